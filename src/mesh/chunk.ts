@@ -1,0 +1,51 @@
+import type { Box, Grid, Vec3 } from '../math/space.ts';
+
+/** Cells along each side of a chunk, at every level. */
+export const CHUNK_CELLS = 32;
+
+/** Names the cube that covers `[x, x + 1] · chunkSize(level)` metres, and likewise in Y and Z. */
+export interface ChunkKey {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  /** 0 is full detail; each level above doubles the size of a cell. */
+  readonly level: number;
+}
+
+/** A chunk, and the seams that it must close. */
+export interface ChunkRequest extends ChunkKey {
+  /** Bit `i` is set when the neighbour at `NEIGHBOURS[i]` is meshed one level finer. Defaults to 0. */
+  readonly finer?: number;
+}
+
+/** Indexed triangles between rock and air, counter-clockwise seen from the air. */
+export interface Surface {
+  /** The chunk's lowest corner in world metres, rounded down to the grid that its vertices lie on. */
+  origin: Vec3;
+  /** Three numbers a vertex: metres from `origin`. */
+  positions: Float32Array;
+  /** Three numbers a vertex: a unit vector that points into the air. */
+  normals: Float32Array;
+  indices: Uint16Array | Uint32Array;
+}
+
+/** Anything that can fill a grid with densities: negative in rock, zero or more in air. */
+export interface GridSource {
+  sampleGrid(grid: Grid, out: Float32Array): Float32Array;
+}
+
+/** Offsets to the 6 chunks that share a face and the 12 that share only an edge. `17 - i` is opposite `i`. */
+export const NEIGHBOURS: readonly Vec3[] = [-1, 0, 1]
+  .flatMap((z) => [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x): Vec3 => [x, y, z])))
+  .filter((offset) => offset.includes(0) && offset.some((along) => along !== 0));
+
+/** Metres along the side of a chunk. */
+export function chunkSize(level: number, voxelSize: number): number {
+  return CHUNK_CELLS * voxelSize * (1 << level);
+}
+
+/** The cube that a chunk covers, in world metres. */
+export function chunkBox({ x, y, z, level }: ChunkKey, voxelSize: number): Box {
+  const size = chunkSize(level, voxelSize);
+  return { min: [x * size, y * size, z * size], max: [(x + 1) * size, (y + 1) * size, (z + 1) * size] };
+}

@@ -1,0 +1,147 @@
+// Marching cubes, a row at a time. The signs of a row of 32 cells fit one integer, so a few bitwise
+// operations find every crossed edge and cell in it, and the rest are never visited.
+import { SurfaceBuilder } from './builder.ts';
+import { CASES } from './cases.ts';
+import { axisOf, POINTS } from './cell.ts';
+import { CHUNK_CELLS, type ChunkRequest, type GridSource, type Surface } from './chunk.ts';
+import { coarse, fine } from './lattice.ts';
+import { isSeamCell, isSeamEdge, type Seams, sampleSeams, stitchSeams } from './seams.ts';
+
+/** Samples along each side, without the halo. */
+const SIDE = CHUNK_CELLS + 1;
+
+const builder = new SurfaceBuilder();
+const sampleBits = new Int32Array(coarse.values.buffer);
+
+/** For the row at `y + SIDE · z`: bit `x` is set when the sample at the left, or right, of cell `x` is rock. */
+const leftRock = new Int32Array(SIDE * SIDE);
+const rightRock = new Int32Array(SIDE * SIDE);
+
+/** The vertex on each crossed edge, at `3 · sample + axis`. Other entries are stale. */
+const edgeVertices = new Int32Array(3 * coarse.values.length);
+
+/** `CASES`, flattened into offsets in `edgeVertices` from the entry of a cell's lowest corner. */
+const CASE_STRIDE = 16;
+const CASE_LENGTHS = Uint8Array.from(CASES, (edges) => edges.length);
+const CASE_OFFSETS = new Int32Array(CASES.length * CASE_STRIDE);
+CASES.forEach((edges, pattern) => {
+  edges.forEach((edge, i) => {
+    const [x, y, z] = POINTS[edge[0]];
+    const sample = coarse.indexOf(x / 2, y / 2, z / 2) - coarse.indexOf(0, 0, 0);
+    CASE_OFFSETS[pattern * CASE_STRIDE + i] = 3 * sample + axisOf(edge);
+  });
+});
+
+/**
+ * The surface inside a chunk, or null if it has none. Together with its neighbours, of the same level or of
+ * the next, it forms a closed manifold, provided that `request.finer` names those that are finer.
+ *
+ * @param voxelSize Metres along a cell at level 0.
+ */
+export function extractSurface(source: GridSource, request: ChunkRequest, voxelSize: number): Surface | null {
+  coarse.moveTo(request, voxelSize);
+  fine.moveTo(request, voxelSize);
+  coarse.sampleAll(source);
+  const seams = sampleSeams(source, request.finer ?? 0);
+
+  builder.begin(coarse);
+  packSigns();
+  addVertices(seams);
+  addTriangles(seams);
+  if (seams.blocks !== 0) stitchSeams(seams, builder, edgeVertices);
+  return builder.finish();
+}
+
+/** 1 if the float32 with these bits is below zero. Subtracting clears the sign of -0 alone, which is air. */
+const rockBit = (bits: number): number => (bits & (bits - 1)) >>> 31;
+
+const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
+
+function packSigns(): void {
+  for (let z = 0, row = 0; z < SIDE; z++) {
+    for (let y = 0; y < SIDE; y++, row++) {
+      const first = coarse.indexOf(0, y, z);
+      let rock = 0;
+      for (let x = 0; x < CHUNK_CELLS; x += 4) {
+        const at = first + x;
+        const four =
+          rockBit(sampleBits[at]) |
+          (rockBit(sampleBits[at + 1]) << 1) |
+          (rockBit(sampleBits[at + 2]) << 2) |
+          (rockBit(sampleBits[at + 3]) << 3);
+        rock |= four << x;
+      }
+      leftRock[row] = rock;
+      rightRock[row] = (rock >>> 1) | (rockBit(sampleBits[first + CHUNK_CELLS]) << 31);
+    }
+  }
+}
+
+function addVertices(seams: Seams): void {
+  for (let z = 0, row = 0; z < SIDE; z++) {
+    for (let y = 0; y < SIDE; y++, row++) {
+      const left = leftRock[row];
+      const right = rightRock[row];
+      for (let crossed = left ^ right; crossed !== 0; crossed &= crossed - 1) {
+        addVertex(seams, lowestBit(crossed), y, z, 0);
+      }
+      for (let axis = 1; axis < 3; axis++) {
+        if ((axis === 1 ? y : z) === CHUNK_CELLS) continue;
+        const next = row + (axis === 1 ? 1 : SIDE);
+        for (let crossed = left ^ leftRock[next]; crossed !== 0; crossed &= crossed - 1) {
+          addVertex(seams, lowestBit(crossed), y, z, axis);
+        }
+        // A row's 33rd sample is only in the top bit on the right.
+        if ((right ^ rightRock[next]) < 0) addVertex(seams, CHUNK_CELLS, y, z, axis);
+      }
+    }
+  }
+}
+
+function addVertex(seams: Seams, x: number, y: number, z: number, axis: number): void {
+  if (isSeamEdge(seams, x, y, z, axis)) return;
+  edgeVertices[3 * coarse.indexOf(x, y, z) + axis] = builder.addCrossing(coarse, x, y, z, axis);
+}
+
+function addTriangles(seams: Seams): void {
+  const { indices } = builder;
+  let count = builder.indexCount;
+  for (let z = 0; z < CHUNK_CELLS; z++) {
+    for (let y = 0; y < CHUNK_CELLS; y++) {
+      // Bit `x` of `cN` is corner N of cell `x`.
+      const row = y + SIDE * z;
+      const c0 = leftRock[row];
+      const c1 = rightRock[row];
+      const c2 = leftRock[row + 1];
+      const c3 = rightRock[row + 1];
+      const c4 = leftRock[row + SIDE];
+      const c5 = rightRock[row + SIDE];
+      const c6 = leftRock[row + SIDE + 1];
+      const c7 = rightRock[row + SIDE + 1];
+      const someRock = c0 | c1 | c2 | c3 | c4 | c5 | c6 | c7;
+      const allRock = c0 & c1 & c2 & c3 & c4 & c5 & c6 & c7;
+
+      for (let crossed = someRock ^ allRock; crossed !== 0; crossed &= crossed - 1) {
+        const x = lowestBit(crossed);
+        if (isSeamCell(seams, x, y, z)) continue;
+        const pattern =
+          ((c0 >> x) & 1) |
+          (((c1 >> x) & 1) << 1) |
+          (((c2 >> x) & 1) << 2) |
+          (((c3 >> x) & 1) << 3) |
+          (((c4 >> x) & 1) << 4) |
+          (((c5 >> x) & 1) << 5) |
+          (((c6 >> x) & 1) << 6) |
+          (((c7 >> x) & 1) << 7);
+        const cell = 3 * coarse.indexOf(x, y, z);
+        const first = pattern * CASE_STRIDE;
+        for (let i = first, end = first + CASE_LENGTHS[pattern]; i < end; i += 3) {
+          indices[count++] = edgeVertices[cell + CASE_OFFSETS[i]];
+          indices[count++] = edgeVertices[cell + CASE_OFFSETS[i + 1]];
+          indices[count++] = edgeVertices[cell + CASE_OFFSETS[i + 2]];
+        }
+      }
+    }
+  }
+  builder.indexCount = count;
+}
