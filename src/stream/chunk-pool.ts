@@ -1,0 +1,153 @@
+import * as host from '#worker-host';
+import { KarstError } from '../math/error.ts';
+import type { ChunkRequest } from '../mesh/chunk.ts';
+import {
+  type ChunkMesh,
+  type ChunkMesher,
+  type Reply,
+  type StartWorker,
+  serveJobs,
+  type WorkerLink,
+  type WorldDescription,
+} from './jobs.ts';
+import { checkRange } from './options.ts';
+
+export interface ChunkPoolOptions {
+  /** Threads that mesh chunks; 0 meshes on this one. Defaults to one fewer than the cores, from 2 to 8. */
+  readonly workers?: number;
+  /** Replaces the platform's own way to start a worker. */
+  readonly startWorker?: StartWorker;
+}
+
+/** A chunk on its way. */
+export interface ChunkJob {
+  /** The mesh; null if the chunk has no surface; undefined if the job was dropped. */
+  readonly result: Promise<ChunkMesh | null | undefined>;
+  /** Gives the job up. It is skipped unless it has begun. */
+  drop(): void;
+}
+
+/** Jobs sent ahead to each worker, which would otherwise starve while this thread draws a slow frame. */
+const JOBS_AHEAD = 64;
+
+interface Job {
+  readonly id: number;
+  readonly request: ChunkRequest;
+  resolve(mesh: ChunkMesh | null | undefined): void;
+  reject(error: Error): void;
+}
+
+interface Lane {
+  readonly link: WorkerLink;
+  readonly jobs: Map<number, Job>;
+}
+
+/**
+ * Meshes a world's chunks on worker threads, in the order given. A job that throws fails alone; a worker
+ * that dies fails every job, then and later. An idle pool does not keep Node alive.
+ */
+export class ChunkPool {
+  /** How many jobs can run at once. */
+  readonly concurrency: number;
+
+  readonly #lanes: Lane[] = [];
+  readonly #unsent = new Set<Job>();
+  #nextId = 0;
+  #failure: Error | undefined;
+
+  constructor(world: ChunkMesher & WorldDescription, options: ChunkPoolOptions = {}) {
+    const { workers = Math.min(8, Math.max(2, host.coreCount() - 1)), startWorker = host.startWorker } =
+      options;
+    this.concurrency = Math.max(1, checkRange('workers', workers, 0, 64, true));
+    const start = workers === 0 ? startInline(world) : startWorker;
+    const onCrash = (cause: unknown): void => {
+      const reason = cause instanceof Error ? cause.message : String(cause);
+      this.#close(new Error(`A chunk worker failed: ${reason}`, { cause }));
+    };
+
+    try {
+      while (this.#lanes.length < this.concurrency) {
+        const lane: Lane = { link: start((reply) => this.#receive(lane, reply), onCrash), jobs: new Map() };
+        this.#lanes.push(lane);
+        lane.link.send({ type: 'open', world: { recipe: world.recipe, seed: world.seed } });
+      }
+    } catch (error) {
+      onCrash(error);
+    }
+  }
+
+  /** Jobs that are queued or running. */
+  get pending(): number {
+    return this.#lanes.reduce((count, lane) => count + lane.jobs.size, this.#unsent.size);
+  }
+
+  submit(request: ChunkRequest): ChunkJob {
+    if (this.#failure) return { result: Promise.reject(this.#failure), drop() {} };
+    const { x, y, z, level, finer } = request;
+    let job: Job;
+    const result = new Promise<ChunkMesh | null | undefined>((resolve, reject) => {
+      job = { id: this.#nextId++, request: { x, y, z, level, finer }, resolve, reject };
+      this.#unsent.add(job);
+      this.#dispatch();
+    });
+    return { result, drop: () => this.#drop(job) };
+  }
+
+  /** Stops the workers, and rejects the jobs that remain. */
+  dispose(): void {
+    this.#close(new KarstError('This chunk pool has been disposed'));
+  }
+
+  #dispatch(): void {
+    for (const job of this.#unsent) {
+      const lane = this.#lanes.reduce((best, lane) => (lane.jobs.size < best.jobs.size ? lane : best));
+      if (lane.jobs.size >= JOBS_AHEAD) return;
+      this.#unsent.delete(job);
+      lane.link.send({ type: 'mesh', id: job.id, request: job.request });
+      lane.jobs.set(job.id, job);
+      if (lane.jobs.size === 1) lane.link.setBusy?.(true);
+    }
+  }
+
+  #receive(lane: Lane, reply: Reply): void {
+    const job = this.#retire(lane, reply.id);
+    if (reply.type === 'meshed') job?.resolve(reply.mesh);
+    else job?.reject(reply.isKarstError ? new KarstError(reply.error.message) : reply.error);
+    this.#dispatch();
+  }
+
+  #drop(job: Job): void {
+    this.#unsent.delete(job);
+    for (const lane of this.#lanes) {
+      if (this.#retire(lane, job.id)) lane.link.send({ type: 'drop', id: job.id });
+    }
+    job.resolve(undefined);
+    // Drops come in batches, and the jobs that would fill the gap are often next in the batch.
+    if (this.#unsent.size > 0) queueMicrotask(() => this.#dispatch());
+  }
+
+  #retire({ link, jobs }: Lane, id: number): Job | undefined {
+    const job = jobs.get(id);
+    if (jobs.delete(id) && jobs.size === 0) link.setBusy?.(false);
+    return job;
+  }
+
+  #close(failure: Error): void {
+    this.#failure ??= failure;
+    for (const { link, jobs } of this.#lanes.splice(0)) {
+      link.stop();
+      for (const job of jobs.values()) job.reject(failure);
+      jobs.clear();
+    }
+    for (const job of this.#unsent) job.reject(failure);
+    this.#unsent.clear();
+  }
+}
+
+/** A worker that is really this thread, between its other tasks. */
+function startInline(world: ChunkMesher): StartWorker {
+  return (onReply) => {
+    const server = serveJobs(() => world, onReply);
+    return { send: server.receive, stop: server.stop };
+  };
+}

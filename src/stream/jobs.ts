@@ -1,0 +1,87 @@
+// What a pool and its workers say to each other, and the worker's side of it.
+import { KarstError } from '../math/error.ts';
+import type { ChunkRequest, Surface } from '../mesh/chunk.ts';
+import { nextTask } from './next-task.ts';
+
+export type ChunkMesh = Surface & { materials: Uint8Array; daylight: Uint8Array };
+
+/** What a job needs of a world. A mesh must own its arrays, because a worker gives them away. */
+export interface ChunkMesher {
+  meshChunk(request: ChunkRequest): ChunkMesh | null;
+}
+
+/** All that a worker needs to rebuild a world. */
+export interface WorldDescription {
+  readonly recipe: unknown;
+  readonly seed: string;
+}
+
+export type Order =
+  | { type: 'open'; world: WorldDescription }
+  | { type: 'mesh'; id: number; request: ChunkRequest }
+  | { type: 'drop'; id: number };
+
+export type Reply =
+  | { type: 'meshed'; id: number; mesh: ChunkMesh | null }
+  | { type: 'failed'; id: number; error: Error; isKarstError: boolean };
+
+/** A pool's end of a worker. */
+export interface WorkerLink {
+  send(order: Order): void;
+  /** Says whether the worker has jobs, and so whether it should keep the process alive. */
+  setBusy?(busy: boolean): void;
+  stop(): void;
+}
+
+/** Starts a worker. `onCrash` is for any end other than `stop`, including a failure to load. */
+export type StartWorker = (onReply: (reply: Reply) => void, onCrash: (error: Error) => void) => WorkerLink;
+
+/** The buffers behind all typed arrays in a result, however deeply they are nested. */
+export function buffersIn(value: unknown, found = new Set<ArrayBuffer>()): Set<ArrayBuffer> {
+  if (ArrayBuffer.isView(value)) found.add(value.buffer as ArrayBuffer);
+  else if (typeof value === 'object' && value)
+    for (const part of Object.values(value)) buffersIn(part, found);
+  return found;
+}
+
+/** Carries out orders. It runs one job a task, in order, so that a drop can overtake its job. */
+export function serveJobs(
+  open: (world: WorldDescription) => ChunkMesher,
+  reply: (reply: Reply, transfer: ArrayBuffer[]) => void,
+): { receive(order: Order): void; stop(): void } {
+  const queue = new Map<number, ChunkRequest>();
+  let world: ChunkMesher;
+  let scheduled = false;
+
+  function schedule(): void {
+    if (scheduled || queue.size === 0) return;
+    scheduled = true;
+    nextTask(() => {
+      scheduled = false;
+      const [first] = queue;
+      if (first) run(...first);
+      schedule();
+    });
+  }
+
+  function run(id: number, request: ChunkRequest): void {
+    queue.delete(id);
+    try {
+      const mesh = world.meshChunk(request);
+      reply({ type: 'meshed', id, mesh }, [...buffersIn(mesh)]);
+    } catch (thrown) {
+      const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+      // An error's class does not survive the trip between threads.
+      reply({ type: 'failed', id, error, isKarstError: error instanceof KarstError }, []);
+    }
+  }
+
+  function receive(order: Order): void {
+    if (order.type === 'open') world = open(order.world);
+    else if (order.type === 'mesh') queue.set(order.id, order.request);
+    else queue.delete(order.id);
+    schedule();
+  }
+
+  return { receive, stop: () => queue.clear() };
+}
