@@ -82,3 +82,29 @@ const cross = (a: Point, b: Point): Point => [
   a[2] * b[0] - a[0] * b[2],
   a[0] * b[1] - a[1] * b[0],
 ];
+
+const rims = new WeakMap<Surface, [edge: string, opposite: string][]>();
+
+/** Counts the border edges that do not meet exactly one opposite. Quick on surfaces that it has seen before. */
+export function countCracks(surfaces: Surface[]): number {
+  const borders = surfaces.flatMap((surface) => rims.get(surface) ?? findRim(surface));
+  const edges = new Set(borders.map(([edge]) => edge));
+  return borders.length - edges.size + borders.filter(([, opposite]) => !edges.has(opposite)).length;
+}
+
+function findRim(surface: Surface): [edge: string, opposite: string][] {
+  const { origin, positions, indices } = surface;
+  const span = positions.length / 3;
+  const unmatched = new Set<number>();
+  indices.forEach((from, i) => {
+    const to = indices[i % 3 === 2 ? i - 2 : i + 1];
+    if (!unmatched.delete(to * span + from)) unmatched.add(from * span + to);
+  });
+  const name = (vertex: number) => origin.map((at, axis) => at + positions[3 * vertex + axis]).join();
+  const rim = [...unmatched].map((edge): [string, string] => {
+    const [from, to] = [name(Math.floor(edge / span)), name(edge % span)];
+    return [`${from} ${to}`, `${to} ${from}`];
+  });
+  rims.set(surface, rim);
+  return rim;
+}
