@@ -30,7 +30,7 @@ export class SurfaceBuilder {
   #vertexCount = 0;
 
   begin(lattice: Lattice): void {
-    for (let axis = 0; axis < 3; axis++) this.#origin[axis] = lattice.coordinate(axis, 0);
+    for (let axis = 0; axis < 3; axis++) this.#origin[axis] = lattice.coordinate(axis, 0, 0);
     this.#vertexCount = 0;
     this.indexCount = 0;
   }

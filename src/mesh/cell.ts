@@ -29,6 +29,9 @@ export const CORNERS: readonly Point[] = [0, 2, 6, 8, 18, 20, 24, 26];
 
 export const contains = (set: PointSet, point: Point): boolean => ((set >> point) & 1) === 1;
 
+/** The index of the lowest bit that is set. */
+export const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
+
 /** The set of points that pass a test. */
 export function pointsWhere(test: (position: Vec3, point: Point) => boolean): PointSet {
   return POINTS.reduce((set, position, point) => (test(position, point) ? set | (1 << point) : set), 0);

@@ -14,25 +14,33 @@ function powerOfTwoAtLeast(value: number): number {
   return power;
 }
 
+/** 1 if the float32 with these bits is below zero. Subtracting clears the sign of -0 alone, which is air. */
+export const rockBit = (bits: number): number => (bits & (bits - 1)) >>> 31;
+
 /** The samples of one chunk at one spacing, inside a halo one sample thick, for central differences. */
 export class Lattice {
   readonly cells: number;
   readonly values: Float32Array;
+  /** The same memory, for reading signs without a branch. */
+  readonly bits: Int32Array;
   /** How far apart neighbours along each axis lie in `values`. */
   readonly strideY: number;
   readonly strideZ: number;
-  /** The chunk's lowest corner, in cells from the world's origin. */
-  readonly corner = new Float64Array(3);
   /** Metres between samples. */
   step = 0;
+
+  /** The chunk's lowest corner, in cells from the world's origin. */
+  readonly #corner = new Float64Array(3);
   /** Metres between the places that a vertex may take: a power of two. */
-  quantum = 0;
+  #quantum = 0;
+  #quantaPerCell = 0;
 
   constructor(cells: number) {
     this.cells = cells;
     this.strideY = cells + 3;
     this.strideZ = this.strideY * this.strideY;
     this.values = new Float32Array(this.strideZ * this.strideY);
+    this.bits = new Int32Array(this.values.buffer);
   }
 
   /** Where the sample `x, y, z` cells from the corner lies in `values`. The halo is at -1 and `cells + 1`. */
@@ -41,15 +49,16 @@ export class Lattice {
   }
 
   moveTo({ x, y, z, level }: ChunkKey, voxelSize: number): void {
-    this.corner.set([x * this.cells, y * this.cells, z * this.cells]);
+    this.#corner.set([x * this.cells, y * this.cells, z * this.cells]);
     this.step = chunkSize(level, voxelSize) / this.cells;
-    this.quantum = powerOfTwoAtLeast(this.step * QUANTUM_CELLS);
+    this.#quantum = powerOfTwoAtLeast(this.step * QUANTUM_CELLS);
+    this.#quantaPerCell = this.step / this.#quantum;
   }
 
   /** The world coordinate, rounded down to a quantum, of a place `cells` from the corner along an axis. */
-  coordinate(axis: number, cells: number, fraction = 0): number {
+  coordinate(axis: number, cells: number, fraction: number): number {
     // The whole cells are summed first, exactly, so that every chunk rounds the same number.
-    return Math.floor(((this.corner[axis] + cells + fraction) * this.step) / this.quantum) * this.quantum;
+    return Math.floor((this.#corner[axis] + cells + fraction) * this.#quantaPerCell) * this.#quantum;
   }
 
   sampleAll(source: GridSource): void {
@@ -63,16 +72,17 @@ export class Lattice {
     const [nx, ny, nz] = offset.map((side) => (side === 0 ? this.strideY : 3));
     const slab = borderSamples.subarray(0, nx * ny * nz);
     this.#sample(source, [x0, y0, z0], [nx, ny, nz], slab);
+    const { values } = this;
     for (let z = 0, read = 0; z < nz; z++) {
       for (let y = 0; y < ny; y++) {
         const row = this.indexOf(x0, y0 + y, z0 + z);
-        for (let x = 0; x < nx; x++) this.values[row + x] = slab[read++];
+        for (let x = 0; x < nx; x++) values[row + x] = slab[read++];
       }
     }
   }
 
   #sample(source: GridSource, [x, y, z]: Vec3, size: Vec3, out: Float32Array): void {
-    const { corner, step } = this;
+    const [corner, step] = [this.#corner, this.step];
     const origin: Vec3 = [(corner[0] + x) * step, (corner[1] + y) * step, (corner[2] + z) * step];
     source.sampleGrid({ origin, step, size }, out);
   }

@@ -8,6 +8,7 @@ import {
   contains,
   type Edge,
   facetsOf,
+  lowestBit,
   POINTS,
   type Point,
   type PointSet,
@@ -15,7 +16,7 @@ import {
   traceLoops,
 } from './cell.ts';
 import { CHUNK_CELLS, type GridSource, NEIGHBOURS } from './chunk.ts';
-import { coarse, fine } from './lattice.ts';
+import { coarse, fine, rockBit } from './lattice.ts';
 
 /** Which parts of a chunk are seams. Seen as one large cell, a chunk has 27 parts, named like points. */
 export interface Seams {
@@ -47,28 +48,40 @@ export function isSeamCell({ blocks }: Seams, x: number, y: number, z: number): 
 /** The cells of a block along one axis, from the first to one past the last. */
 const BLOCK_BOUNDS = [0, 1, CHUNK_CELLS - 1, CHUNK_CELLS];
 
-/** The middles of edges and faces at which the cells of a block have fine samples. */
-function middlesOf(block: Vec3, borders: PointSet): PointSet {
+/** For each block and each point of a cell in it: the part of the chunk that the point lies on. */
+const PARTS_OF_POINTS = POINTS.map((block) => {
   const [x, y, z] = block.map((side) => 2 * BLOCK_BOUNDS[side]);
-  return pointsWhere(
-    (at) => at.includes(1) && contains(borders, partOf(x + at[0], y + at[1], z + at[2], fine.cells)),
-  );
+  return POINTS.map((at) => partOf(x + at[0], y + at[1], z + at[2], fine.cells));
+});
+
+const ALL_CORNERS = pointsWhere((_, point) => CORNERS.includes(point));
+const MIDDLES = [...POINTS.keys()].filter((point) => !CORNERS.includes(point));
+
+/** The middles of edges and faces at which the cells of a block have fine samples. */
+function middlesOf(block: Point, borders: PointSet): PointSet {
+  let middles = 0;
+  for (const point of MIDDLES) if (contains(borders, PARTS_OF_POINTS[block][point])) middles |= 1 << point;
+  return middles;
 }
+
+/** What each neighbour shares with a chunk. Faces go first, because each brings its four edges with it. */
+const BORDERS = NEIGHBOURS.map((offset, bit) => ({
+  offset,
+  bit,
+  parts: pointsWhere((at) => offset.every((side, axis) => side === 0 || at[axis] === side + 1)),
+  dimensions: offset.filter((side) => side === 0).length,
+})).sort((a, b) => b.dimensions - a.dimensions);
 
 /** Samples the borders shared with finer neighbours into the fine lattice. */
 export function sampleSeams(source: GridSource, finer: number): Seams {
   if (finer === 0) return { borders: 0, blocks: 0 };
-  const offsets = NEIGHBOURS.filter((_, i) => (finer >> i) & 1);
-  const isFace = (offset: Vec3): boolean => offset.indexOf(0) !== offset.lastIndexOf(0);
-
   let borders = 0;
-  // Faces go first, because each brings its four edges with it.
-  for (const offset of [...offsets.filter(isFace), ...offsets.filter((offset) => !isFace(offset))]) {
-    const shared = pointsWhere((at) => offset.every((side, axis) => side === 0 || at[axis] === side + 1));
-    if ((shared & ~borders) !== 0) fine.sampleBorder(source, offset);
-    borders |= shared;
+  for (const { offset, bit, parts } of BORDERS) {
+    if (!contains(finer, bit) || (parts & ~borders) === 0) continue;
+    fine.sampleBorder(source, offset);
+    borders |= parts;
   }
-  return { borders, blocks: pointsWhere((block) => middlesOf(block, borders) !== 0) };
+  return { borders, blocks: pointsWhere((_, block) => middlesOf(block, borders) !== 0) };
 }
 
 /** Meshes the seam cells. `coarseVertices` holds the vertex on each whole edge, at `3 · sample + axis`. */
@@ -93,7 +106,7 @@ export function stitchSeams(seams: Seams, builder: SurfaceBuilder, coarseVertice
 
   POINTS.forEach((block, part) => {
     if (!contains(seams.blocks, part)) return;
-    const middles = middlesOf(block, seams.borders);
+    const middles = middlesOf(part, seams.borders);
     const facets = facetsOf(middles);
     forEachCrossedCell(block, middles, (x, y, z, rock) => {
       const centre: Vec3 = [(x + 0.5) * coarse.step, (y + 0.5) * coarse.step, (z + 0.5) * coarse.step];
@@ -105,11 +118,12 @@ export function stitchSeams(seams: Seams, builder: SurfaceBuilder, coarseVertice
   });
 }
 
-/** How far each point of a cell lies from the cell's lowest corner, in either lattice's values. */
-const COARSE_OFFSETS = POINTS.map(
-  ([x, y, z]) => coarse.indexOf(x >> 1, y >> 1, z >> 1) - coarse.indexOf(0, 0, 0),
+/** How far each point of a cell lies from the cell's lowest corner, in the lattice that it is read from. */
+const POINT_OFFSETS = Int32Array.from(POINTS, ([x, y, z], point) =>
+  CORNERS.includes(point)
+    ? coarse.indexOf(x / 2, y / 2, z / 2) - coarse.indexOf(0, 0, 0)
+    : fine.indexOf(x, y, z) - fine.indexOf(0, 0, 0),
 );
-const FINE_OFFSETS = POINTS.map(([x, y, z]) => fine.indexOf(x, y, z) - fine.indexOf(0, 0, 0));
 
 /** Visits the cells of a block that have samples in both rock and air. */
 function forEachCrossedCell(
@@ -117,27 +131,24 @@ function forEachCrossedCell(
   middles: PointSet,
   visit: (x: number, y: number, z: number, rock: PointSet) => void,
 ): void {
-  const finePoints = [...POINTS.keys()].filter((point) => contains(middles, point));
-  const allRock = CORNERS.reduce((set, corner) => set | (1 << corner), middles);
+  const allRock = ALL_CORNERS | middles;
   for (let z = BLOCK_BOUNDS[blockZ]; z < BLOCK_BOUNDS[blockZ + 1]; z++) {
     for (let y = BLOCK_BOUNDS[blockY]; y < BLOCK_BOUNDS[blockY + 1]; y++) {
       for (let x = BLOCK_BOUNDS[blockX]; x < BLOCK_BOUNDS[blockX + 1]; x++) {
         const rock =
-          rockAmong(CORNERS, coarse.values, coarse.indexOf(x, y, z), COARSE_OFFSETS) |
-          rockAmong(finePoints, fine.values, fine.indexOf(2 * x, 2 * y, 2 * z), FINE_OFFSETS);
+          rockAmong(ALL_CORNERS, coarse.bits, coarse.indexOf(x, y, z)) |
+          rockAmong(middles, fine.bits, fine.indexOf(2 * x, 2 * y, 2 * z));
         if (rock !== 0 && rock !== allRock) visit(x, y, z, rock);
       }
     }
   }
 }
 
-function rockAmong(
-  points: readonly Point[],
-  values: Float32Array,
-  cell: number,
-  offsets: number[],
-): PointSet {
+function rockAmong(points: PointSet, bits: Int32Array, cell: number): PointSet {
   let rock = 0;
-  for (let i = 0; i < points.length; i++) if (values[cell + offsets[points[i]]] < 0) rock |= 1 << points[i];
+  for (let rest = points; rest !== 0; rest &= rest - 1) {
+    const point = lowestBit(rest);
+    rock |= rockBit(bits[cell + POINT_OFFSETS[point]]) << point;
+  }
   return rock;
 }

@@ -2,16 +2,16 @@
 // operations find every crossed edge and cell in it, and the rest are never visited.
 import { SurfaceBuilder } from './builder.ts';
 import { CASES } from './cases.ts';
-import { axisOf, POINTS } from './cell.ts';
+import { axisOf, lowestBit, POINTS } from './cell.ts';
 import { CHUNK_CELLS, type ChunkRequest, type GridSource, type Surface } from './chunk.ts';
-import { coarse, fine } from './lattice.ts';
+import { coarse, fine, rockBit } from './lattice.ts';
 import { isSeamCell, isSeamEdge, type Seams, sampleSeams, stitchSeams } from './seams.ts';
 
 /** Samples along each side, without the halo. */
 const SIDE = CHUNK_CELLS + 1;
 
 const builder = new SurfaceBuilder();
-const sampleBits = new Int32Array(coarse.values.buffer);
+const sampleBits = coarse.bits;
 
 /** For the row at `y + SIDE · z`: bit `x` is set when the sample at the left, or right, of cell `x` is rock. */
 const leftRock = new Int32Array(SIDE * SIDE);
@@ -51,11 +51,6 @@ export function extractSurface(source: GridSource, request: ChunkRequest, voxelS
   if (seams.blocks !== 0) stitchSeams(seams, builder, edgeVertices);
   return builder.finish();
 }
-
-/** 1 if the float32 with these bits is below zero. Subtracting clears the sign of -0 alone, which is air. */
-const rockBit = (bits: number): number => (bits & (bits - 1)) >>> 31;
-
-const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 
 function packSigns(): void {
   for (let z = 0, row = 0; z < SIDE; z++) {
@@ -135,11 +130,16 @@ function addTriangles(seams: Seams): void {
           (((c7 >> x) & 1) << 7);
         const cell = 3 * coarse.indexOf(x, y, z);
         const first = pattern * CASE_STRIDE;
-        for (let i = first, end = first + CASE_LENGTHS[pattern]; i < end; i += 3) {
-          indices[count++] = edgeVertices[cell + CASE_OFFSETS[i]];
-          indices[count++] = edgeVertices[cell + CASE_OFFSETS[i + 1]];
-          indices[count++] = edgeVertices[cell + CASE_OFFSETS[i + 2]];
-        }
+        const length = CASE_LENGTHS[pattern];
+        // Most cells have one or two triangles. Always writing two is cheaper than guessing the branch wrong.
+        indices[count] = edgeVertices[cell + CASE_OFFSETS[first]];
+        indices[count + 1] = edgeVertices[cell + CASE_OFFSETS[first + 1]];
+        indices[count + 2] = edgeVertices[cell + CASE_OFFSETS[first + 2]];
+        indices[count + 3] = edgeVertices[cell + CASE_OFFSETS[first + 3]];
+        indices[count + 4] = edgeVertices[cell + CASE_OFFSETS[first + 4]];
+        indices[count + 5] = edgeVertices[cell + CASE_OFFSETS[first + 5]];
+        for (let i = 6; i < length; i++) indices[count + i] = edgeVertices[cell + CASE_OFFSETS[first + i]];
+        count += length;
       }
     }
   }
