@@ -18,3 +18,31 @@ export interface Grid {
 
 /** No coordinate may be farther from zero than this, in metres. */
 export const WORLD_LIMIT = 1e9;
+
+/** 0 is X, 1 is Y, 2 is Z. */
+export type Axis = 0 | 1 | 2;
+export const AXES: readonly Axis[] = [0, 1, 2];
+
+export function perAxis(component: (axis: Axis) => number): Vec3 {
+  return [component(0), component(1), component(2)];
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(Math.max(value, low), high);
+}
+
+export function lerp(from: number, to: number, share: number): number {
+  return from + (to - from) * share;
+}
+
+/** The box that reaches `extent` from `center` along each axis. */
+export function boxAround(center: Vec3, extent: Vec3): Box {
+  return {
+    min: perAxis((axis) => center[axis] - extent[axis]),
+    max: perAxis((axis) => center[axis] + extent[axis]),
+  };
+}
+
+export function boxContains({ min, max }: Box, x: number, y: number, z: number): boolean {
+  return x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1] && z >= min[2] && z <= max[2];
+}

@@ -1,0 +1,179 @@
+// One instance of a program: its memory, and the calls that fill a block with samples.
+import type { Grid, Vec3 } from '../math/space.ts';
+import { slotOf } from './bounds.ts';
+import { AXIS_KEYS, type Lattice, noiseLattice, noiseSalt, shiftOf, split } from './lattice.ts';
+import type { ListItem } from './list.ts';
+import { rowWeights } from './noise.ts';
+import type { Program } from './program.ts';
+import { rasterLattice } from './raster.ts';
+import type { Tables } from './tables.ts';
+import { PAGE_BYTES } from './wasm/encoder.ts';
+import * as at from './wasm/layout.ts';
+import { BLOCK, LANES, type StepLayout, VECTOR } from './wasm/layout.ts';
+import type { FieldExports } from './wasm/module.ts';
+
+/** The samples of a grid from `start`, `size` along each axis, where none of `size` exceeds `BLOCK`. */
+export interface Block {
+  readonly start: Vec3;
+  readonly size: Vec3;
+}
+
+export class Machine {
+  readonly #program: Program;
+  readonly #exports: FieldExports;
+  readonly #sharedSteps: { step: StepLayout; liveAt: number }[];
+  // The views are named for their element. Growing the memory replaces them.
+  #bytes = new Uint8Array();
+  #ints = new Int32Array();
+  #floats = new Float32Array();
+  #doubles = new Float64Array();
+  #itemsStart = 0;
+  #itemsEnd = 0;
+
+  constructor(program: Program, seed: string) {
+    this.#program = program;
+    this.#exports = new WebAssembly.Instance(program.module).exports as unknown as FieldExports;
+    this.#reserve(program.layout.heap);
+    const { steps } = program.layout;
+    this.#sharedSteps = steps.flatMap((step, index) => (step.isShared ? { step, liveAt: at.LIVE + index } : []));
+    for (const { root, record } of steps) {
+      const { source } = program.instructions[root];
+      if (!source || !('salt' in source)) continue;
+      this.#writeLattice(record, noiseLattice(source));
+      this.#ints[(record + at.LOOKUP.salt) / 4] = noiseSalt(source, seed);
+    }
+  }
+
+  /** Copies in the rasters that the program reads. Lists must be written again afterwards. */
+  loadRasters(tables: Tables): void {
+    const { instructions, layout } = this.#program;
+    const addresses = new Map<string, number>();
+    let top = layout.heap;
+    for (const { root, record } of layout.steps) {
+      if (instructions[root].op !== 'raster') continue;
+      const { table } = instructions[root].source as { table: string };
+      const raster = tables.raster(table);
+      if (!addresses.has(table)) {
+        addresses.set(table, top);
+        this.#reserve(top + 4 * raster.values.length);
+        this.#floats.set(raster.values, top / 4);
+        top += VECTOR * Math.ceil(raster.values.length / LANES);
+      }
+      this.#writeLattice(record, rasterLattice(raster));
+      this.#ints.set([addresses.get(table) as number, ...raster.size], (record + at.LOOKUP.values) / 4);
+    }
+    this.#itemsStart = top;
+  }
+
+  /** Turns every step off, and forgets every list. */
+  clear(): void {
+    this.#bytes.fill(0, at.LIVE, at.LIVE + this.#program.layout.steps.length);
+    this.#itemsEnd = this.#itemsStart;
+  }
+
+  enable(stepIndex: number): void {
+    this.#bytes[at.LIVE + stepIndex] = 1;
+  }
+
+  /** Stands a constant in for a step that will not run. */
+  fill({ buffer }: StepLayout, value: number): void {
+    this.#floats.fill(value, buffer / 4, buffer / 4 + BLOCK * LANES);
+  }
+
+  writeList({ record, slots }: StepLayout, items: readonly ListItem[]): void {
+    const size = at.itemSize(slots);
+    this.#reserve(this.#itemsEnd + items.length * size);
+    this.#ints[(record + at.LIST.start) / 4] = this.#itemsEnd;
+    for (const item of items) {
+      const start = this.#itemsEnd;
+      for (let axis = 0; axis < 3; axis++) this.#doubles[(start + at.ITEM.center) / 8 + axis] = item.center[axis];
+      for (let slot = 0; slot < slots; slot++) this.#floats[(start + at.ITEM.slots) / 4 + slot] = slotOf(item, slot);
+      this.#itemsEnd += size;
+    }
+    this.#ints[(record + at.LIST.end) / 4] = this.#itemsEnd;
+  }
+
+  /** Leaves the block's samples in each live output, X fastest. */
+  runBlock({ origin, step }: Grid, { start, size: [width, height, depth] }: Block): void {
+    const doubles = this.#doubles;
+    const [xs, ys, zs] = at.COORDINATES.map((address) => address / 8);
+    for (let i = 0; i < height * LANES; i++) doubles[ys + i] = origin[1] + (start[1] + (i >> 2)) * step;
+    for (let i = 0; i < depth * LANES; i++) doubles[zs + i] = origin[2] + (start[2] + (i >> 2)) * step;
+    this.#ints[at.IS_GRID / 4] = 1;
+    this.#ints[at.ROW_STRIDE / 4] = 4 * width;
+    for (const shared of this.#sharedSteps) if (this.#bytes[shared.liveAt]) this.#writeRows(shared.step, height);
+    this.#exports.rows(height * VECTOR);
+
+    // The last vector of a row may overhang the next row. Going right to left writes over what it spills.
+    for (let x = (width - 1) & -LANES; x >= 0; x -= LANES) {
+      for (let lane = 0; lane < LANES; lane++) {
+        const coordinate = origin[0] + (start[0] + Math.min(x + lane, width - 1)) * step;
+        for (let strip = 0; strip < depth; strip++) doubles[xs + strip * LANES + lane] = coordinate;
+      }
+      this.#exports.strips(height * VECTOR, depth * VECTOR, 4 * x, 4 * width * height);
+    }
+  }
+
+  /** Leaves in each live output its values at `count` points from `first`: at most `BLOCK * LANES` of them. */
+  runPoints(points: ArrayLike<number>, first: number, count: number): void {
+    const doubles = this.#doubles;
+    const strips = Math.ceil(count / LANES);
+    for (let i = 0; i < strips * LANES; i++) {
+      const point = 3 * (first + Math.min(i, count - 1));
+      doubles[at.COORDINATES[0] / 8 + i] = points[point];
+      doubles[at.POINT_YS / 8 + i] = points[point + 1];
+      doubles[at.COORDINATES[2] / 8 + i] = points[point + 2];
+    }
+    this.#ints[at.IS_GRID / 4] = 0;
+    this.#exports.points(strips * VECTOR);
+  }
+
+  /** The memory as float32s, of which an output's start at a quarter of its `buffer`. Valid until the next write. */
+  get floats(): Float32Array {
+    return this.#floats;
+  }
+
+  /** Gives shared noise each row's weights, and the lattice levels that the rows lie between. */
+  #writeRows({ root, record }: StepLayout, height: number): void {
+    const { instructions } = this.#program;
+    const [ints, floats, doubles] = [this.#ints, this.#floats, this.#doubles];
+    const frequency = doubles[(record + at.LOOKUP.frequency) / 8 + 1];
+    const phase = doubles[(record + at.LOOKUP.phase) / 8 + 1];
+    const shift = shiftOf(instructions[instructions[root].args[1]].value, frequency);
+
+    let level = record + at.SHARED.levels - at.LEVEL.size;
+    let topCell: number | undefined;
+    for (let row = 0; row < height; row++) {
+      const { cell, fraction } = split(doubles[at.COORDINATES[1] / 8 + row * LANES] * frequency + phase, shift);
+      const above = (cell + 1) | 0;
+      for (let missing = topCell === above ? 0 : topCell === cell ? 1 : 2; missing > 0; missing--) {
+        level += at.LEVEL.size;
+        ints[(level + at.LEVEL.key) / 4] = Math.imul(above + 1 - missing, AXIS_KEYS[1]);
+        ints[(level + at.LEVEL.rowsEnd) / 4] = record + row * VECTOR;
+      }
+      topCell = above;
+      ints[(level + at.LEVEL.rowsEnd) / 4] += VECTOR;
+      const weights = rowWeights(fraction);
+      for (let i = 0; i < 3; i++) floats[(record + at.SHARED.rows + row * VECTOR) / 4 + i] = weights[i];
+    }
+    ints[(record + at.SHARED.levelsEnd) / 4] = level + at.LEVEL.size;
+    // No fraction is negative, so the first strip finds the lines stale.
+    floats[(record + at.SHARED.lineKey + VECTOR) / 4] = -1;
+  }
+
+  #writeLattice(record: number, { frequency, phase }: Lattice): void {
+    this.#doubles.set(frequency, (record + at.LOOKUP.frequency) / 8);
+    this.#doubles.set(phase, (record + at.LOOKUP.phase) / 8);
+    this.#floats.set(frequency, (record + at.LOOKUP.frequency32) / 4);
+  }
+
+  #reserve(end: number): void {
+    if (end <= this.#bytes.length) return;
+    const { memory } = this.#exports;
+    memory.grow(Math.ceil(end / PAGE_BYTES) - memory.buffer.byteLength / PAGE_BYTES);
+    this.#bytes = new Uint8Array(memory.buffer);
+    this.#ints = new Int32Array(memory.buffer);
+    this.#floats = new Float32Array(memory.buffer);
+    this.#doubles = new Float64Array(memory.buffer);
+  }
+}

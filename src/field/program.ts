@@ -1,0 +1,31 @@
+// A graph in its compiled form. Seeds and tables live in each instance's memory, so all share one program.
+import type { Field } from './field.ts';
+import { globalIntervals } from './intervals.ts';
+import { cutIntoSteps } from './steps.ts';
+import { type Tape, writeTape } from './tape.ts';
+import { layOut } from './wasm/layout.ts';
+import { writeModule } from './wasm/module.ts';
+import type { Blueprint } from './wasm/step-writer.ts';
+
+export interface Program extends Tape, Blueprint {
+  readonly module: WebAssembly.Module;
+}
+
+const PROGRAMS_KEPT = 16;
+/** By their tapes, least recently used first. */
+const programs = new Map<string, Program>();
+
+export function programOf(fields: Readonly<Record<string, Field>>): Program {
+  const tape = writeTape(fields);
+  const key = JSON.stringify([tape.instructions, [...tape.outputs]]);
+  const program = programs.get(key) ?? compile(tape);
+  programs.delete(key);
+  programs.set(key, program);
+  if (programs.size > PROGRAMS_KEPT) programs.delete(programs.keys().next().value as string);
+  return program;
+}
+
+function compile(tape: Tape): Program {
+  const blueprint = { ...tape, limits: globalIntervals(tape.instructions), layout: layOut(tape, cutIntoSteps(tape)) };
+  return { ...blueprint, module: new WebAssembly.Module(writeModule(blueprint)) };
+}

@@ -1,0 +1,100 @@
+// Where everything lies in a compiled field's memory. All addresses and sizes are in bytes.
+//
+// Work comes in blocks. A vector holds four neighbouring columns, and a strip is one such vector over all the
+// block's rows. A step's buffer holds a vector for each row, or, if the step ignores Y, for each strip.
+import type { Step } from '../steps.ts';
+import { bodyOf, type Instruction, ROW, type Tape } from '../tape.ts';
+
+export const LANES = 4;
+export const VECTOR = 16;
+/** The most samples along each side of a block. A chunk with its halo fits in one. */
+export const BLOCK = 40;
+
+/** Four doubles for each strip's X and Z, and for each row's Y. */
+export const COORDINATES = [0, 1, 2].map((axis) => axis * BLOCK * 2 * VECTOR);
+/** Scattered points have a Y for each strip, which moves to the first row in its turn. */
+export const POINT_YS = 3 * BLOCK * 2 * VECTOR;
+/** Where the current strip starts in each output, and the distance between its rows. */
+export const CURSOR = 4 * BLOCK * 2 * VECTOR;
+export const ROW_STRIDE = CURSOR + 4;
+/** Nonzero while the lanes of a row share one Y. */
+export const IS_GRID = CURSOR + 8;
+/** One byte for each step, nonzero if it must run. */
+export const LIVE = CURSOR + VECTOR;
+
+/** The record of a noise or a raster. Its first three entries have a value for each axis. */
+export const LOOKUP = {
+  frequency: 0,
+  phase: 24,
+  frequency32: 48,
+  salt: 60,
+  values: 60,
+  width: 64,
+  depth: 68,
+  size: 80,
+};
+
+/** What follows that record for noise that is shared along the grid. */
+export const SHARED = {
+  levelsEnd: LOOKUP.width,
+  /** The X cell, X fraction and Z cell for which the levels' lines were last reduced. */
+  lineKey: LOOKUP.size,
+  /** Three weights for each row. */
+  rows: LOOKUP.size + 3 * VECTOR,
+  levels: LOOKUP.size + (3 + BLOCK) * VECTOR,
+};
+
+/** A lattice level: its Y key, the end of the rows between it and the one before, and its two reduced lines. */
+export const LEVEL = { key: 0, rowsEnd: 4, lines: VECTOR, size: 7 * VECTOR };
+
+/** The record of a list, and of each of its items. */
+export const LIST = { start: 0, end: 4, size: VECTOR };
+export const ITEM = { center: 0, slots: 24 };
+
+export function itemSize(slots: number): number {
+  return ITEM.slots + 8 * Math.ceil(slots / 2);
+}
+
+export interface StepLayout extends Step {
+  readonly buffer: number;
+  readonly record: number;
+  /** Whether this is 3D noise whose work a grid can share: no warp moves its Y, or varies along Y. */
+  readonly isShared: boolean;
+  /** For a list, the float32 slots of each item. */
+  readonly slots: number;
+}
+
+export interface Layout {
+  readonly steps: readonly StepLayout[];
+  readonly stepOf: ReadonlyMap<number, StepLayout>;
+  /** Rasters and items go from here on. */
+  readonly heap: number;
+}
+
+export function layOut({ instructions }: Tape, plan: readonly Step[]): Layout {
+  let top = LIVE + VECTOR * Math.ceil(plan.length / VECTOR);
+  const reserve = (bytes: number): number => {
+    top += bytes;
+    return top - bytes;
+  };
+  const steps = plan.map((step): StepLayout => {
+    const { op, source } = instructions[step.root];
+    const isShared = canShare(instructions, step.root);
+    const lookupSize = isShared ? SHARED.levels + 2 * BLOCK * LEVEL.size : LOOKUP.size;
+    return {
+      ...step,
+      // An output holds a whole block, and room for a last vector to overhang.
+      buffer: reserve(op === 'output' ? 4 * BLOCK * BLOCK * BLOCK + VECTOR : BLOCK * VECTOR),
+      record: reserve(op === 'list' ? LIST.size : source ? lookupSize : 0),
+      isShared,
+      slots: op === 'list' ? bodyOf(instructions, step.root).slots : 0,
+    };
+  });
+  return { steps, stepOf: new Map(steps.map((step) => [step.root, step])), heap: top };
+}
+
+function canShare(instructions: readonly Instruction[], id: number): boolean {
+  if (instructions[id].op !== 'noise3') return false;
+  const [x, y, z] = instructions[id].args.map((arg) => instructions[arg]);
+  return y.op === 'constant' && !((x.variesWith | z.variesWith) & ROW);
+}

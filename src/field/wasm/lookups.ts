@@ -1,0 +1,111 @@
+// The kernels that look a position up on a lattice. Every noise and raster of one kind calls the same one.
+import { AXES, type Axis } from '../../math/space.ts';
+import type { NoiseOp } from '../node.ts';
+import { GRADIENT_SCALE } from '../noise.ts';
+import { RASTER_CELL_LIMIT } from '../raster.ts';
+import type { Code, FunctionWriter, Local } from './encoder.ts';
+import { noise2, noise3 } from './gradient.ts';
+import { f32x4, i32, i32x4, v128 } from './instructions.ts';
+import { axisKeys, component, hashOf, type Place, shift, splitBase } from './lattice.ts';
+import { LOOKUP, VECTOR } from './layout.ts';
+
+export type LookupOp = NoiseOp | 'raster';
+
+const { add, sub, mul } = f32x4;
+const FLAT: readonly Axis[] = [0, 2];
+const NEIGHBOURS = [-1, 0, 1];
+
+function cellular(fn: FunctionWriter, record: Code, places: readonly Place[], axes: readonly Axis[]): Code {
+  const salt = fn.vector(v128.splat32(record, LOOKUP.salt));
+  const nearest = fn.vector(f32x4.const(1));
+  const sides = axes.map((axis) =>
+    axisKeys(fn, axis, places[axis].cell, NEIGHBOURS).map((key, index) => ({
+      key,
+      toCenter: fn.vector(sub(f32x4.const(NEIGHBOURS[index] + 0.5), places[axis].fraction)),
+    })),
+  );
+  const visit = (key: Code, toCenters: readonly Code[]): void => {
+    if (toCenters.length < axes.length) {
+      for (const side of sides[toCenters.length]) {
+        visit(fn.vector(i32x4.add(key, side.key)), [...toCenters, side.toCenter]);
+      }
+      return;
+    }
+    const hash = hashOf(fn, salt, key);
+    const squares = axes.map((axis, index) => {
+      const gap = fn.vector(add(toCenters[index], mul(component(hash, axis), f32x4.const(GRADIENT_SCALE / 2))));
+      return mul(gap, gap);
+    });
+    const squared = squares.reduce((sum, square) => add(sum, square));
+    fn.set(nearest, f32x4.min(nearest, squared));
+  };
+  for (const { key, toCenter } of sides[0]) visit(key, [toCenter]);
+  return f32x4.sqrt(nearest);
+}
+
+function catmullRom(fn: FunctionWriter, [a, b, c, d]: readonly Local[], t: Code): Local {
+  const half = (difference: Code): Code => mul(difference, f32x4.const(0.5));
+  const [chord, leaving] = [fn.vector(sub(c, b)), fn.vector(half(sub(c, a)))];
+  const cubic = fn.vector(add(sub(leaving, chord), sub(half(sub(d, b)), chord)));
+  const quadratic = sub(sub(chord, leaving), cubic);
+  return fn.vector(add(b, mul(t, add(leaving, mul(t, add(quadratic, mul(t, cubic)))))));
+}
+
+function raster(fn: FunctionWriter, record: Code, [x, , z]: readonly Place[]): Code {
+  const [width, depth] = [LOOKUP.width, LOOKUP.depth].map((at) => fn.vector(v128.splat32(record, at)));
+  const around = ({ cell }: Place, count: Code): Local[] =>
+    [-1, 0, 1, 2].map((step) => {
+      const index = i32x4.max(i32x4.add(cell, i32x4.const(step)), i32x4.const(0));
+      return fn.vector(i32x4.min(index, i32x4.sub(count, i32x4.const(1))));
+    });
+  const gather = (index: Code): Local => {
+    const addresses = fn.vector(i32x4.add(v128.splat32(record, LOOKUP.values), i32x4.shiftLeft(index, 2)));
+    const load = (values: Code, lane: number): Code => v128.loadLane(i32x4.lane(addresses, lane), values, lane);
+    return fn.vector([0, 1, 2, 3].reduce(load, addresses));
+  };
+  const columns = around(x, width);
+  const rows = around(z, depth).map((row) => {
+    const start = fn.vector(i32x4.mul(row, width));
+    const samples = columns.map((column) => gather(i32x4.add(start, column)));
+    return catmullRom(fn, samples, x.fraction);
+  });
+  return catmullRom(fn, rows, z.fraction);
+}
+
+interface Lookup {
+  readonly axes: readonly Axis[];
+  readonly cellLimit?: number;
+  sample(fn: FunctionWriter, record: Code, places: readonly Place[]): Code;
+}
+
+const LOOKUPS: Record<LookupOp, Lookup> = {
+  noise2: { axes: FLAT, sample: noise2 },
+  noise3: { axes: AXES, sample: noise3 },
+  cellular2: { axes: FLAT, sample: (fn, record, places) => cellular(fn, record, places, FLAT) },
+  cellular3: { axes: AXES, sample: (fn, record, places) => cellular(fn, record, places, AXES) },
+  raster: { axes: FLAT, sample: raster, cellLimit: RASTER_CELL_LIMIT },
+};
+
+/** The record, the buffer to fill and its used length, the strip, and each offset's address and stride. */
+export const LOOKUP_PARAMS = 10;
+
+/** Writes a kernel that runs up the rows of one strip or, if `isColumnStep`, across the strips. */
+export function writeLookup(fn: FunctionWriter, op: LookupOp, isColumnStep: boolean): void {
+  const [record, out, end, strip, ...offsets] = fn.params;
+  const { axes, cellLimit, sample } = LOOKUPS[op];
+  const fixed: Place[] = [];
+  if (!isColumnStep) for (const axis of FLAT) fixed[axis] = splitBase(fn, record, axis, strip, cellLimit);
+
+  const index = fn.scalar(i32.const(0));
+  fn.advance(index, end, VECTOR, () => {
+    const places: Place[] = [];
+    for (const axis of axes) {
+      const [address, stride] = offsets.slice(2 * axis);
+      const base = fixed[axis] ?? splitBase(fn, record, axis, index, cellLimit);
+      places[axis] = shift(fn, record, axis, base, v128.load(address));
+      fn.set(address, i32.add(address, stride));
+    }
+    const value = sample(fn, record, places);
+    fn.run(v128.store(i32.add(out, index), 0, value));
+  });
+}

@@ -1,0 +1,112 @@
+// Assembles a field's steps, the kernels that they call and the two drivers into one module.
+import { COLUMN, ROW, VOLUME } from '../tape.ts';
+import { type Code, type FunctionWriter, ModuleWriter } from './encoder.ts';
+import { sharedNoise3 } from './gradient.ts';
+import { i32, v128 } from './instructions.ts';
+import { COORDINATES, CURSOR, IS_GRID, LIVE, POINT_YS, type StepLayout, VECTOR } from './layout.ts';
+import { LOOKUP_PARAMS, type LookupOp, writeLookup } from './lookups.ts';
+import { type Blueprint, StepWriter } from './step-writer.ts';
+
+/** What a module exports. Lengths are in bytes of buffer: `VECTOR` for each row or strip. */
+export interface FieldExports {
+  readonly memory: WebAssembly.Memory;
+  /** Runs the steps that vary only with Y. */
+  rows(rowsEnd: number): void;
+  /** Runs the other steps over a file of strips. Outputs start at `cursor`, and strips lie `stride` apart. */
+  strips(rowsEnd: number, stripsEnd: number, cursor: number, stride: number): void;
+  /** Runs every step over scattered points, four to a strip. */
+  points(stripsEnd: number): void;
+}
+
+export function writeModule(blueprint: Blueprint): Uint8Array<ArrayBuffer> {
+  const module = new ModuleWriter();
+  const [rows, columns, volume] = [ROW, COLUMN, VOLUME].map(stageWriter(module, blueprint));
+  const zero = i32.const(0);
+
+  const strips = module.define(4, (fn, rowsEnd, stripsEnd, cursor, stride) => {
+    fn.call(columns, stripsEnd, zero);
+    const strip = fn.scalar(zero);
+    fn.advance(strip, stripsEnd, VECTOR, () => {
+      fn.run(i32.store(zero, CURSOR, cursor));
+      fn.call(volume, rowsEnd, strip);
+      fn.set(cursor, i32.add(cursor, stride));
+    });
+  });
+
+  const points = module.define(1, (fn, stripsEnd) => {
+    fn.call(columns, stripsEnd, zero);
+    const strip = fn.scalar(zero);
+    fn.advance(strip, stripsEnd, VECTOR, () => {
+      for (const half of [0, VECTOR]) {
+        fn.run(v128.store(zero, COORDINATES[1] + half, v128.load(i32.add(strip, strip), POINT_YS + half)));
+      }
+      fn.run(i32.store(zero, CURSOR, strip));
+      fn.call(rows, i32.const(VECTOR), zero);
+      fn.call(volume, i32.const(VECTOR), strip);
+    });
+  });
+
+  module.export(
+    'rows',
+    module.define(1, (fn, rowsEnd) => fn.call(rows, rowsEnd, zero)),
+  );
+  module.export('strips', strips);
+  module.export('points', points);
+  return module.encode(blueprint.layout.heap);
+}
+
+/** Gives the writer of a stage's function, which calls each of its live steps in turn. */
+function stageWriter(module: ModuleWriter, blueprint: Blueprint): (stage: number) => number {
+  const { instructions, layout } = blueprint;
+  const kernels = new Map<string, number>();
+  const kernel = (name: string, paramCount: number, write: Parameters<ModuleWriter['define']>[1]): number => {
+    if (!kernels.has(name)) kernels.set(name, module.define(paramCount, write));
+    return kernels.get(name) as number;
+  };
+
+  function callLookup(fn: FunctionWriter, step: StepLayout): void {
+    const [end, strip] = fn.params;
+    const op = instructions[step.root].op as LookupOp;
+    const [record, out] = [i32.const(step.record), i32.const(step.buffer)];
+    const offsets = instructions[step.root].args.map((id): Code[] => {
+      const buffer = i32.const((layout.stepOf.get(id) as StepLayout).buffer);
+      const varying = instructions[id].variesWith;
+      return !(varying & ROW) && step.stage === VOLUME
+        ? [i32.add(buffer, strip), i32.const(0)]
+        : [buffer, i32.const(VECTOR)];
+    });
+    const callPointwise = (): void => {
+      const index = kernel(`${op} ${step.stage}`, LOOKUP_PARAMS, (body) =>
+        writeLookup(body, op, step.stage === COLUMN),
+      );
+      fn.call(index, record, out, end, strip, offsets);
+    };
+    const callShared = (): void =>
+      fn.call(kernel('shared', 5, sharedNoise3), record, out, strip, offsets[0][0], offsets[2][0]);
+
+    if (step.isShared) fn.if(i32.load(i32.const(IS_GRID)), callShared, callPointwise);
+    else callPointwise();
+  }
+
+  function callStep(fn: FunctionWriter, step: StepLayout): void {
+    const { op, source } = instructions[step.root];
+    if (source && op !== 'list') {
+      callLookup(fn, step);
+      return;
+    }
+    const index = module.define(2, (body) => {
+      const writer = new StepWriter(body, blueprint, step);
+      if (op === 'list') writer.writeList();
+      else if (op === 'output') writer.writeOutput();
+      else writer.writeArithmetic();
+    });
+    fn.call(index, fn.params);
+  }
+
+  return (stage) =>
+    module.define(2, (fn) => {
+      layout.steps.forEach((step, index) => {
+        if (step.stage === stage) fn.if(i32.loadByte(i32.const(LIVE + index)), () => callStep(fn, step));
+      });
+    });
+}

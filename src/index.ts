@@ -1,0 +1,11 @@
+export { field, type ItemFields, type ListOptions } from './field/builders.ts';
+export { type CompiledField, compileField, type FieldOptions, type FieldSource } from './field/compile.ts';
+export type { Field, Offset, Operand } from './field/field.ts';
+export type { List, ListItem, ListSource } from './field/list.ts';
+export type { FieldJson } from './field/node.ts';
+export type { FractalOptions, NoiseOptions } from './field/noises.ts';
+export type { Raster } from './field/raster.ts';
+export type { Table } from './field/tables.ts';
+export { KarstError } from './math/error.ts';
+export type { Seed } from './math/hash.ts';
+export type { Box, Grid, Vec3 } from './math/space.ts';
