@@ -6,7 +6,11 @@ const SIDE = 32;
 
 export default function bench() {
   const out = new Float32Array(SIDE * SIDE * SIDE);
-  const gridAt = (round, step) => ({ origin: [round * 37, round * 11, -round * 53], step, size: [SIDE, SIDE, SIDE] });
+  const gridAt = (round, step) => ({
+    origin: [round * 37, round * 11, -round * 53],
+    step,
+    size: [SIDE, SIDE, SIDE],
+  });
   const noise = field.fbm3({ wavelength: 90, octaves: 4 });
   const push = (salt) => field.fbm3({ wavelength: 90, octaves: 1, salt }).mul(20);
   const warped = noise.warp({ x: push('x'), y: push('y'), z: push('z') });

@@ -9,3 +9,17 @@ export type { Table } from './field/tables.ts';
 export { KarstError } from './math/error.ts';
 export type { Seed } from './math/hash.ts';
 export type { Box, Grid, Vec3 } from './math/space.ts';
+export { suggest } from './math/suggest.ts';
+export { CHUNK_CELLS, type ChunkKey, type ChunkRequest, chunkBox, type Surface } from './mesh/chunk.ts';
+export { hashWorld } from './world/digest.ts';
+export { MATERIALS, type Material } from './world/materials.ts';
+export { presetNamed, presets } from './world/presets.ts';
+export { defineWorld, type Recipe, type RecipeInput } from './world/recipe.ts';
+export {
+  type ChunkMesh,
+  openWorld,
+  type Pose,
+  type Verdict,
+  type World,
+  type WorldOptions,
+} from './world/world.ts';

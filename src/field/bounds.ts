@@ -33,7 +33,13 @@ export class Bounds {
   #box: Box = { min: [0, 0, 0], max: [0, 0, 0] };
   #mustList = false;
 
-  constructor(instructions: readonly Instruction[], limits: Intervals, seed: string, tables: Tables, prune: boolean) {
+  constructor(
+    instructions: readonly Instruction[],
+    limits: Intervals,
+    seed: string,
+    tables: Tables,
+    prune: boolean,
+  ) {
     this.#instructions = instructions;
     this.#prune = prune;
     this.#tables = tables;
@@ -69,7 +75,8 @@ export class Bounds {
         return;
       case 'mul':
         this.require(args[1]);
-        if (!this.#prune || intervals.low[args[1]] !== 0 || intervals.high[args[1]] !== 0) this.require(args[0]);
+        if (!this.#prune || intervals.low[args[1]] !== 0 || intervals.high[args[1]] !== 0)
+          this.require(args[0]);
         break;
       case 'mix':
         this.require(args[2]);
@@ -163,7 +170,8 @@ export class Bounds {
     const { min, max } = this.#box;
     for (const id of members) {
       const { op, axis, value } = this.#instructions[id];
-      if (op === 'itemOffset') intervals.set(id, min[axis] - item.center[axis], max[axis] - item.center[axis]);
+      if (op === 'itemOffset')
+        intervals.set(id, min[axis] - item.center[axis], max[axis] - item.center[axis]);
       else if (op === 'itemSlot') intervals.set(id, slotOf(item, value), slotOf(item, value));
       else intervals.operate(id);
     }

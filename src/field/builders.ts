@@ -78,5 +78,6 @@ export const field = {
   },
 
   /** A smooth surface over X and Z through a table's samples. Beyond them, their edge continues. */
-  raster: (table: string): Field => new Field({ op: 'raster', table: parse(nameSchema, table, 'field.raster') }),
+  raster: (table: string): Field =>
+    new Field({ op: 'raster', table: parse(nameSchema, table, 'field.raster') }),
 } as const;

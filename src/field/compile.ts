@@ -82,9 +82,11 @@ export class CompiledField {
 
   /** Fills an array for each output named in `out`, at points given as x, y, z, x, y, z… */
   samplePoints(points: ArrayLike<number>, out: Readonly<Record<string, Float32Array>>): void {
-    if (points.length % 3 !== 0) throw new KarstError(`points has length ${points.length}; it must hold triples`);
+    if (points.length % 3 !== 0)
+      throw new KarstError(`points has length ${points.length}; it must hold triples`);
     for (let i = 0; i < points.length; i++) {
-      if (!isCoordinate(points[i])) checkPoint([0, 1, 2].map((axis) => points[i - (i % 3) + axis]) as never, 'a point');
+      if (!isCoordinate(points[i]))
+        checkPoint([0, 1, 2].map((axis) => points[i - (i % 3) + axis]) as never, 'a point');
     }
     const targets = Object.values(out);
     for (const target of targets) checkRoom(target, points.length / 3);

@@ -23,7 +23,9 @@ const EVALUATORS = {
     return [...density];
   },
   grid: (graph, options, grid) => [...compileField(graph, options).sampleGrid(grid)],
-  'unpruned grid': (graph, options, grid) => [...compileField(graph, { ...options, prune: false }).sampleGrid(grid)],
+  'unpruned grid': (graph, options, grid) => [
+    ...compileField(graph, { ...options, prune: false }).sampleGrid(grid),
+  ],
   'grid from JSON': (graph, options, grid) => [
     ...compileField(JSON.parse(JSON.stringify(graph)), options).sampleGrid(grid),
   ],
@@ -37,7 +39,10 @@ test('on random graphs every evaluator gives the same finite bits, within the bo
       for (const [name, evaluate] of Object.entries(EVALUATORS).slice(1)) {
         expect(evaluate(graph, options, grid), name).toEqual(expected);
       }
-      const [low, high] = compileField(graph, options).bounds({ min: grid.origin, max: pointsOf(grid).at(-1) });
+      const [low, high] = compileField(graph, options).bounds({
+        min: grid.origin,
+        max: pointsOf(grid).at(-1),
+      });
       expect(Math.min(...expected)).toBeGreaterThanOrEqual(low);
       expect(Math.max(...expected)).toBeLessThanOrEqual(high);
     }),
@@ -76,7 +81,8 @@ test('a sample is the same in every window that holds it', () => {
 });
 
 describe.each(Object.entries(EVALUATORS))('the %s evaluator', (_, evaluate) => {
-  const at = (graph, origin, tables = {}) => evaluate(graph, { tables }, { origin, step: 1, size: [1, 1, 1] })[0];
+  const at = (graph, origin, tables = {}) =>
+    evaluate(graph, { tables }, { origin, step: 1, size: [1, 1, 1] })[0];
   const { x, y, z } = field;
 
   test.each([
@@ -120,7 +126,12 @@ describe.each(Object.entries(EVALUATORS))('the %s evaluator', (_, evaluate) => {
 
   test('folds a list in the order of its ids, and stops at its reach', () => {
     const list = field.list({ table: 'items', reach: 9, blend: 6, distance: (item) => item.value(0) });
-    const items = [3, 0, 1].map((distance, id) => ({ id, center: [0, 0, 0], extent: [5, 5, 5], values: [distance] }));
+    const items = [3, 0, 1].map((distance, id) => ({
+      id,
+      center: [0, 0, 0],
+      extent: [5, 5, 5],
+      values: [distance],
+    }));
     const inOrder = items.reduce((union, { values }) => union.smoothMin(values[0], 6), field.constant(9));
     expect(at(list, [0, 0, 0], { items: items.toReversed() })).toBe(at(inOrder, [0, 0, 0]));
     expect(at(list, [0, 0, 0], { items: items.map((item) => ({ ...item, id: -item.id })) })).not.toBe(

@@ -2,7 +2,14 @@ import * as z from 'zod/mini';
 import { isCoordinate } from '../math/check.ts';
 import { KarstError, show } from '../math/error.ts';
 import { object, parse } from '../math/schema.ts';
-import { blendSchema, type FieldJson, type FieldNode, fieldJsonSchema, MAX_DEPTH, MAX_NODES } from './node.ts';
+import {
+  blendSchema,
+  type FieldJson,
+  type FieldNode,
+  fieldJsonSchema,
+  MAX_DEPTH,
+  MAX_NODES,
+} from './node.ts';
 
 /** A field, or a number that stands for a constant one. */
 export type Operand = Field | number;

@@ -17,11 +17,14 @@ interface Scope extends Position {
   readonly known: Map<Field, number>;
 }
 
-export function interpret(root: Field, options: FieldOptions = {}): (x: number, y: number, z: number) => number {
+export function interpret(
+  root: Field,
+  options: FieldOptions = {},
+): (x: number, y: number, z: number) => number {
   const seed = normalizeSeed(options.seed);
   const tables = new Tables(options.tables);
 
-  function valueOf(field: Field, scope: Scope): number {
+  function read(field: Field, scope: Scope): number {
     const value = scope.known.get(field) ?? saturate(evaluate(field, scope));
     scope.known.set(field, value);
     return value;
@@ -34,8 +37,8 @@ export function interpret(root: Field, options: FieldOptions = {}): (x: number, 
       case 'coordinate':
         return metresFrom(node.origin, node.axis, scope);
       case 'warp': {
-        const offset = perAxis((axis) => saturate(scope.offset[axis] + valueOf(args[axis + 1], scope)));
-        return valueOf(args[0], { ...scope, offset, known: new Map() });
+        const offset = perAxis((axis) => saturate(scope.offset[axis] + read(args[axis + 1], scope)));
+        return read(args[0], { ...scope, offset, known: new Map() });
       }
       case 'noise2':
       case 'noise3':
@@ -53,7 +56,7 @@ export function interpret(root: Field, options: FieldOptions = {}): (x: number, 
       case 'itemValue':
         return scope.item?.values?.[node.index] ?? 0;
       default: {
-        const operands = args.map((arg) => valueOf(arg, scope));
+        const operands = args.map((arg) => read(arg, scope));
         return operate(node.op, 'blend' in node ? [...operands, blendWidth(node.blend)] : operands);
       }
     }
@@ -71,14 +74,14 @@ export function interpret(root: Field, options: FieldOptions = {}): (x: number, 
       const crops = AXES.filter((axis) => node.dimensions === 3 || axis !== 1).map((axis) =>
         saturate(Math.abs(metresFrom(item.center[axis], axis, scope)) - Math.fround(item.extent[axis])),
       );
-      const cropped = Math.max(valueOf(distance, { ...scope, item, known: new Map() }), ...crops);
+      const cropped = Math.max(read(distance, { ...scope, item, known: new Map() }), ...crops);
       union = smoothMin(union, cropped, blendWidth(node.blend));
     }
     return union;
   }
 
   // Adding zero turns −0 into 0: the sign of a zero is the one thing that evaluators may differ in.
-  return (x, y, z) => valueOf(root, { base: [x, y, z], offset: [0, 0, 0], known: new Map() }) + 0;
+  return (x, y, z) => read(root, { base: [x, y, z], offset: [0, 0, 0], known: new Map() }) + 0;
 }
 
 function metresFrom(origin: number, axis: number, { base, offset }: Position): number {

@@ -30,7 +30,9 @@ const isItemNumber = (value: number): boolean => typeof value === 'number' && Ma
 
 export function checkItem(item: ListItem, table: string): void {
   const refuse = (key: keyof ListItem, allowed: string): never => {
-    throw new KarstError(`an item of table ${show(table)} has ${key} ${show(item?.[key])}; it must be ${allowed}`);
+    throw new KarstError(
+      `an item of table ${show(table)} has ${key} ${show(item?.[key])}; it must be ${allowed}`,
+    );
   };
   if (!Number.isFinite(item?.id)) refuse('id', 'a finite number');
   checkPoint(item.center, "an item's center");

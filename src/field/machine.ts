@@ -35,7 +35,9 @@ export class Machine {
     this.#exports = new WebAssembly.Instance(program.module).exports as unknown as FieldExports;
     this.#reserve(program.layout.heap);
     const { steps } = program.layout;
-    this.#sharedSteps = steps.flatMap((step, index) => (step.isShared ? { step, liveAt: at.LIVE + index } : []));
+    this.#sharedSteps = steps.flatMap((step, index) =>
+      step.isShared ? { step, liveAt: at.LIVE + index } : [],
+    );
     for (const { root, record } of steps) {
       const { source } = program.instructions[root];
       if (!source || !('salt' in source)) continue;
@@ -86,8 +88,10 @@ export class Machine {
     this.#ints[(record + at.LIST.start) / 4] = this.#itemsEnd;
     for (const item of items) {
       const start = this.#itemsEnd;
-      for (let axis = 0; axis < 3; axis++) this.#doubles[(start + at.ITEM.center) / 8 + axis] = item.center[axis];
-      for (let slot = 0; slot < slots; slot++) this.#floats[(start + at.ITEM.slots) / 4 + slot] = slotOf(item, slot);
+      for (let axis = 0; axis < 3; axis++)
+        this.#doubles[(start + at.ITEM.center) / 8 + axis] = item.center[axis];
+      for (let slot = 0; slot < slots; slot++)
+        this.#floats[(start + at.ITEM.slots) / 4 + slot] = slotOf(item, slot);
       this.#itemsEnd += size;
     }
     this.#ints[(record + at.LIST.end) / 4] = this.#itemsEnd;
@@ -101,7 +105,8 @@ export class Machine {
     for (let i = 0; i < depth * LANES; i++) doubles[zs + i] = origin[2] + (start[2] + (i >> 2)) * step;
     this.#ints[at.IS_GRID / 4] = 1;
     this.#ints[at.ROW_STRIDE / 4] = 4 * width;
-    for (const shared of this.#sharedSteps) if (this.#bytes[shared.liveAt]) this.#writeRows(shared.step, height);
+    for (const shared of this.#sharedSteps)
+      if (this.#bytes[shared.liveAt]) this.#writeRows(shared.step, height);
     this.#exports.rows(height * VECTOR);
 
     // The last vector of a row may overhang the next row. Going right to left writes over what it spills.
@@ -144,7 +149,10 @@ export class Machine {
     let level = record + at.SHARED.levels - at.LEVEL.size;
     let topCell: number | undefined;
     for (let row = 0; row < height; row++) {
-      const { cell, fraction } = split(doubles[at.COORDINATES[1] / 8 + row * LANES] * frequency + phase, shift);
+      const { cell, fraction } = split(
+        doubles[at.COORDINATES[1] / 8 + row * LANES] * frequency + phase,
+        shift,
+      );
       const above = (cell + 1) | 0;
       for (let missing = topCell === above ? 0 : topCell === cell ? 1 : 2; missing > 0; missing--) {
         level += at.LEVEL.size;

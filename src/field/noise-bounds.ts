@@ -41,7 +41,8 @@ function boundCellular(out: Range, op: NoiseOp, salt: number, { from, to }: Span
     salt,
     Array.from(from, (start, axis) => split((start + to[axis]) / 2, 0)),
   );
-  const radius = Math.sqrt(from.reduce((sum, start, axis) => sum + (to[axis] - start) * (to[axis] - start), 0)) / 2;
+  const radius =
+    Math.sqrt(from.reduce((sum, start, axis) => sum + (to[axis] - start) * (to[axis] - start), 0)) / 2;
   out.low = middle - radius;
   out.high = middle + radius;
 }

@@ -25,7 +25,12 @@ function fade(t: number): number {
  * Gradient noise is blended one axis at a time, so that a grid can share the first two steps. Along X a
  * lattice line reduces to three numbers; along Z two lines reduce to a level's value and its slope in Y.
  */
-function level(salt: number, x: LatticePlace, cellY: number, z: LatticePlace): [value: number, slope: number] {
+function level(
+  salt: number,
+  x: LatticePlace,
+  cellY: number,
+  z: LatticePlace,
+): [value: number, slope: number] {
   const fadeX = fade(x.fraction);
   const [near, far] = [0, 1].map((side) => {
     const left = latticeHash(salt, x.cell, cellY, z.cell + side);

@@ -26,6 +26,10 @@ export function programOf(fields: Readonly<Record<string, Field>>): Program {
 }
 
 function compile(tape: Tape): Program {
-  const blueprint = { ...tape, limits: globalIntervals(tape.instructions), layout: layOut(tape, cutIntoSteps(tape)) };
+  const blueprint = {
+    ...tape,
+    limits: globalIntervals(tape.instructions),
+    layout: layOut(tape, cutIntoSteps(tape)),
+  };
   return { ...blueprint, module: new WebAssembly.Module(writeModule(blueprint)) };
 }

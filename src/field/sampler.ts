@@ -60,7 +60,11 @@ export class Sampler {
     return this.#machine.floats[this.#cell.address];
   }
 
-  samplePoints(points: ArrayLike<number>, outputs: readonly number[], targets: readonly Float32Array[]): void {
+  samplePoints(
+    points: ArrayLike<number>,
+    outputs: readonly number[],
+    targets: readonly Float32Array[],
+  ): void {
     const sampleRun = (first: number, end: number): void => {
       if (!this.#prepare(boxOf(points, first, end), outputs, end - first === 1)) {
         const middle = (first + end) >>> 1;
@@ -118,7 +122,13 @@ function halve({ start, size }: Block, along: number): Block[] {
   ];
 }
 
-function copyBlock(floats: Float32Array, from: number, block: Block, out: Float32Array, gridSize: Vec3): void {
+function copyBlock(
+  floats: Float32Array,
+  from: number,
+  block: Block,
+  out: Float32Array,
+  gridSize: Vec3,
+): void {
   const [left, bottom, near] = block.start;
   const [width, height, depth] = block.size;
   if (width === gridSize[0] && height === gridSize[1]) {

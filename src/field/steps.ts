@@ -66,7 +66,8 @@ function findCuts(instructions: readonly Instruction[]): boolean[] {
     if (instruction.isPerItem) return;
     const { op, args, variesWith } = instruction;
     // Scaling by a constant never drops the other operand, and clamping to one seldom drops enough.
-    const mayIgnore = MAY_IGNORE_AN_ARGUMENT.has(op) && !(op === 'mul' && args.some((arg) => weights[arg] === 0));
+    const mayIgnore =
+      MAY_IGNORE_AN_ARGUMENT.has(op) && !(op === 'mul' && args.some((arg) => weights[arg] === 0));
     for (const arg of args) {
       if (instructions[arg].op === 'constant') continue;
       isCut[arg] ||=

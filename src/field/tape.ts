@@ -2,7 +2,14 @@
 import { KarstError } from '../math/error.ts';
 import { AXES, type Axis } from '../math/space.ts';
 import type { Field } from './field.ts';
-import { type ArithmeticOp, type ListNode, MAX_DEPTH, MAX_NODES, type NoiseNode, type NoiseOp } from './node.ts';
+import {
+  type ArithmeticOp,
+  type ListNode,
+  MAX_DEPTH,
+  MAX_NODES,
+  type NoiseNode,
+  type NoiseOp,
+} from './node.ts';
 import { blendWidth, isArithmetic, operate, saturate } from './scalar.ts';
 
 /** What a value varies with. The flags combine, and `VOLUME` is both. */
@@ -16,7 +23,16 @@ export const EXTENT_SLOTS = 3;
 /** Warping a field copies it, so a tape may be longer than its graph. */
 const MAX_INSTRUCTIONS = 2 * MAX_NODES;
 
-type Op = ArithmeticOp | NoiseOp | 'constant' | 'coordinate' | 'itemOffset' | 'itemSlot' | 'raster' | 'list' | 'output';
+type Op =
+  | ArithmeticOp
+  | NoiseOp
+  | 'constant'
+  | 'coordinate'
+  | 'itemOffset'
+  | 'itemSlot'
+  | 'raster'
+  | 'list'
+  | 'output';
 
 /** All instructions have one shape, which keeps the loops over them fast. */
 export interface Instruction {
@@ -49,7 +65,9 @@ interface Scope {
 
 export function writeTape(fields: Readonly<Record<string, Field>>): Tape {
   const writer = new TapeWriter();
-  const outputs = Object.entries(fields).map(([name, field], index) => [name, writer.output(field, index)] as const);
+  const outputs = Object.entries(fields).map(
+    ([name, field], index) => [name, writer.output(field, index)] as const,
+  );
   return { instructions: writer.instructions, outputs: new Map(outputs) };
 }
 
@@ -63,7 +81,8 @@ class TapeWriter {
 
   output(field: Field, index: number): number {
     const result = this.#write(field, this.#scopeAt([this.#zero, this.#zero, this.#zero]));
-    if (this.instructions[result].isPerItem) throw new KarstError("a field reads an item outside its list's distance");
+    if (this.instructions[result].isPerItem)
+      throw new KarstError("a field reads an item outside its list's distance");
     return this.#push('output', [result], { value: index, variesWith: VOLUME });
   }
 

@@ -34,7 +34,8 @@ export function list<T extends z.ZodMiniType>(
   max: number,
 ): z.ZodMiniType<z.output<T>[], readonly z.input<T>[]> {
   const error = `it must be a list of ${min === max ? min : `${min} to ${max}`} items`;
-  const fits = (value: unknown): boolean => Array.isArray(value) && value.length >= min && value.length <= max;
+  const fits = (value: unknown): boolean =>
+    Array.isArray(value) && value.length >= min && value.length <= max;
   return z.pipe(z.custom<z.input<T>[]>(fits, { error }), z.array(item)) as never;
 }
 
@@ -72,7 +73,8 @@ export function parse<T extends z.ZodMiniType>(schema: T, value: unknown, name: 
   // A misspelt key also leaves the right one missing, and the misspelling is the cause.
   const { issues } = result.error;
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  const path = name + issue.path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
+  const path =
+    name + issue.path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
   if (issue.code === 'unrecognized_keys') {
     throw new KarstError(`${path} has an unknown key ${show(issue.keys[0])}; ${issue.message}`);
   }

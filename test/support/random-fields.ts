@@ -20,7 +20,9 @@ const noise = fc
     octaves: fc.integer({ min: 1, max: 3 }),
     salt: fc.constantFrom('', 'other'),
   })
-  .map(({ kind, octaves, ...options }) => field[kind](kind.startsWith('cell') ? options : { ...options, octaves }));
+  .map(({ kind, octaves, ...options }) =>
+    field[kind](kind.startsWith('cell') ? options : { ...options, octaves }),
+  );
 
 const ball = (item) => field.length(item.x, item.z, item.y).sub(item.value(0));
 const ITEM_SHAPES = [
@@ -47,9 +49,15 @@ const METHODS = [
 ];
 
 /** A place to look at: the origin, or as far from it as players go. */
-export const places = fc.constantFrom([0, 0, 0], [0, 0, 0], [1e7, 300, -1e7], [-999_000_000, -5e6, 123_456.7]);
+export const places = fc.constantFrom(
+  [0, 0, 0],
+  [0, 0, 0],
+  [1e7, 300, -1e7],
+  [-999_000_000, -5e6, 123_456.7],
+);
 
-const near = (place, reach) => triple(real(-reach, reach)).map((by) => by.map((each, axis) => each + place[axis]));
+const near = (place, reach) =>
+  triple(real(-reach, reach)).map((by) => by.map((each, axis) => each + place[axis]));
 
 /** Each operation reads earlier results, so that graphs share nodes as real ones do. */
 function graphAround(place) {

@@ -101,7 +101,11 @@ export class ModuleWriter {
   encode(memoryBytes: number): Uint8Array<ArrayBuffer> {
     // Type n is that of a function with n parameters.
     const arities = this.#functions.map((fn) => fn.params.length);
-    const types = Array.from({ length: Math.max(...new Set(arities)) + 1 }, (_, n) => [0x60, counted(Array(n).fill(I32)), 0]);
+    const types = Array.from({ length: Math.max(...new Set(arities)) + 1 }, (_, n) => [
+      0x60,
+      counted(Array(n).fill(I32)),
+      0,
+    ]);
     const section = (id: number, entries: readonly Code[]): Code => [id, sized(counted(entries))];
     return new Uint8Array(
       flatten([

@@ -53,7 +53,10 @@ function levelOf(fn: FunctionWriter, lines: readonly Line[], z: Between): Level 
 }
 
 function sampleOf(lower: Level, rise: Code, upperSlope: Code, weights: readonly Code[]): Code {
-  return add(add(lower[0], mul(rise, weights[0])), add(mul(lower[1], weights[1]), mul(upperSlope, weights[2])));
+  return add(
+    add(lower[0], mul(rise, weights[0])),
+    add(mul(lower[1], weights[1]), mul(upperSlope, weights[2])),
+  );
 }
 
 export function noise2(fn: FunctionWriter, record: Code, [placeX, , placeZ]: readonly Place[]): Code {
@@ -83,9 +86,12 @@ export function sharedNoise3(fn: FunctionWriter, ...[record, out, strip, offsetX
   const lineAt = (side: number, part: number): number => LEVEL.lines + (3 * side + part) * VECTOR;
 
   const key = [placeX.cell, placeX.fraction, placeZ.cell];
-  const changes = key.map((part, index) => v128.xor(part, v128.load(record, SHARED.lineKey + index * VECTOR)));
+  const changes = key.map((part, index) =>
+    v128.xor(part, v128.load(record, SHARED.lineKey + index * VECTOR)),
+  );
   fn.if(v128.anyTrue(changes.reduce((all, change) => v128.or(all, change))), () => {
-    for (const [index, part] of key.entries()) fn.run(v128.store(record, SHARED.lineKey + index * VECTOR, part));
+    for (const [index, part] of key.entries())
+      fn.run(v128.store(record, SHARED.lineKey + index * VECTOR, part));
     const x = between(fn, 0, placeX);
     const salt = fn.vector(v128.splat32(record, LOOKUP.salt));
     const level = fn.scalar(firstLevel);

@@ -7,9 +7,15 @@ type Binary = (a: Code, b: Code) => Code;
 type Load = (address: Code, offset?: number) => Code;
 
 const simd = (opcode: number): Code => [0xfd, unsigned(opcode)];
-const unary = (opcode: Code): Unary => (a) => [a, opcode];
-const binary = (opcode: Code): Binary => (a, b) => [a, b, opcode];
-const load = (opcode: Code): Load => (address, offset = 0) => [address, opcode, 0, unsigned(offset)];
+const unary =
+  (opcode: Code): Unary =>
+  (a) => [a, opcode];
+const binary =
+  (opcode: Code): Binary =>
+  (a, b) => [a, b, opcode];
+const load =
+  (opcode: Code): Load =>
+  (address, offset = 0) => [address, opcode, 0, unsigned(offset)];
 
 /** A vector whose lanes, each `bytes` wide, are all written by `write`. */
 function filled(bytes: number, write: (view: DataView, at: number) => void): Code {
@@ -32,7 +38,13 @@ export const v128 = {
   load: load(simd(0x00)),
   splat32: load(simd(0x09)),
   splat64: load(simd(0x0a)),
-  store: (address: Code, offset: number, value: Code): Code => [address, value, simd(0x0b), 0, unsigned(offset)],
+  store: (address: Code, offset: number, value: Code): Code => [
+    address,
+    value,
+    simd(0x0b),
+    0,
+    unsigned(offset),
+  ],
   /** Replaces one 32-bit lane of `vector` from memory. */
   loadLane: (address: Code, vector: Code, lane: number): Code => [address, vector, simd(0x56), 0, 0, lane],
   /** Picks four 32-bit lanes from the eight of `a` and `b`. */
@@ -63,7 +75,8 @@ export const f32x4 = {
   const: (value: number): Code => filled(4, (view, at) => view.setFloat32(at, value, true)),
   fromInt: unary(simd(0xfa)),
   /** Narrows two pairs of doubles. */
-  fromDoubles: (low: Code, high: Code): Code => v128.pick([low, simd(0x5e)], [high, simd(0x5e)], [0, 1, 4, 5]),
+  fromDoubles: (low: Code, high: Code): Code =>
+    v128.pick([low, simd(0x5e)], [high, simd(0x5e)], [0, 1, 4, 5]),
   notEqual: binary(simd(0x42)),
   less: binary(simd(0x43)),
   floor: unary(simd(0x68)),

@@ -26,7 +26,9 @@ export function splitBase(fn: FunctionWriter, record: Code, axis: Axis, index: C
   const phase = fn.vector(v128.splat64(record, LOOKUP.phase + 8 * axis));
   const [low, high] = coordinates(axis, index).map((pair) => {
     const free = f64x2.add(f64x2.mul(pair, frequency), phase);
-    const cells = fn.vector(limit ? f64x2.min(f64x2.max(free, f64x2.const(-limit)), f64x2.const(limit)) : free);
+    const cells = fn.vector(
+      limit ? f64x2.min(f64x2.max(free, f64x2.const(-limit)), f64x2.const(limit)) : free,
+    );
     const whole = fn.vector(f64x2.floor(cells));
     return { cell: f64x2.add(whole, f64x2.const(DOUBLE_TO_INT)), fraction: f64x2.sub(cells, whole) };
   });

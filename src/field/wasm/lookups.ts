@@ -33,7 +33,9 @@ function cellular(fn: FunctionWriter, record: Code, places: readonly Place[], ax
     }
     const hash = hashOf(fn, salt, key);
     const squares = axes.map((axis, index) => {
-      const gap = fn.vector(add(toCenters[index], mul(component(hash, axis), f32x4.const(GRADIENT_SCALE / 2))));
+      const gap = fn.vector(
+        add(toCenters[index], mul(component(hash, axis), f32x4.const(GRADIENT_SCALE / 2))),
+      );
       return mul(gap, gap);
     });
     const squared = squares.reduce((sum, square) => add(sum, square));
@@ -60,7 +62,8 @@ function raster(fn: FunctionWriter, record: Code, [x, , z]: readonly Place[]): C
     });
   const gather = (index: Code): Local => {
     const addresses = fn.vector(i32x4.add(v128.splat32(record, LOOKUP.values), i32x4.shiftLeft(index, 2)));
-    const load = (values: Code, lane: number): Code => v128.loadLane(i32x4.lane(addresses, lane), values, lane);
+    const load = (values: Code, lane: number): Code =>
+      v128.loadLane(i32x4.lane(addresses, lane), values, lane);
     return fn.vector([0, 1, 2, 3].reduce(load, addresses));
   };
   const columns = around(x, width);

@@ -63,7 +63,9 @@ export class StepWriter {
       this.#hoist(bodyOf(instructions, root).members);
       this.#loop(() => {
         const operands = [fn.vector(v128.load(this.#index, buffer)), this.#valueOf(distance)];
-        fn.run(v128.store(this.#index, buffer, OPERATORS[width > 0 ? 'smoothMin' : 'min'](operands, fn, width)));
+        fn.run(
+          v128.store(this.#index, buffer, OPERATORS[width > 0 ? 'smoothMin' : 'min'](operands, fn, width)),
+        );
       });
     };
 

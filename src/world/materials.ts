@@ -1,0 +1,52 @@
+import type { CompiledField } from '../field/compile.ts';
+import { clamp } from '../math/space.ts';
+import type { Surface } from '../mesh/chunk.ts';
+
+/** What ground is made of, in the order of a vertex's weights. The first four are cover, which slopes shed. */
+export const MATERIALS = ['grass', 'soil', 'sand', 'snow', 'rock', 'limestone', 'basalt', 'crystal'] as const;
+export type Material = (typeof MATERIALS)[number];
+
+export interface Paint {
+  /** A weight for each of `MATERIALS` at each vertex. A vertex's weights sum to 255. */
+  materials: Uint8Array;
+  /** For each vertex: 255 under the open sky, 0 deep in a cave. */
+  daylight: Uint8Array;
+}
+
+const OUTPUTS = [...MATERIALS, 'daylight'];
+
+/** Reads the field's material and daylight outputs at each vertex. Where no material has weight, it is the first. */
+export function paint(field: CompiledField, { origin, positions }: Surface): Paint {
+  const count = positions.length / 3;
+  const points = new Float64Array(positions.length);
+  for (let i = 0; i < points.length; i += 3) {
+    for (let axis = 0; axis < 3; axis++) points[i + axis] = origin[axis] + positions[i + axis];
+  }
+  const values = new Float32Array(count * OUTPUTS.length);
+  field.samplePoints(
+    points,
+    Object.fromEntries(
+      OUTPUTS.map((name, index) => [name, values.subarray(index * count, (index + 1) * count)]),
+    ),
+  );
+
+  const materials = new Uint8Array(count * MATERIALS.length);
+  const daylight = new Uint8Array(count);
+  for (let vertex = 0; vertex < count; vertex++) {
+    let total = 0;
+    for (let index = 0; index < MATERIALS.length; index++)
+      total += Math.max(values[index * count + vertex], 0);
+    // Rounding the running sum, and not each weight, makes the bytes add up.
+    const scale = 255 / total;
+    let sum = 0;
+    let given = 0;
+    for (let index = 0; index < MATERIALS.length; index++) {
+      sum += Math.max(values[index * count + vertex], 0);
+      const due = total > 0 ? Math.floor(sum * scale + 0.5) : 255;
+      materials[vertex * MATERIALS.length + index] = due - given;
+      given = due;
+    }
+    daylight[vertex] = 255 * clamp(values[MATERIALS.length * count + vertex], 0, 1) + 0.5;
+  }
+  return { materials, daylight };
+}
