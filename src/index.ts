@@ -10,7 +10,22 @@ export { KarstError } from './math/error.ts';
 export type { Seed } from './math/hash.ts';
 export type { Box, Grid, Vec3 } from './math/space.ts';
 export { suggest } from './math/suggest.ts';
-export { CHUNK_CELLS, type ChunkKey, type ChunkRequest, chunkBox, type Surface } from './mesh/chunk.ts';
+export {
+  CHUNK_CELLS,
+  type ChunkKey,
+  type ChunkRequest,
+  chunkBox,
+  NEIGHBOURS,
+  type Surface,
+} from './mesh/chunk.ts';
+export { type ChunkJob, ChunkPool, type ChunkPoolOptions } from './stream/chunk-pool.ts';
+export {
+  CHUNK_STREAM_DEFAULTS,
+  ChunkStream,
+  type ChunkStreamOptions,
+  type ChunkStreamStats,
+} from './stream/chunk-stream.ts';
+export { type ChunkChanges, type DrawnChunk, type DrawnChunks, diffChunks } from './stream/drawn.ts';
 export { hashWorld } from './world/digest.ts';
 export { MATERIALS, type Material } from './world/materials.ts';
 export { presetNamed, presets } from './world/presets.ts';

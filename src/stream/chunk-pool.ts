@@ -1,8 +1,8 @@
 import * as host from '#worker-host';
 import { KarstError } from '../math/error.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
+import type { ChunkMesh } from '../world/world.ts';
 import {
-  type ChunkMesh,
   type ChunkMesher,
   type Reply,
   type StartWorker,

@@ -250,12 +250,12 @@ describe('failure', () => {
   test('bad input is refused by name', async () => {
     const { world } = createPlain();
     expect(() => open(world, { detail: 0 })).toThrow(
-      new KarstError('detail is 0, but must be a number from 1 to 8'),
+      new KarstError('detail is 0; it must be a number from 1 to 8'),
     );
-    expect(() => open(world, { workers: 1.5 })).toThrow('workers is 1.5, but must be a whole number');
+    expect(() => open(world, { workers: 1.5 })).toThrow('workers is 1.5; it must be a whole number');
     expect(() => open(world, { viewDistance: Infinity })).toThrow('viewDistance is Infinity');
     expect(() => open(world, { budgetBytes: -1 })).toThrow('budgetBytes is -1');
-    expect(() => open(world).update([0, Number.NaN, 0])).toThrow("the eye's y is NaN");
+    expect(() => open(world).update([0, Number.NaN, 0])).toThrow('eye is [0, NaN, 0]');
     await expect(open(world).ready()).rejects.toThrow('call update(eye)');
   });
 });

@@ -1,6 +1,8 @@
+import { checkPoint } from '../math/check.ts';
 import { KarstError } from '../math/error.ts';
-import { type Box, type Vec3, WORLD_LIMIT } from '../math/space.ts';
+import type { Vec3 } from '../math/space.ts';
 import { type ChunkKey, chunkBox, chunkSize } from '../mesh/chunk.ts';
+import type { World } from '../world/world.ts';
 import { ChunkPool, type ChunkPoolOptions } from './chunk-pool.ts';
 import { Cut, type Pausing } from './cut.ts';
 import type { DrawnChunk, DrawnChunks } from './drawn.ts';
@@ -11,10 +13,7 @@ import { checkRange } from './options.ts';
 import { type Resident, Residents } from './residents.ts';
 
 /** What a stream needs of a world. */
-export interface StreamedWorld extends ChunkMesher, WorldDescription {
-  readonly voxelSize: number;
-  classify(box: Box): 'solid' | 'air' | 'mixed';
-}
+export type StreamedWorld = ChunkMesher & WorldDescription & Pick<World, 'voxelSize' | 'classify'>;
 
 export interface ChunkStreamOptions extends ChunkPoolOptions {
   /** Metres from the eye within which there is always ground. */
@@ -133,9 +132,7 @@ export class ChunkStream {
   /** Says where the eye is, in world metres. It is cheap enough for every frame, and throws any failure. */
   update(eye: Vec3): void {
     if (this.#failure) throw this.#failure;
-    checkRange("the eye's x", eye[0], -WORLD_LIMIT, WORLD_LIMIT);
-    checkRange("the eye's y", eye[1], -WORLD_LIMIT, WORLD_LIMIT);
-    checkRange("the eye's z", eye[2], -WORLD_LIMIT, WORLD_LIMIT);
+    checkPoint(eye, 'eye');
 
     const focus = this.#focus?.follow(eye) ?? Focus.at(eye, this.#reach);
     if (focus === this.#focus) return;

@@ -1,5 +1,5 @@
 import type { ChunkKey } from '../mesh/chunk.ts';
-import type { ChunkMesh } from './jobs.ts';
+import type { ChunkMesh } from '../world/world.ts';
 
 /** A chunk that has a surface. */
 export interface DrawnChunk {

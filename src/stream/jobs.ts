@@ -1,20 +1,14 @@
 // What a pool and its workers say to each other, and the worker's side of it.
 import { KarstError } from '../math/error.ts';
-import type { ChunkRequest, Surface } from '../mesh/chunk.ts';
+import type { ChunkRequest } from '../mesh/chunk.ts';
+import type { ChunkMesh, World } from '../world/world.ts';
 import { nextTask } from './next-task.ts';
 
-export type ChunkMesh = Surface & { materials: Uint8Array; daylight: Uint8Array };
-
 /** What a job needs of a world. A mesh must own its arrays, because a worker gives them away. */
-export interface ChunkMesher {
-  meshChunk(request: ChunkRequest): ChunkMesh | null;
-}
+export type ChunkMesher = Pick<World, 'meshChunk'>;
 
 /** All that a worker needs to rebuild a world. */
-export interface WorldDescription {
-  readonly recipe: unknown;
-  readonly seed: string;
-}
+export type WorldDescription = Pick<World, 'recipe' | 'seed'>;
 
 export type Order =
   | { type: 'open'; world: WorldDescription }

@@ -1,7 +1,8 @@
+import type { ChunkMesh } from '../world/world.ts';
 import type { ChunkJob, ChunkPool } from './chunk-pool.ts';
 import type { Leaf } from './cut.ts';
 import type { DrawnChunk } from './drawn.ts';
-import { buffersIn, type ChunkMesh } from './jobs.ts';
+import { buffersIn } from './jobs.ts';
 
 /** Charged for every resident besides its arrays, so that chunks with no surface are evicted too. */
 const RECORD_BYTES = 512;

@@ -18,7 +18,7 @@ const source = sourceOf((x, y, z) => {
 /** A stand-in for a world: one rippled ball, small enough to be wholly in view. It logs what it meshes. */
 export function createPlanet(): StreamedWorld & { readonly meshed: ChunkRequest[] } {
   return {
-    recipe: { kind: 'planet' },
+    recipe: {} as StreamedWorld['recipe'],
     seed: 'one',
     voxelSize: 0.5,
     meshed: [],

@@ -1,0 +1,9 @@
+// The entry of a browser's worker.
+import { openWorld } from '../world/world.ts';
+import { serveJobs } from './jobs.ts';
+
+const server = serveJobs(
+  ({ recipe, seed }) => openWorld(recipe, { seed }),
+  (reply, transfer) => self.postMessage(reply, { transfer }),
+);
+self.onmessage = ({ data }) => server.receive(data);
