@@ -5,5 +5,8 @@ export default defineConfig({
     include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
     setupFiles: ['test/support/seed-properties.ts'],
     testTimeout: 60_000,
+    hookTimeout: 60_000,
+    // Tests that import `karst` get the built package, loaded by Node as a user's program would load it.
+    server: { deps: { external: [/\/dist\//] } },
   },
 });

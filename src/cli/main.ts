@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { KarstError, presets, suggest } from '../index.ts';
+import { reasonFor } from '../node/reason.ts';
+import { hashCommand } from './hash.ts';
+import { renderCommand } from './render.ts';
+import { viewCommand } from './view.ts';
+import { namesAFile } from './world-command.ts';
+
+const { version, description } = createRequire(import.meta.url)('../../package.json');
+
+const program = new Command('karst')
+  .description(description)
+  .version(version)
+  .helpCommand(true)
+  .exitOverride()
+  .configureOutput({ outputError() {} });
+for (const command of [viewCommand, renderCommand, hashCommand]) {
+  program.addCommand(command.copyInheritedSettings(program), { isDefault: command === viewCommand });
+}
+
+/** `view` is the default, so it would otherwise take a misspelt command for a world. */
+function checkFirstWord(word: string | undefined): void {
+  const known = ['help', ...program.commands.map((command) => command.name()), ...Object.keys(presets)];
+  if (!word || word.startsWith('-') || known.includes(word) || namesAFile(word)) return;
+  throw new KarstError(`there is no command or preset ${JSON.stringify(word)}; ${suggest(word, known)}`);
+}
+
+try {
+  checkFirstWord(process.argv[2]);
+  await program.parseAsync();
+} catch (error) {
+  // Commander also throws once it has printed help or the version.
+  if (!(error instanceof CommanderError && error.exitCode === 0)) {
+    console.error(process.env.KARST_DEBUG ? error : `karst: ${reasonFor(error).replace(/^error: /, '')}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,47 @@
+// Parsers for option values. Commander adds the option's name and the offending text to each message.
+import { InvalidArgumentError } from 'commander';
+import { type Box, type Vec3, WORLD_LIMIT } from '../math/space.ts';
+import { MAX_PICTURE_SIDE } from '../node/index.ts';
+
+/** `Number` alone would read an empty string as zero. */
+const toNumber = (text: string): number => (text.trim() === '' ? Number.NaN : Number(text));
+
+export function numberFrom(min: number, max: number): (text: string) => number {
+  return (text) => {
+    const value = toNumber(text);
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
+  };
+}
+
+export function integerFrom(min: number, max: number): (text: string) => number {
+  return (text) => {
+    const value = toNumber(text);
+    if (Number.isInteger(value) && value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+}
+
+function coordinates(text: string, form: string): number[] {
+  const values = text.split(',').map(toNumber);
+  const inWorld = values.every((value) => Math.abs(value) <= WORLD_LIMIT);
+  if (inWorld && values.length === form.split(',').length) return values;
+  throw new InvalidArgumentError(`Give ${form} in metres, each within ${WORLD_LIMIT} of zero.`);
+}
+
+export function point(text: string): Vec3 {
+  const [x, y, z] = coordinates(text, 'x,y,z');
+  return [x, y, z];
+}
+
+export function box(text: string): Box {
+  const [x0, y0, z0, x1, y1, z1] = coordinates(text, 'x0,y0,z0,x1,y1,z1');
+  if (x0 < x1 && y0 < y1 && z0 < z1) return { min: [x0, y0, z0], max: [x1, y1, z1] };
+  throw new InvalidArgumentError('The first corner must be below the second on every axis.');
+}
+
+export function size(text: string): { width: number; height: number } {
+  const [width, height] = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
+  if ([width, height].every((side) => side >= 1 && side <= MAX_PICTURE_SIDE)) return { width, height };
+  throw new InvalidArgumentError(`Give WIDTHxHEIGHT, each 1 to ${MAX_PICTURE_SIDE} pixels, such as 640x360.`);
+}

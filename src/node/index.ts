@@ -1,0 +1,10 @@
+export {
+  createHeadlessRenderer,
+  type HeadlessOptions,
+  type HeadlessRenderer,
+  MAX_PICTURE_SIDE,
+  type Picture,
+} from './headless-renderer.ts';
+export { loadRecipe } from './load-recipe.ts';
+export { type Rendering, type RenderOptions, renderWorld } from './render-world.ts';
+export { type StudioLaunch, type StudioServer, serveStudio } from './serve-studio.ts';

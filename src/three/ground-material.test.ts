@@ -1,0 +1,72 @@
+import { DirectionalLight, HemisphereLight, PerspectiveCamera, PointLight, Scene } from 'three/webgpu';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { lacksChromium } from '../../test/support/browser.ts';
+import { meanColor, psnr } from '../../test/support/pictures.ts';
+import { tile } from '../../test/support/tiles.ts';
+import { createHeadlessRenderer, type HeadlessRenderer } from '../node/headless-renderer.ts';
+import { ChunkBatch } from './chunk-batch.ts';
+import { GeometryPool } from './geometry-pool.ts';
+import { GroundMaterial } from './ground-material.ts';
+import { createNoiseVolumes } from './noise-volumes.ts';
+
+const [GRASS, SNOW, ROCK, LIMESTONE, BASALT, CRYSTAL] = [0, 3, 4, 5, 6, 7];
+const [LEVEL, STEEP] = [
+  [0, 1, 0],
+  [0, 0, 1],
+];
+
+describe.skipIf(lacksChromium)('the ground', () => {
+  const pool = new GeometryPool(256);
+  const batch = new ChunkBatch(pool, new GroundMaterial(createNoiseVolumes()));
+  const sun = new DirectionalLight();
+  const sky = new HemisphereLight();
+  const torch = new PointLight();
+  const scene = new Scene().add(batch, sun, sky, torch);
+  const camera = new PerspectiveCamera(30);
+  sun.position.set(0, 1, 1);
+  torch.position.set(1, 1, 1);
+  camera.position.set(1, 1, 3);
+
+  let headless: HeadlessRenderer;
+  beforeAll(async () => {
+    headless = await createHeadlessRenderer({ width: 32, height: 32 });
+  });
+  afterAll(() => headless.dispose());
+
+  async function draw(material, { normal = STEEP, daylight = 255, outdoorLight = 2, torchLight = 0 } = {}) {
+    const mesh = tile([0, 0, 0]);
+    mesh.materials = mesh.materials.map((_, i) => (i % 8 === material ? 255 : 0));
+    mesh.normals = mesh.normals.map((_, i) => normal[i % 3]);
+    mesh.daylight.fill(daylight);
+    batch.setChunks([pool.add(mesh)]);
+    sun.intensity = sky.intensity = outdoorLight;
+    torch.intensity = torchLight;
+    await headless.frame(() => headless.renderer.render(scene, camera));
+    return headless.read();
+  }
+
+  test('shows cover where it is level, and rock where it is steep', async () => {
+    const [red, green, blue] = meanColor(await draw(GRASS, { normal: LEVEL }));
+    expect(green).toBeGreaterThan(Math.max(red, blue));
+    expect(Math.min(...meanColor(await draw(SNOW, { normal: LEVEL })))).toBeGreaterThan(200);
+    expect(psnr(await draw(GRASS), await draw(ROCK))).toBe(Infinity);
+  });
+
+  test('tells the cave rocks apart', async () => {
+    const limestone = meanColor(await draw(LIMESTONE, { daylight: 0 }));
+    const basalt = meanColor(await draw(BASALT, { daylight: 0 }));
+    const crystal = meanColor(await draw(CRYSTAL, { daylight: 0 }));
+    expect(limestone[0]).toBeGreaterThan(basalt[0] * 1.4);
+    expect(crystal[2]).toBeGreaterThan(crystal[0] * 1.2);
+  });
+
+  test('in a cave ignores sun and sky, stays legible, and takes the light of a torch', async () => {
+    const day = await draw(ROCK, { daylight: 0 });
+    expect(psnr(day, await draw(ROCK, { daylight: 0, outdoorLight: 0 }))).toBe(Infinity);
+    expect(meanColor(day)[0]).toBeGreaterThan(50);
+    expect(meanColor(await draw(ROCK, { daylight: 0, torchLight: 5 }))[0]).toBeGreaterThan(
+      meanColor(day)[0] + 20,
+    );
+    expect(meanColor(await draw(ROCK, { outdoorLight: 0 }))).toEqual([0, 0, 0]);
+  });
+});

@@ -1,0 +1,154 @@
+import {
+  cameraViewMatrix,
+  Fn,
+  If,
+  mix,
+  output,
+  positionLocal,
+  positionView,
+  renderGroup,
+  smoothstep,
+  texture3D,
+  uniform,
+  vec2,
+  vec3,
+  vec4,
+} from 'three/tsl';
+import {
+  Color,
+  DirectionalLight,
+  HemisphereLight,
+  MathUtils,
+  type Node,
+  type Scene,
+  Vector3,
+} from 'three/webgpu';
+import type { NoiseVolumes } from './noise-volumes.ts';
+
+/** Early summer at middle latitudes: the sun is up from about 5 to 19 o'clock. */
+const LATITUDE = MathUtils.degToRad(45);
+const DECLINATION = MathUtils.degToRad(14);
+/** Metres of air that hide 63% of what lies behind, for red, green and blue. */
+const HAZE_DEPTH = vec3(13_000, 10_000, 7_000);
+
+/** Colours in sRGB, by the sine of the sun's elevation. */
+const PALETTES = [
+  { rise: -0.22, zenith: 0x070c1c, horizon: 0x161f36, glow: 0x000000, sun: 0x000000, ambient: 0x37456b },
+  { rise: -0.03, zenith: 0x263a68, horizon: 0x8a7f92, glow: 0xd9702f, sun: 0x000000, ambient: 0x7c83a8 },
+  { rise: 0.07, zenith: 0x3c62a0, horizon: 0xc4b4ae, glow: 0xf09040, sun: 0xffa862, ambient: 0xa6afcf },
+  { rise: 0.28, zenith: 0x3f74c0, horizon: 0xbccde0, glow: 0xb09468, sun: 0xffe6c4, ambient: 0xb6cbee },
+  { rise: 0.7, zenith: 0x3a72c4, horizon: 0xb9d0e8, glow: 0x8a8678, sun: 0xfff6e8, ambient: 0xc0d2ee },
+] as const;
+
+/** Towards the sun. It rises in +X (east), and stands in +Z (south) at noon. */
+function sunDirectionAt(hour: number): Vector3 {
+  const angle = ((hour - 12) / 12) * Math.PI;
+  const daily = new Vector3().setFromSphericalCoords(1, Math.PI / 2 - DECLINATION, -angle);
+  return daily.applyAxisAngle(new Vector3(1, 0, 0), LATITUDE - Math.PI / 2);
+}
+
+const sharedColor = () => uniform(new Color()).setGroup(renderGroup);
+
+/** The sun, the sky and the haze of one scene. A background or fog that the scene already has is kept. */
+export class Sky {
+  readonly sun = new DirectionalLight(0xffffff, 2.7);
+  readonly ambient = new HemisphereLight(0xffffff, 0xffffff, 1.9);
+  /** Metres at which the haze closes, to hide where the ground ends. */
+  readonly reach = uniform(1).setGroup(renderGroup);
+
+  readonly #toSun = uniform(new Vector3()).setGroup(renderGroup);
+  readonly #colors = {
+    zenith: sharedColor(),
+    horizon: sharedColor(),
+    glow: sharedColor(),
+    sun: sharedColor(),
+    ambient: sharedColor(),
+  };
+  readonly #scene: Scene;
+  readonly #background: Node;
+  readonly #haze: Node;
+
+  constructor(scene: Scene, volumes: NoiseVolumes) {
+    this.#scene = scene;
+    this.#background = this.#backgroundNode(volumes);
+    this.#haze = this.#hazeNode();
+    scene.add(this.sun, this.ambient);
+    if (!scene.background) scene.backgroundNode ??= this.#background;
+    if (!scene.fog) scene.fogNode ??= this.#haze;
+  }
+
+  /** False when the scene shows a background of its own. */
+  get isDrawn(): boolean {
+    return this.#scene.backgroundNode === this.#background;
+  }
+
+  setHour(hour: number): void {
+    const toSun = this.#toSun.value.copy(sunDirectionAt(hour));
+    const rise = MathUtils.clamp(toSun.y, PALETTES[0].rise, PALETTES[PALETTES.length - 1].rise);
+    const above = PALETTES.findIndex((palette, i) => i > 0 && palette.rise >= rise);
+    const [low, high] = [PALETTES[above - 1], PALETTES[above]];
+    const share = MathUtils.inverseLerp(low.rise, high.rise, rise);
+    for (const name of ['zenith', 'horizon', 'glow', 'sun', 'ambient'] as const) {
+      this.#colors[name].value.set(low[name]).lerp(new Color(high[name]), share);
+    }
+
+    this.sun.position.copy(toSun);
+    this.sun.color.copy(this.#colors.sun.value);
+    this.ambient.color.copy(this.#colors.ambient.value);
+    this.ambient.groundColor.copy(this.ambient.color).multiply(new Color(0xb0a582));
+  }
+
+  dispose(): void {
+    const scene = this.#scene;
+    scene.remove(this.sun, this.ambient);
+    if (this.isDrawn) scene.backgroundNode = null;
+    if (scene.fogNode === this.#haze) scene.fogNode = null;
+    for (const resource of [this.sun, this.ambient, this.#background]) resource.dispose();
+  }
+
+  /** The colour of cloudless air in a direction. */
+  #air(direction: Node<'vec3'>): Node<'vec3'> {
+    const { zenith, horizon, glow } = this.#colors;
+    const lowness = direction.y.max(0).mul(-4.2).exp();
+    const sunward = direction.dot(this.#toSun).sub(1);
+    const halo = sunward.mul(3).exp().mul(lowness).mul(0.55).add(sunward.mul(40).exp().mul(0.5));
+    return mix(zenith, horizon, lowness).add(glow.mul(halo));
+  }
+
+  #backgroundNode({ mottle }: NoiseVolumes): Node {
+    const { sun, ambient, glow } = this.#colors;
+    return Fn(() => {
+      const direction = positionLocal.normalize().toVar();
+      const sunward = direction.dot(this.#toSun).toVar();
+      const disc = smoothstep(0.99985, 0.99993, sunward).mul(8);
+      const sky = this.#air(direction).add(sun.mul(disc)).toVar();
+
+      If(direction.y.greaterThan(0.03), () => {
+        // The offset in the divisor curves the cloud sheet down to the horizon.
+        const sheet = direction.xz.div(direction.y.add(0.16)).toVar();
+        const slice = vec3(sheet.x, sheet.dot(vec2(0.31, 0.17)), sheet.y);
+        const banks = texture3D(mottle, slice.mul(0.13), 0).toVar();
+        const wisps = texture3D(mottle, slice.zyx.mul(0.61), 0);
+        const thickness = banks.w.mul(0.78).add(wisps.w.mul(0.22)).toVar();
+        const cover = smoothstep(0.51, 0.7, thickness).mul(smoothstep(0.03, 0.22, direction.y));
+        const lit = sun.mul(smoothstep(0.6, 0.85, thickness).mul(-0.2).add(0.55));
+        const cloud = ambient
+          .mul(0.6)
+          .add(lit)
+          .add(glow.mul(sunward.sub(1).mul(4).exp().mul(0.4)));
+        sky.assign(mix(sky, cloud, cover.mul(0.9)));
+      });
+      return sky;
+    })();
+  }
+
+  #hazeNode(): Node {
+    return Fn(() => {
+      const ray = vec4(positionView, 0).mul(cameraViewMatrix).xyz.toVar();
+      const distance = ray.length().toVar();
+      const closing = smoothstep(this.reach.mul(0.72), this.reach, distance);
+      const clarity = vec3(distance).div(HAZE_DEPTH).negate().exp().mul(closing.oneMinus());
+      return vec4(mix(this.#air(ray.div(distance)), output.rgb, clarity), output.a);
+    })();
+  }
+}

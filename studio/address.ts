@@ -1,0 +1,44 @@
+// The page's URL is the studio's state, so that a reload or a shared link shows the same view.
+import { KarstError, type Pose, type Vec3 } from 'karst';
+
+/** The names and forms match the flags of `karst render`. */
+export interface Address {
+  world?: string;
+  seed?: string;
+  hour?: number;
+  pose?: Pose;
+}
+
+export function readAddress(): Address {
+  const query = new URLSearchParams(location.search);
+  const numbers = (name: string, form: string): number[] | undefined => {
+    const values = query.get(name)?.split(',').map(Number);
+    if (!values || (values.length === form.split(',').length && values.every(Number.isFinite))) return values;
+    throw new KarstError(`In the address, "${name}" must be ${form}, not "${query.get(name)}".`);
+  };
+  const [from, to] = ['from', 'to'].map((name) => numbers(name, 'x,y,z') as Vec3 | undefined);
+  return {
+    world: query.get('world') ?? undefined,
+    seed: query.get('seed') ?? undefined,
+    hour: numbers('hour', 'a number')?.[0],
+    pose: from && to && { from, to },
+  };
+}
+
+/** Settings for a slow machine, which the studio reads but never writes. */
+export function readLimits(): { forceWebGL: boolean; viewDistance?: number } {
+  const query = new URLSearchParams(location.search);
+  const distance = query.get('distance');
+  return { forceWebGL: query.has('webgl'), viewDistance: distance ? Number(distance) : undefined };
+}
+
+export function writeAddress({ world, seed, hour, pose }: Required<Address>): void {
+  const toText = (point: Vec3): string => point.map((value) => Number(value.toFixed(2))).join();
+  const query = new URLSearchParams(location.search);
+  const fields = { world, seed, hour: String(hour), from: toText(pose.from), to: toText(pose.to) };
+  for (const [name, text] of Object.entries(fields)) query.set(name, text);
+
+  // Commas are legal in a query, and left bare a pose can be pasted into a command.
+  const search = `?${query}`.replaceAll('%2C', ',');
+  if (search !== location.search) history.replaceState(null, '', search);
+}

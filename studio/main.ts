@@ -1,0 +1,112 @@
+import { openWorld, presetNamed, presets } from 'karst';
+import type { StudioLaunch } from 'karst/node';
+import { WorldView } from 'karst/three';
+import { PerspectiveCamera, Scene, WebGPURenderer } from 'three/webgpu';
+import { type Address, readAddress, readLimits, writeAddress } from './address.ts';
+import { FlyControls } from './fly-controls.ts';
+import * as overlay from './overlay.ts';
+
+/** Browsers limit how often a page may rewrite its URL, and figures that change faster cannot be read. */
+const REPORT_INTERVAL_MS = 500;
+/** After a stall, or a spell in a hidden tab, the camera moves by no more than this. */
+const MAX_STEP_SECONDS = 0.5;
+
+addEventListener('error', (event) => overlay.showError(event.error ?? event.message));
+addEventListener('unhandledrejection', (event) => overlay.showError(event.reason));
+
+const { canvas, form, worldPicker, seedBox, shuffleButton, hourSlider } = overlay;
+const launch: StudioLaunch = await (await fetch('launch.json')).json();
+const { forceWebGL, viewDistance } = readLimits();
+const renderer = await startRenderer();
+const scene = new Scene();
+const camera = new PerspectiveCamera(60, 1, 0.1, 100_000);
+const controls = new FlyControls(camera, canvas);
+let current: { name: string; seed: string; view: WorldView } | undefined;
+
+/** three.js falls back to WebGL 2 by itself. `?webgl` forces that. */
+async function startRenderer(): Promise<WebGPURenderer> {
+  const renderer = new WebGPURenderer({ canvas, forceWebGL, antialias: true, reversedDepthBuffer: true });
+  renderer.onDeviceLost = () => overlay.showError('The graphics device was lost. Reload the page to go on.');
+  return renderer.init().catch((cause) => {
+    throw new Error('The studio needs WebGPU or WebGL 2, and this browser offers neither.', { cause });
+  });
+}
+
+/** Shows another world. If it cannot be opened, the last one stays. */
+function open(address: Address): void {
+  const { world: name = launch.world ?? 'valley', seed = launch.seed, hour = current?.view.hour } = address;
+  const world = openWorld((name === launch.world && launch.recipe) || presetNamed(name), { seed });
+  const pose = address.pose ?? world.shot('spawn');
+
+  current?.view.dispose();
+  current = undefined;
+  controls.pose = pose;
+  current = {
+    name,
+    seed: world.seed,
+    view: new WorldView(world, { renderer, scene, camera, hour, viewDistance }),
+  };
+
+  worldPicker.value = name;
+  seedBox.value = current.seed;
+  hourSlider.valueAsNumber = current.view.hour;
+  overlay.clearError();
+  overlay.showProgress(0);
+  canvas.focus();
+}
+
+function fitToWindow(): void {
+  renderer.setDrawingBufferSize(innerWidth, innerHeight, Math.min(devicePixelRatio, 2));
+  camera.aspect = innerWidth / innerHeight;
+  camera.updateProjectionMatrix();
+}
+
+function bindControls(): void {
+  const names = new Set([launch.world ?? [], Object.keys(presets)].flat());
+  worldPicker.append(...[...names].map((name) => new Option(name)));
+
+  const openChosen = (): void => open({ world: worldPicker.value, seed: seedBox.value || undefined });
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    openChosen();
+  });
+  worldPicker.addEventListener('change', openChosen);
+  shuffleButton.addEventListener('click', () => {
+    seedBox.value = String(Math.floor(Math.random() * 1e6));
+    openChosen();
+  });
+  hourSlider.addEventListener('input', () => {
+    if (current) current.view.hour = hourSlider.valueAsNumber;
+  });
+  hourSlider.addEventListener('pointerup', () => canvas.focus());
+  addEventListener('resize', fitToWindow);
+}
+
+function runFrames(): void {
+  const backend = 'isWebGPUBackend' in renderer.backend ? 'WebGPU' : 'WebGL 2';
+  let lastFrame = performance.now();
+  let lastReport = lastFrame;
+  let frames = 0;
+
+  renderer.setAnimationLoop(() => {
+    const now = performance.now();
+    controls.update(Math.min((now - lastFrame) / 1000, MAX_STEP_SECONDS));
+    lastFrame = now;
+    if (!current) return;
+
+    const { name, seed, view } = current;
+    view.render();
+    overlay.showProgress(view.progress);
+    frames++;
+    if (now - lastReport < REPORT_INTERVAL_MS) return;
+
+    overlay.showStats(view, { fps: (frames * 1000) / (now - lastReport), speed: controls.speed, backend });
+    writeAddress({ world: name, seed, hour: view.hour, pose: controls.pose });
+    [lastReport, frames] = [now, 0];
+  });
+}
+
+fitToWindow();
+bindControls();
+runFrames();
+open(readAddress());
