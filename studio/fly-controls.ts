@@ -6,6 +6,8 @@ const MAX_PITCH = MathUtils.degToRad(89);
 const SPRINT = 6;
 /** The time that the camera takes to gather or lose most of its speed. */
 const EASE_SECONDS = 0.12;
+/** Metres a second below which a gliding camera stops. */
+const REST_SPEED = 0.01;
 /** A pose's target is this many metres away, so that rounding it barely turns the view. */
 const TARGET_DISTANCE = 100;
 
@@ -69,6 +71,7 @@ export class FlyControls {
     wish.setLength(this.speed * (pressed('sprint') ? SPRINT : 1));
 
     this.#velocity.lerp(wish, 1 - Math.exp(-seconds / EASE_SECONDS));
+    if (this.#velocity.length() < REST_SPEED && wish.length() === 0) this.#velocity.set(0, 0, 0);
     this.#camera.position.addScaledVector(this.#velocity, seconds);
   }
 

@@ -4,6 +4,7 @@ import { WorldView } from 'karst/three';
 import { PerspectiveCamera, Scene, WebGPURenderer } from 'three/webgpu';
 import { type Address, readAddress, readLimits, writeAddress } from './address.ts';
 import { FlyControls } from './fly-controls.ts';
+import { FrameRate } from './frame-rate.ts';
 import * as overlay from './overlay.ts';
 
 /** Browsers limit how often a page may rewrite its URL, and figures that change faster cannot be read. */
@@ -22,6 +23,9 @@ const scene = new Scene();
 const camera = new PerspectiveCamera(60, 1, 0.1, 100_000);
 const controls = new FlyControls(camera, canvas);
 let current: { name: string; seed: string; view: WorldView } | undefined;
+/** What the canvas shows, to compare with what it should. */
+let lastDrawn = '';
+const frameRate = new FrameRate();
 
 /** three.js falls back to WebGL 2 by itself. `?webgl` forces that. */
 async function startRenderer(): Promise<WebGPURenderer> {
@@ -59,6 +63,7 @@ function fitToWindow(): void {
   renderer.setDrawingBufferSize(innerWidth, innerHeight, Math.min(devicePixelRatio, 2));
   camera.aspect = innerWidth / innerHeight;
   camera.updateProjectionMatrix();
+  lastDrawn = '';
 }
 
 function bindControls(): void {
@@ -82,31 +87,38 @@ function bindControls(): void {
   addEventListener('resize', fitToWindow);
 }
 
+/** Draws only while something changes, so that a still view costs no power. */
 function runFrames(): void {
-  const backend = 'isWebGPUBackend' in renderer.backend ? 'WebGPU' : 'WebGL 2';
-  let lastFrame = performance.now();
-  let lastReport = lastFrame;
-  let frames = 0;
+  let lastTime = performance.now();
+  let wasDrawing = false;
 
   renderer.setAnimationLoop(() => {
-    const now = performance.now();
-    controls.update(Math.min((now - lastFrame) / 1000, MAX_STEP_SECONDS));
-    lastFrame = now;
+    const seconds = (performance.now() - lastTime) / 1000;
+    lastTime += seconds * 1000;
+    controls.update(Math.min(seconds, MAX_STEP_SECONDS));
+    if (wasDrawing) frameRate.add(seconds);
     if (!current) return;
 
-    const { name, seed, view } = current;
+    const { view } = current;
+    const state = JSON.stringify([controls.pose, view.hour, view.progress]);
+    wasDrawing = view.progress < 1 || state !== lastDrawn;
+    if (!wasDrawing) return;
     view.render();
     overlay.showProgress(view.progress);
-    frames++;
-    if (now - lastReport < REPORT_INTERVAL_MS) return;
-
-    overlay.showStats(view, { fps: (frames * 1000) / (now - lastReport), speed: controls.speed, backend });
-    writeAddress({ world: name, seed, hour: view.hour, pose: controls.pose });
-    [lastReport, frames] = [now, 0];
+    lastDrawn = state;
   });
+}
+
+function report(): void {
+  if (!current) return;
+  const { name, seed, view } = current;
+  const backend = 'isWebGPUBackend' in renderer.backend ? 'WebGPU' : 'WebGL 2';
+  overlay.showStats(view, { fps: frameRate.read(), speed: controls.speed, backend });
+  writeAddress({ world: name, seed, hour: view.hour, pose: controls.pose });
 }
 
 fitToWindow();
 bindControls();
 runFrames();
+setInterval(report, REPORT_INTERVAL_MS);
 open(readAddress());

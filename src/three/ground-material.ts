@@ -7,6 +7,7 @@ import {
   normalView,
   positionLocal,
   positionView,
+  smoothstep,
   vec3,
   vec4,
 } from 'three/tsl';
@@ -84,9 +85,10 @@ export class GroundMaterial extends MeshLambertNodeMaterial {
     return new ShelteredLighting(this.#daylightNode);
   }
 
-  /** Haze is sunlit air, so caves have none. */
+  /** Haze is sunlit air, so a cave has none, unless it is so far off that it must be seen from outdoors. */
   override setupFog(builder: NodeBuilder, lit: Node<'vec4'>): Node {
     const clear = lit.toVar();
-    return mix(clear, super.setupFog(builder, clear) as Node<'vec4'>, this.#daylightNode);
+    const haziness = smoothstep(100, 400, positionView.length()).max(this.#daylightNode);
+    return mix(clear, super.setupFog(builder, clear) as Node<'vec4'>, haziness);
   }
 }

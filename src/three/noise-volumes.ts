@@ -1,6 +1,7 @@
 // Small 3D textures that tile, for shading only. One fetch costs far less than noise computed per pixel,
 // above all on a software driver.
 import { Data3DTexture, LinearFilter, MathUtils, RepeatWrapping } from 'three/webgpu';
+import { stir } from '../math/hash.ts';
 
 /** Texels along each side. A power of two. */
 const SIDE = 64;
@@ -38,20 +39,20 @@ const wrapped = (x: number, y: number, z: number, side: number): number =>
   (x & (side - 1)) + side * ((y & (side - 1)) + side * (z & (side - 1)));
 
 function forEachTexel(visit: (x: number, y: number, z: number, index: number) => void): void {
-  for (let i = 0; i < SIDE ** 3; i++)
-    visit(i % SIDE, Math.floor(i / SIDE) % SIDE, Math.floor(i / SIDE ** 2), i);
+  let index = 0;
+  for (let z = 0; z < SIDE; z++) {
+    for (let y = 0; y < SIDE; y++) for (let x = 0; x < SIDE; x++) visit(x, y, z, index++);
+  }
 }
 
-/** Repeatable numbers from -1 to 1, by the Park-Miller generator. */
+/** Repeatable numbers from -1 to 1. */
 function randomValues(count: number, seed: number): Float32Array {
-  let state = seed;
-  return new Float32Array(count).map(() => {
-    state = (state * 48271) % 0x7fffffff;
-    return state / 2 ** 30 - 1;
-  });
+  const values = new Float32Array(count);
+  for (let i = 0; i < count; i++) values[i] = stir(seed, i) / 2 ** 31;
+  return values;
 }
 
-/** White noise, blurred. Unlike lattice noise, it has no grain along the axes. */
+/** White noise, blurred and scaled to a deviation of 1. Unlike lattice noise, it has no grain along the axes. */
 function blurredNoise(radius: number, seed: number): Float32Array {
   let values = randomValues(SIDE ** 3, seed);
   // Three box blurs are close to a Gaussian. Each pass blurs along X and then rotates the axes.
@@ -68,18 +69,18 @@ function blurredNoise(radius: number, seed: number): Float32Array {
     }
     values = blurred;
   }
-  const mean = values.reduce((sum, value) => sum + value) / values.length;
-  const deviation = Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length);
-  return values.map((value) => (value - mean) / deviation);
+  let sumOfSquares = 0;
+  for (let i = 0; i < values.length; i++) sumOfSquares += values[i] * values[i];
+  const deviation = Math.sqrt(sumOfSquares / values.length);
+  for (let i = 0; i < values.length; i++) values[i] /= deviation;
+  return values;
 }
 
 function bakeMottle(): Uint8ClampedArray {
-  const broad = blurredNoise(3, 20_250_001);
-  const fine = blurredNoise(1, 77_001_337);
-  const at = (x: number, y: number, z: number): number => {
-    const i = wrapped(x, y, z, SIDE);
-    return 0.3 * broad[i] + 0.2 * fine[i];
-  };
+  const broad = blurredNoise(3, 1);
+  const fine = blurredNoise(1, 2);
+  const values = broad.map((value, i) => 0.3 * value + 0.2 * fine[i]);
+  const at = (x: number, y: number, z: number): number => values[wrapped(x, y, z, SIDE)];
   const bytes = new Uint8ClampedArray(SIDE ** 3 * 4);
   forEachTexel((x, y, z, i) => {
     bytes[i * 4] = toByte(1.5 * (at(x + 1, y, z) - at(x - 1, y, z)));
@@ -92,8 +93,8 @@ function bakeMottle(): Uint8ClampedArray {
 
 /** Worley's cellular noise: each texel belongs to the nearest of a jittered lattice of sites. */
 function bakeBlocks(): Uint8ClampedArray {
-  const jitters = randomValues(FEATURES_PER_TILE ** 3 * 3, 31_415_926);
-  const tilts = randomValues(FEATURES_PER_TILE ** 3 * 3, 16_180_339);
+  const jitters = randomValues(FEATURES_PER_TILE ** 3 * 3, 3);
+  const tilts = randomValues(FEATURES_PER_TILE ** 3 * 3, 4);
   const cellsPerTexel = FEATURES_PER_TILE / SIDE;
   const bytes = new Uint8ClampedArray(SIDE ** 3 * 4);
   forEachTexel((texelX, texelY, texelZ, i) => {
@@ -114,7 +115,8 @@ function bakeBlocks(): Uint8ClampedArray {
       const dz = cz + 0.38 * jitters[site + 2] - z;
       const distance = Math.sqrt(dx * dx + dy * dy + dz * dz);
       second = Math.min(second, Math.max(nearest, distance));
-      if (distance < nearest) [nearest, owner] = [distance, site];
+      if (distance < nearest) owner = site;
+      nearest = Math.min(nearest, distance);
     }
     for (let axis = 0; axis < 3; axis++) bytes[i * 4 + axis] = toByte(tilts[owner + axis]);
     bytes[i * 4 + 3] = 255 * MathUtils.smoothstep(second - nearest, 0, 0.16);

@@ -4,7 +4,6 @@ import {
   If,
   mix,
   output,
-  positionLocal,
   positionView,
   renderGroup,
   smoothstep,
@@ -21,8 +20,10 @@ import {
   MathUtils,
   type Node,
   type Scene,
+  type UniformNode,
   Vector3,
 } from 'three/webgpu';
+import { Backdrop } from './backdrop.ts';
 import type { NoiseVolumes } from './noise-volumes.ts';
 
 /** Early summer at middle latitudes: the sun is up from about 5 to 19 o'clock. */
@@ -47,15 +48,15 @@ function sunDirectionAt(hour: number): Vector3 {
   return daily.applyAxisAngle(new Vector3(1, 0, 0), LATITUDE - Math.PI / 2);
 }
 
-const sharedColor = () => uniform(new Color()).setGroup(renderGroup);
+const sharedColor = (): UniformNode<'color', Color> => uniform(new Color()).setGroup(renderGroup);
 
 /** The sun, the sky and the haze of one scene. A background or fog that the scene already has is kept. */
 export class Sky {
-  readonly sun = new DirectionalLight(0xffffff, 2.7);
-  readonly ambient = new HemisphereLight(0xffffff, 0xffffff, 1.9);
-  /** Metres at which the haze closes, to hide where the ground ends. */
-  readonly reach = uniform(1).setGroup(renderGroup);
+  readonly backdrop: Backdrop;
 
+  readonly #sun = new DirectionalLight(0xffffff, 2.7);
+  readonly #ambient = new HemisphereLight(0xffffff, 0xffffff, 1.9);
+  readonly #reach = uniform(1).setGroup(renderGroup);
   readonly #toSun = uniform(new Vector3()).setGroup(renderGroup);
   readonly #colors = {
     zenith: sharedColor(),
@@ -65,21 +66,20 @@ export class Sky {
     ambient: sharedColor(),
   };
   readonly #scene: Scene;
-  readonly #background: Node;
   readonly #haze: Node;
 
   constructor(scene: Scene, volumes: NoiseVolumes) {
     this.#scene = scene;
-    this.#background = this.#backgroundNode(volumes);
+    this.backdrop = new Backdrop((direction) => this.#skyNode(direction, volumes));
     this.#haze = this.#hazeNode();
-    scene.add(this.sun, this.ambient);
-    if (!scene.background) scene.backgroundNode ??= this.#background;
+    scene.add(this.#sun, this.#ambient, this.backdrop);
     if (!scene.fog) scene.fogNode ??= this.#haze;
   }
 
-  /** False when the scene shows a background of its own. */
-  get isDrawn(): boolean {
-    return this.#scene.backgroundNode === this.#background;
+  /** Call before each frame. The haze closes at `reach` metres, to hide where the ground ends. */
+  update(reach: number): void {
+    this.#reach.value = reach;
+    this.backdrop.visible = !this.#scene.background && !this.#scene.backgroundNode;
   }
 
   setHour(hour: number): void {
@@ -92,18 +92,18 @@ export class Sky {
       this.#colors[name].value.set(low[name]).lerp(new Color(high[name]), share);
     }
 
-    this.sun.position.copy(toSun);
-    this.sun.color.copy(this.#colors.sun.value);
-    this.ambient.color.copy(this.#colors.ambient.value);
-    this.ambient.groundColor.copy(this.ambient.color).multiply(new Color(0xb0a582));
+    this.#sun.position.copy(toSun);
+    this.#sun.color.copy(this.#colors.sun.value);
+    this.#ambient.color.copy(this.#colors.ambient.value);
+    this.#ambient.groundColor.copy(this.#ambient.color).multiply(new Color(0xb0a582));
   }
 
   dispose(): void {
-    const scene = this.#scene;
-    scene.remove(this.sun, this.ambient);
-    if (this.isDrawn) scene.backgroundNode = null;
-    if (scene.fogNode === this.#haze) scene.fogNode = null;
-    for (const resource of [this.sun, this.ambient, this.#background]) resource.dispose();
+    const { backdrop } = this;
+    this.#scene.remove(this.#sun, this.#ambient, backdrop);
+    if (this.#scene.fogNode === this.#haze) this.#scene.fogNode = null;
+    for (const resource of [this.#sun, this.#ambient, backdrop.geometry, backdrop.material])
+      resource.dispose();
   }
 
   /** The colour of cloudless air in a direction. */
@@ -115,10 +115,10 @@ export class Sky {
     return mix(zenith, horizon, lowness).add(glow.mul(halo));
   }
 
-  #backgroundNode({ mottle }: NoiseVolumes): Node {
+  #skyNode(towards: Node<'vec3'>, { mottle }: NoiseVolumes): Node<'vec3'> {
     const { sun, ambient, glow } = this.#colors;
     return Fn(() => {
-      const direction = positionLocal.normalize().toVar();
+      const direction = towards.toVar();
       const sunward = direction.dot(this.#toSun).toVar();
       const disc = smoothstep(0.99985, 0.99993, sunward).mul(8);
       const sky = this.#air(direction).add(sun.mul(disc)).toVar();
@@ -146,7 +146,7 @@ export class Sky {
     return Fn(() => {
       const ray = vec4(positionView, 0).mul(cameraViewMatrix).xyz.toVar();
       const distance = ray.length().toVar();
-      const closing = smoothstep(this.reach.mul(0.72), this.reach, distance);
+      const closing = smoothstep(this.#reach.mul(0.72), this.#reach, distance);
       const clarity = vec3(distance).div(HAZE_DEPTH).negate().exp().mul(closing.oneMinus());
       return vec4(mix(this.#air(ray.div(distance)), output.rgb, clarity), output.a);
     })();

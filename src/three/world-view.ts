@@ -128,7 +128,7 @@ export class WorldView {
     this.#stats = {
       chunks: visible.length,
       triangles: visible.reduce((sum, { indices }) => sum + indices.count / 3, 0),
-      draws: Number(this.#ground.visible) + Number(this.#sky.isDrawn),
+      draws: Number(this.#ground.visible) + Number(this.#sky.backdrop.visible),
       cpuMs: performance.now() - start,
       bytes: this.#pool.bytes,
     };
@@ -167,7 +167,7 @@ export class WorldView {
     ground.position.copy(this.#eye).divideScalar(ANCHOR_SPACING).round().multiplyScalar(ANCHOR_SPACING);
     ground.setChunks(visible);
     ground.visible = visible.length > 0;
-    this.#sky.reach.value = Math.min(this.#stream.viewDistance, this.#camera.far);
+    this.#sky.update(Math.min(this.#stream.viewDistance, this.#camera.far));
     this.#renderer.render(this.#scene, this.#camera);
   }
 }
