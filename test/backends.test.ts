@@ -1,0 +1,86 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { build, preview } from 'vite';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { BACKENDS, lacksChromium, launchBrowser, openPage } from './support/browser.ts';
+import { colorCount, pixelAt, pixelsOf, psnr } from './support/pictures.ts';
+import { plain } from './support/recipes.ts';
+
+const range = (from, to) => Array.from({ length: to - from }, (_, i) => from + i);
+
+let url: string;
+
+beforeAll(async () => {
+  const outDir = await mkdtemp(path.join(tmpdir(), 'karst-'));
+  const config = { root: 'test/page', logLevel: 'error', build: { outDir }, worker: { format: 'es' } };
+  await build(config);
+  const server = await preview({ ...config, preview: { host: '127.0.0.1', port: 0 } });
+  [url] = server.resolvedUrls.local;
+  return () => Promise.all([server.close(), rm(outDir, { recursive: true })]);
+});
+
+describe.skipIf(lacksChromium).each(BACKENDS)('on %s', (backend) => {
+  let browser: Awaited<ReturnType<typeof launchBrowser>>;
+  beforeAll(async () => {
+    browser = await launchBrowser(backend);
+  });
+  afterAll(() => browser.close());
+
+  async function draw(scene, argument) {
+    const { page, errors } = await openPage(browser, url);
+    const drawn = await page.evaluate(([scene, argument]) => window[scene](argument), [scene, argument]);
+    await page.close();
+    expect(errors).toEqual([]);
+    expect(drawn.backend).toBe(backend);
+    return drawn;
+  }
+
+  test('the pool draws ordered subsets as plain meshes would, while it frees, reuses and grows', async () => {
+    const { results } = await draw('drawPoolFrames', [
+      { add: [0, 1, 2, 13], lists: [[0, 1, 2, 13], []] },
+      { lists: [[13, 2, 1, 0], []] },
+      {
+        remove: [1, 2],
+        add: [14, 25],
+        lists: [
+          [25, 0, 14],
+          [14, 13],
+        ],
+      },
+      {
+        add: range(26, 108),
+        lists: [
+          [0, ...range(25, 108).reverse()],
+          [13, 40, 14, 41, 28],
+        ],
+      },
+      { remove: range(30, 60), add: range(1, 13), lists: [range(0, 15), [107, 60, 1]] },
+    ]);
+    for (const { fromPool, plain } of results) {
+      expect(colorCount(plain)).toBeGreaterThan(4);
+      expect(psnr(fromPool, plain)).toBe(Infinity);
+    }
+    expect(psnr(results[0].fromPool, results[1].fromPool)).toBeLessThan(45);
+
+    const [first, , reused, grown, reusedAgain] = results.map(({ bytes }) => bytes);
+    expect(reused).toBe(first);
+    expect(grown).toBeGreaterThan(first);
+    expect(reusedAgain).toBe(grown);
+  });
+
+  test("the user's meshes are lit, and sort with the ground in either depth direction", async () => {
+    const isRed = ([r, g, b]) => r > 80 && r > 2 * g && r > 2 * b;
+    const isBlue = ([r, g, b]) => b > 3 * r && b > 3 * g;
+    const pictures = [];
+    for (const parameters of [undefined, { reversedDepthBuffer: true }]) {
+      const { picture, reversed } = await draw('drawBalls', { recipe: plain, parameters });
+      expect(reversed).toBe(Boolean(parameters));
+      expect(isRed(pixelAt(picture, 64, 40))).toBe(true);
+      expect(isRed(pixelAt(picture, 64, 57))).toBe(false);
+      expect(pixelsOf(picture).some(isBlue)).toBe(false);
+      pictures.push(picture);
+    }
+    expect(psnr(...pictures)).toBeGreaterThan(45);
+  });
+});

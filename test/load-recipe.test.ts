@@ -1,0 +1,48 @@
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { defineWorld, field } from 'karst';
+import { loadRecipe } from 'karst/node';
+import { expect, test } from 'vitest';
+import { folderWith } from './support/command.ts';
+
+const groundAt = (height) => defineWorld({ density: field.y.sub(height) });
+const moduleWith = (height) =>
+  `import { defineWorld, field } from 'karst';\nexport default defineWorld({ density: field.y.sub(${height}) });`;
+
+test.each([
+  ['world.ts', moduleWith('3 as number')],
+  ['world.js', moduleWith(3)],
+  ['world.mjs', `\uFEFF${moduleWith(3)}`],
+  ['world.json', JSON.stringify(groundAt(3))],
+  ['WINDOWS.JSON', `\uFEFF${JSON.stringify(groundAt(3), null, 2).replaceAll('\n', '\r\n')}`],
+])('loads %s from anywhere on disk', async (name, text) => {
+  const folder = await folderWith({ [name]: text, 'package.json': { type: 'module' } });
+  expect(await loadRecipe(path.join(folder, name))).toEqual(groundAt(3));
+});
+
+test('follows imports, and sees changes', async () => {
+  const folder = await folderWith({
+    'world.ts': "export { default } from './ground.ts';",
+    'ground.ts': moduleWith(3),
+  });
+  expect(await loadRecipe(path.join(folder, 'world.ts'))).toEqual(groundAt(3));
+  await writeFile(path.join(folder, 'ground.ts'), moduleWith(4));
+  expect(await loadRecipe(path.join(folder, 'world.ts'))).toEqual(groundAt(4));
+});
+
+test.each([
+  ['empty.json', '', /JSON/],
+  ['misspelt.json', { ...groundAt(3), voxelSise: 1 }, /voxelSise/],
+  ['syntax.ts', 'export default {{', /Unexpected token.*syntax\.ts:1/],
+  ['throws.js', 'throw new Error("no\\nluck")', /no luck/],
+  ['import.ts', "import './absent.ts';", /absent\.ts/],
+  ['named.ts', 'export const world = 1;', /export default/],
+  ['world.yaml', 'density: 1', /\.ts, \.js or \.json/],
+])('names the file and the cause for %s, in one line', async (name, content, cause) => {
+  const file = path.join(await folderWith({ [name]: content }), name);
+  const error = await loadRecipe(file).catch((error) => error);
+  expect(error.name).toBe('KarstError');
+  expect(error.message).toContain(`cannot load ${file}: `);
+  expect(error.message).toMatch(cause);
+  expect(error.message).not.toContain('\n');
+});

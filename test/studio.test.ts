@@ -1,0 +1,86 @@
+import { decode } from 'fast-png';
+import { openWorld } from 'karst';
+import { renderWorld } from 'karst/node';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { BACKENDS, lacksChromium, launchBrowser, openPage } from './support/browser.ts';
+import { folderWith, startStudio } from './support/command.ts';
+import { colorCount, psnr } from './support/pictures.ts';
+import { hills } from './support/recipes.ts';
+
+const SIZE = { width: 320, height: 180 };
+const VIEW_DISTANCE = 200;
+const POSE = { from: [0, 40, 0], to: [0, 12, -96] };
+
+const parameterOf = (page, name) => new URL(page.url()).searchParams.get(name);
+const pointOf = (page, name) => parameterOf(page, name).split(',').map(Number);
+
+async function settledPicture(page) {
+  await page.waitForFunction(() => document.querySelector('progress').value === 1);
+  return decode(await page.screenshot({ style: '#overlay { display: none !important }' }));
+}
+
+describe.skipIf(lacksChromium).each(BACKENDS)('the studio on %s', { timeout: 180_000 }, (backend) => {
+  let browser: Awaited<ReturnType<typeof launchBrowser>>;
+  beforeAll(async () => {
+    browser = await launchBrowser(backend);
+  });
+  afterAll(() => browser.close());
+
+  async function openStudio(query) {
+    const url = await startStudio('hills.json --seed first --port 0', {
+      cwd: await folderWith({ 'hills.json': hills }),
+    });
+    const opened = await openPage(browser, `${url}?distance=${VIEW_DISTANCE}&${query}`, SIZE);
+    onTestFinished(() => opened.page.close());
+    return opened;
+  }
+
+  test('draws what Node draws, flies, and comes back to the same view on a reload', async ({ annotate }) => {
+    const { page, errors } = await openStudio(`from=${POSE.from}&to=${POSE.to}`);
+    const start = await settledPicture(page);
+    await page.getByText(backend).waitFor();
+    expect(colorCount(start)).toBeGreaterThan(1000);
+
+    const world = openWorld(hills, { seed: 'first' });
+    const { picture, adapter } = await renderWorld(world, {
+      ...SIZE,
+      pose: POSE,
+      viewDistance: VIEW_DISTANCE,
+    });
+    const agreement = psnr(start, picture);
+    await annotate(`${agreement.toFixed(1)} dB against Node on ${adapter}`);
+    // On a machine with a GPU, Node draws on that, and drivers round differently.
+    expect(agreement).toBeGreaterThanOrEqual(/SwiftShader/.test(adapter) ? 45 : 35);
+
+    await page.mouse.move(140, 160);
+    await page.mouse.down();
+    await page.mouse.move(300, 140, { steps: 2 });
+    await page.mouse.up();
+    await page.keyboard.down('w');
+    await page.waitForURL(() => pointOf(page, 'from')[0] > 10);
+    await page.keyboard.up('w');
+    expect(pointOf(page, 'from')[2]).toBeLessThan(-10);
+
+    // The camera glides to a halt, and the URL follows it twice a second.
+    for (let last = ''; last !== page.url(); await page.waitForTimeout(1500)) last = page.url();
+    const arrival = await settledPicture(page);
+    expect(psnr(start, arrival)).toBeLessThan(30);
+    await page.reload();
+    expect(psnr(arrival, await settledPicture(page))).toBeGreaterThan(35);
+    expect(errors).toEqual([]);
+  });
+
+  test('shows a mistake as a message, recovers, and keeps typed text as text', async () => {
+    const markup = '<img src=x>&w';
+    const { page } = await openStudio(`world=${encodeURIComponent(markup)}`);
+    expect(await page.getByRole('alert').textContent()).toContain(markup);
+
+    await page.getByLabel('Seed').fill(markup);
+    await page.keyboard.press('Enter');
+    await page.waitForURL(() => parameterOf(page, 'seed') === markup);
+    expect(parameterOf(page, 'world')).toBe('hills.json');
+    expect(colorCount(await settledPicture(page))).toBeGreaterThan(1000);
+    expect(await page.getByRole('alert').count()).toBe(0);
+    expect(await page.locator('img').count()).toBe(0);
+  });
+});
