@@ -32,7 +32,9 @@ try {
   await program.parseAsync();
 } catch (error) {
   // Commander also throws once it has printed help or the version.
-  if (!(error instanceof CommanderError && error.exitCode === 0)) {
+  if (error instanceof CommanderError && /help|version/.test(error.code)) {
+    process.exitCode = error.exitCode;
+  } else {
     console.error(process.env.KARST_DEBUG ? error : `karst: ${reasonFor(error).replace(/^error: /, '')}`);
     process.exitCode = 1;
   }

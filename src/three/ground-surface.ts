@@ -70,7 +70,7 @@ function sampleLayer(volume: Data3DTexture, { size, aspect = 1, bend, weight }: 
 
   // 3D textures have no mipmaps in three.js r188, so a layer fades out before it can shimmer.
   const thickness = size * Math.min(aspect, 1);
-  const strength = smoothstep(thickness * 0.12, thickness * 0.55, pixelMetres).oneMinus();
+  const strength = smoothstep(thickness * 0.18, thickness * 0.75, pixelMetres).oneMinus();
   return Fn(() => {
     const layer = vec4(0).toVar();
     const at = (bend ? tiles.add(bend.div(FEATURES_PER_TILE)) : tiles).toVar();
@@ -119,9 +119,9 @@ function coverLook(weights: Node<'vec4'>, { region, field, patch, tuft, clump, g
   const grass = mix(meadow, color(0x8f8c54), smoothstep(0.15, 1.1, dryness));
   const soil = mix(color(0x5a4834), color(0x7d6a50), smoothstep(-0.7, 0.7, dryness));
   const speckle = blend<Float>(
-    [field.y, 0.16],
-    [patch.x, 0.16],
-    [tuft.z, 0.24],
+    [field.y, 0.2],
+    [patch.x, 0.26],
+    [tuft.z, 0.3],
     [clump.w, 0.5],
     [grain.w, 0.75],
   );
@@ -187,6 +187,8 @@ function stoneLook(weights: Node<'vec4'>, shown: Float, mottling: Mottling, volu
     [beds.w, 0.2],
     // Faces that look up are bleached and overhangs are stained, which keeps relief visible in shade.
     [facets.y, 0.4],
+    [field.x, 0.2],
+    [patch.z, 0.2],
     [tuft.w, 0.14],
     [clump.w, 0.14],
     [grain.w, 0.22],

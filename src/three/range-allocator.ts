@@ -30,6 +30,7 @@ export class RangeAllocator {
 
   /** Takes back a range that `allocate` gave out. */
   free({ start, count }: Range): void {
+    if (count === 0) return;
     const gaps = this.#gaps;
     let end = start + count;
     let at = gaps.findLastIndex((gap) => gap.start < start) + 1;

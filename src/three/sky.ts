@@ -30,7 +30,7 @@ import type { NoiseVolumes } from './noise-volumes.ts';
 const LATITUDE = MathUtils.degToRad(45);
 const DECLINATION = MathUtils.degToRad(14);
 /** Metres of air that hide 63% of what lies behind, for red, green and blue. */
-const HAZE_DEPTH = vec3(13_000, 10_000, 7_000);
+const HAZE_DEPTH = vec3(20_000, 14_000, 10_000);
 
 /** Colours in sRGB, by the sine of the sun's elevation. */
 const PALETTES = [
