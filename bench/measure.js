@@ -11,16 +11,20 @@ export function time(job) {
 }
 
 /**
- * Median milliseconds for each named job, after a warm-up. The jobs take turns, so that a change in the
- * machine's load falls on all alike. Each is passed the round's number, to vary its input.
+ * Median milliseconds for one call of each named job, after a warm-up. The jobs take turns, so that a change
+ * in the machine's load falls on all alike, and a turn repeats its job for `turnMs`, so that a short job is
+ * not charged for the caches that a long one emptied. Each call gets a new number below `rounds`, to vary its input.
  */
-export function race(jobs, { rounds = 101, warmUpMs = 300 } = {}) {
-  const entries = Object.entries(jobs).map(([name, job]) => ({ name, job, samples: [] }));
-  for (const { job } of entries) {
-    for (let round = 0, spent = 0; spent < warmUpMs; round++) spent += time(() => job(round % rounds));
-  }
+export function race(jobs, { rounds = 101, warmUpMs = 300, turnMs = 3 } = {}) {
+  const entries = Object.entries(jobs).map(([name, job]) => ({ name, job, calls: 0, samples: [] }));
+  const takeTurn = (entry, ms) => {
+    let [spent, count] = [0, 0];
+    for (; spent < ms; count++) spent += time(() => entry.job(entry.calls++ % rounds));
+    return spent / count;
+  };
+  for (const entry of entries) takeTurn(entry, warmUpMs);
   for (let round = 0; round < rounds; round++) {
-    for (const { job, samples } of entries) samples.push(time(() => job(round)));
+    for (const entry of entries) entry.samples.push(takeTurn(entry, turnMs));
   }
   return Object.fromEntries(entries.map(({ name, samples }) => [name, percentile(samples, 0.5)]));
 }

@@ -33,7 +33,7 @@ export class Machine {
   constructor(program: Program, seed: string) {
     this.#program = program;
     this.#exports = new WebAssembly.Instance(program.module).exports as unknown as FieldExports;
-    this.#reserve(program.layout.heap);
+    this.#reserve(program.heap);
     const { steps } = program.layout;
     this.#sharedSteps = steps.flatMap((step, index) =>
       step.isShared ? { step, liveAt: at.LIVE + index } : [],
@@ -50,7 +50,7 @@ export class Machine {
   loadRasters(tables: Tables): void {
     const { instructions, layout } = this.#program;
     const addresses = new Map<string, number>();
-    let top = layout.heap;
+    let top = this.#program.heap;
     for (const { root, record } of layout.steps) {
       if (instructions[root].op !== 'raster') continue;
       const { table } = instructions[root].source as { table: string };
@@ -112,8 +112,7 @@ export class Machine {
     // The last vector of a row may overhang the next row. Going right to left writes over what it spills.
     for (let x = (width - 1) & -LANES; x >= 0; x -= LANES) {
       for (let lane = 0; lane < LANES; lane++) {
-        const coordinate = origin[0] + (start[0] + Math.min(x + lane, width - 1)) * step;
-        for (let strip = 0; strip < depth; strip++) doubles[xs + strip * LANES + lane] = coordinate;
+        doubles[xs + lane] = origin[0] + (start[0] + Math.min(x + lane, width - 1)) * step;
       }
       this.#exports.strips(height * VECTOR, depth * VECTOR, 4 * x, 4 * width * height);
     }
@@ -162,7 +161,10 @@ export class Machine {
       topCell = above;
       ints[(level + at.LEVEL.rowsEnd) / 4] += VECTOR;
       const weights = rowWeights(fraction);
-      for (let i = 0; i < 3; i++) floats[(record + at.SHARED.rows + row * VECTOR) / 4 + i] = weights[i];
+      for (let i = 0; i < 3; i++) {
+        const lane = (record + at.SHARED.weights[i] + row * VECTOR) / 4;
+        floats[lane] = floats[lane + 1] = floats[lane + 2] = floats[lane + 3] = weights[i];
+      }
     }
     ints[(record + at.SHARED.levelsEnd) / 4] = level + at.LEVEL.size;
     // No fraction is negative, so the first strip finds the lines stale.

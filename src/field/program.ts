@@ -9,6 +9,8 @@ import type { Blueprint } from './wasm/step-writer.ts';
 
 export interface Program extends Tape, Blueprint {
   readonly module: WebAssembly.Module;
+  /** Where the memory that is free for tables starts. */
+  readonly heap: number;
 }
 
 const PROGRAMS_KEPT = 16;
@@ -31,5 +33,6 @@ function compile(tape: Tape): Program {
     limits: globalIntervals(tape.instructions),
     layout: layOut(tape, cutIntoSteps(tape)),
   };
-  return { ...blueprint, module: new WebAssembly.Module(writeModule(blueprint)) };
+  const { bytes, poolEnd } = writeModule(blueprint);
+  return { ...blueprint, module: new WebAssembly.Module(bytes), heap: poolEnd };
 }

@@ -13,7 +13,7 @@ export interface Step {
 }
 
 /** A branch gets a step of its own when skipping it would save more than a trip through a buffer costs. */
-const WORTH_SKIPPING = 8;
+const WORTH_SKIPPING = 12;
 /** Engines are slow to optimise very long functions. */
 const LONGEST_STEP = 200;
 

@@ -1,7 +1,7 @@
 // Just enough of the WebAssembly binary format for functions over one memory.
 
-/** Bytes, nested as the expressions that they encode. */
-export type Code = number | readonly Code[];
+/** Bytes, nested as the expressions that they encode. Pooled bytes go into memory, and leave their address. */
+export type Code = number | { readonly pooled: Uint8Array } | readonly Code[];
 
 export function unsigned(value: number): Code {
   return value < 0x80 ? value : [(value & 0x7f) | 0x80, unsigned(value >>> 7)];
@@ -69,8 +69,8 @@ export class FunctionWriter {
     this.run([BR, 0, END, END]);
   }
 
-  encode(): Code {
-    return sized([counted(this.#localTypes.map((type) => [1, type])), this.#statements, END]);
+  code(): Code {
+    return [counted(this.#localTypes.map((type) => [1, type])), this.#statements, END];
   }
 
   #declare(type: number, value: Code): Local {
@@ -98,43 +98,46 @@ export class ModuleWriter {
     this.#exports.push([name(as), 0x00, unsigned(index)]);
   }
 
-  encode(memoryBytes: number): Uint8Array<ArrayBuffer> {
+  /** The module's constants go in memory from `poolStart` to the `poolEnd` that this returns. */
+  encode(poolStart: number): { bytes: Uint8Array<ArrayBuffer>; poolEnd: number } {
+    const pool: number[] = [];
+    const addresses = new Map<string, number>();
+    const flatten = (code: Code, bytes: number[] = []): number[] => {
+      if (typeof code === 'number') bytes.push(code);
+      else if ('pooled' in code) {
+        const key = String(code.pooled);
+        if (!addresses.has(key))
+          addresses.set(key, poolStart + pool.push(...code.pooled) - code.pooled.length);
+        flatten(unsigned(addresses.get(key) as number), bytes);
+      } else for (const part of code) flatten(part, bytes);
+      return bytes;
+    };
+    const section = (id: number, entries: readonly Code[]): Code => [id, counted(flatten(counted(entries)))];
+
+    const bodies = this.#functions.map((fn) => counted(flatten(fn.code())));
+    const poolEnd = poolStart + pool.length;
     // Type n is that of a function with n parameters.
     const arities = this.#functions.map((fn) => fn.params.length);
-    const types = Array.from({ length: Math.max(...new Set(arities)) + 1 }, (_, n) => [
+    const types = Array.from({ length: Math.max(...new Set(arities)) + 1 }, (_, count) => [
       0x60,
-      counted(Array(n).fill(I32)),
+      counted(Array(count).fill(I32)),
       0,
     ]);
-    const section = (id: number, entries: readonly Code[]): Code => [id, sized(counted(entries))];
-    return new Uint8Array(
-      flatten([
-        [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-        section(1, types),
-        section(3, arities),
-        section(5, [[0x00, unsigned(Math.ceil(memoryBytes / PAGE_BYTES))]]),
-        section(7, this.#exports),
-        section(
-          10,
-          this.#functions.map((fn) => fn.encode()),
-        ),
-      ]),
-    );
+    const bytes = flatten([
+      [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+      section(1, types),
+      section(3, arities),
+      section(5, [[0x00, unsigned(Math.ceil(poolEnd / PAGE_BYTES))]]),
+      section(7, this.#exports),
+      section(10, bodies),
+      section(11, [[0x00, I32_CONST, signed(poolStart), END, counted(pool)]]),
+    ]);
+    return { bytes: new Uint8Array(bytes), poolEnd };
   }
-}
-
-function flatten(code: Code, bytes: number[] = []): number[] {
-  if (typeof code === 'number') bytes.push(code);
-  else for (const part of code) flatten(part, bytes);
-  return bytes;
 }
 
 function counted(entries: readonly Code[]): Code {
   return [unsigned(entries.length), entries];
-}
-
-function sized(code: Code): Code {
-  return counted(flatten(code));
 }
 
 function name(ascii: string): Code {

@@ -4,7 +4,7 @@ import { GRADIENT_SCALE } from '../noise.ts';
 import type { Code, FunctionWriter, Local } from './encoder.ts';
 import { f32x4, i32, i32x4, v128 } from './instructions.ts';
 import { axisKeys, component, hashOf, type Place, shift, splitBase } from './lattice.ts';
-import { LEVEL, LOOKUP, SHARED, VECTOR } from './layout.ts';
+import { LEVEL, LOOKUP, PLACE_PARTS, ROWS_A_TURN, SHARED, VECTOR } from './layout.ts';
 
 const { add, sub, mul } = f32x4;
 
@@ -73,26 +73,42 @@ export function noise3(fn: FunctionWriter, record: Code, places: readonly Place[
   return sampleOf(lower, sub(upper[0], lower[0]), upper[1], weights);
 }
 
+/** Places every strip of a file on the lattice, ahead of `sharedNoise3`, where the wait for it would stall. */
+export function placeStrips(fn: FunctionWriter, ...[record, end, offsetX, offsetZ]: Local[]): void {
+  const [strip, slot] = [fn.scalar(i32.const(0)), fn.scalar(record)];
+  fn.advance(strip, end, VECTOR, () => {
+    const [x, z] = ([0, 2] as const).map((axis) => {
+      const offset = v128.load(i32.add(axis === 0 ? offsetX : offsetZ, strip));
+      return shift(fn, record, axis, splitBase(fn, record, axis, strip), offset);
+    });
+    const parts = [x.cell, x.fraction, z.cell, z.fraction, between(fn, 2, z).fade];
+    for (const [index, part] of parts.entries())
+      fn.run(v128.store(slot, SHARED.places + index * VECTOR, part));
+    fn.set(slot, i32.add(slot, i32.const(PLACE_PARTS * VECTOR)));
+  });
+}
+
 /**
  * Fills a strip of a grid with 3D noise. Lines are reduced again only when the strip enters new cells, levels
- * once a strip, and each sample then costs three multiplications. `writeRows` has filled in the record.
+ * once a strip, and each sample then costs three multiplications.
  */
-export function sharedNoise3(fn: FunctionWriter, ...[record, out, strip, offsetX, offsetZ]: Local[]): void {
-  const placeX = shift(fn, record, 0, splitBase(fn, record, 0, strip), v128.load(offsetX));
-  const placeZ = shift(fn, record, 2, splitBase(fn, record, 2, strip), v128.load(offsetZ));
-  const z = between(fn, 2, placeZ);
+export function sharedNoise3(fn: FunctionWriter, ...[record, out, strip]: Local[]): void {
+  const slot = fn.scalar(i32.add(record, i32.mul(strip, i32.const(PLACE_PARTS))));
+  const parts = [0, 1, 2, 3, 4].map((index) => fn.vector(v128.load(slot, SHARED.places + index * VECTOR)));
+  const [cellX, fractionX, cellZ, fractionZ, fadeZ] = parts;
+  const z = { ...between(fn, 2, { cell: cellZ, fraction: fractionZ }), fade: fadeZ };
   const levelsEnd = fn.scalar(i32.load(record, SHARED.levelsEnd));
   const firstLevel = i32.add(record, i32.const(SHARED.levels));
   const lineAt = (side: number, part: number): number => LEVEL.lines + (3 * side + part) * VECTOR;
 
-  const key = [placeX.cell, placeX.fraction, placeZ.cell];
+  const key = [cellX, fractionX, cellZ];
   const changes = key.map((part, index) =>
     v128.xor(part, v128.load(record, SHARED.lineKey + index * VECTOR)),
   );
   fn.if(v128.anyTrue(changes.reduce((all, change) => v128.or(all, change))), () => {
     for (const [index, part] of key.entries())
       fn.run(v128.store(record, SHARED.lineKey + index * VECTOR, part));
-    const x = between(fn, 0, placeX);
+    const x = between(fn, 0, { cell: cellX, fraction: fractionX });
     const salt = fn.vector(v128.splat32(record, LOOKUP.salt));
     const level = fn.scalar(firstLevel);
     fn.advance(level, levelsEnd, LEVEL.size, () => {
@@ -112,10 +128,16 @@ export function sharedNoise3(fn: FunctionWriter, ...[record, out, strip, offsetX
     const lines = [0, 1].map((side): Line => [stored(side, 0), stored(side, 1), stored(side, 2)]);
     const upper = levelOf(fn, lines, z);
     const rise = fn.vector(sub(upper[0], lower[0]));
-    fn.advance(row, fn.scalar(i32.load(level, LEVEL.rowsEnd)), VECTOR, () => {
-      const weights = [0, 4, 8].map((at) => v128.splat32(row, SHARED.rows + at));
-      fn.run(v128.store(i32.add(row, rowToOut), 0, sampleOf(lower, rise, upper[1], weights)));
+    const rowsEnd = fn.scalar(i32.load(level, LEVEL.rowsEnd));
+    // A last turn may run past this level's rows. The next level writes over them, or they fall in the slack.
+    fn.advance(row, rowsEnd, ROWS_A_TURN * VECTOR, () => {
+      const target = fn.scalar(i32.add(row, rowToOut));
+      for (let at = 0; at < ROWS_A_TURN * VECTOR; at += VECTOR) {
+        const weights = SHARED.weights.map((start) => v128.load(row, start + at));
+        fn.run(v128.store(target, at, sampleOf(lower, rise, upper[1], weights)));
+      }
     });
+    fn.set(row, rowsEnd);
     fn.set(lower[0], upper[0]);
     fn.set(lower[1], upper[1]);
   });

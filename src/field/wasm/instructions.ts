@@ -17,11 +17,14 @@ const load =
   (opcode: Code): Load =>
   (address, offset = 0) => [address, opcode, 0, unsigned(offset)];
 
-/** A vector whose lanes, each `bytes` wide, are all written by `write`. */
+/**
+ * A vector whose lanes, each `bytes` wide, are all written by `write`. It is loaded from memory, because V8
+ * rebuilds a `v128.const` with three instructions wherever it is used, even in a loop.
+ */
 function filled(bytes: number, write: (view: DataView, at: number) => void): Code {
   const view = new DataView(new ArrayBuffer(16));
   for (let at = 0; at < 16; at += bytes) write(view, at);
-  return [simd(0x0c), ...new Uint8Array(view.buffer)];
+  return [0x41, 0, simd(0x00), 0, { pooled: new Uint8Array(view.buffer) }];
 }
 
 export const i32 = {

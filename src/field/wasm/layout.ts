@@ -34,14 +34,22 @@ export const LOOKUP = {
   size: 80,
 };
 
+/** Shared noise writes this many rows at once, so buffers leave slack after their last. */
+export const ROWS_A_TURN = 4;
+const BUFFER = (BLOCK + ROWS_A_TURN) * VECTOR;
+
+/** A strip's place on a lattice: its X cell and fraction, then its Z cell, fraction and fade. */
+export const PLACE_PARTS = 5;
+
 /** What follows that record for noise that is shared along the grid. */
 export const SHARED = {
   levelsEnd: LOOKUP.width,
-  /** The X cell, X fraction and Z cell for which the levels' lines were last reduced. */
-  lineKey: LOOKUP.size,
-  /** Three weights for each row. */
-  rows: LOOKUP.size + 3 * VECTOR,
-  levels: LOOKUP.size + (3 + BLOCK) * VECTOR,
+  /** Three buffers, of each row's weights. */
+  weights: [0, 1, 2].map((index) => LOOKUP.size + index * BUFFER),
+  places: LOOKUP.size + 3 * BUFFER,
+  /** The first three parts of the place for which the levels' lines were last reduced. */
+  lineKey: LOOKUP.size + (3 + PLACE_PARTS) * BUFFER,
+  levels: LOOKUP.size + (3 + PLACE_PARTS) * BUFFER + 3 * VECTOR,
 };
 
 /** A lattice level: its Y key, the end of the rows between it and the one before, and its two reduced lines. */
@@ -67,8 +75,8 @@ export interface StepLayout extends Step {
 export interface Layout {
   readonly steps: readonly StepLayout[];
   readonly stepOf: ReadonlyMap<number, StepLayout>;
-  /** Rasters and items go from here on. */
-  readonly heap: number;
+  /** The module's constants follow, then rasters, then items. */
+  readonly end: number;
 }
 
 export function layOut({ instructions }: Tape, plan: readonly Step[]): Layout {
@@ -84,13 +92,13 @@ export function layOut({ instructions }: Tape, plan: readonly Step[]): Layout {
     return {
       ...step,
       // An output holds a whole block, and room for a last vector to overhang.
-      buffer: reserve(op === 'output' ? 4 * BLOCK * BLOCK * BLOCK + VECTOR : BLOCK * VECTOR),
+      buffer: reserve(op === 'output' ? 4 * BLOCK * BLOCK * BLOCK + VECTOR : BUFFER),
       record: reserve(op === 'list' ? LIST.size : source ? lookupSize : 0),
       isShared,
       slots: op === 'list' ? bodyOf(instructions, step.root).slots : 0,
     };
   });
-  return { steps, stepOf: new Map(steps.map((step) => [step.root, step])), heap: top };
+  return { steps, stepOf: new Map(steps.map((step) => [step.root, step])), end: top };
 }
 
 function canShare(instructions: readonly Instruction[], id: number): boolean {

@@ -1,7 +1,7 @@
 // Assembles a field's steps, the kernels that they call and the two drivers into one module.
 import { COLUMN, ROW, VOLUME } from '../tape.ts';
 import { type Code, type FunctionWriter, ModuleWriter } from './encoder.ts';
-import { sharedNoise3 } from './gradient.ts';
+import { placeStrips, sharedNoise3 } from './gradient.ts';
 import { i32, v128 } from './instructions.ts';
 import { COORDINATES, CURSOR, IS_GRID, LIVE, POINT_YS, type StepLayout, VECTOR } from './layout.ts';
 import { LOOKUP_PARAMS, type LookupOp, writeLookup } from './lookups.ts';
@@ -12,20 +12,24 @@ export interface FieldExports {
   readonly memory: WebAssembly.Memory;
   /** Runs the steps that vary only with Y. */
   rows(rowsEnd: number): void;
-  /** Runs the other steps over a file of strips. Outputs start at `cursor`, and strips lie `stride` apart. */
+  /** Runs the other steps over a file of strips, all at the first one's X. Outputs start at `cursor`, and strips lie `stride` apart. */
   strips(rowsEnd: number, stripsEnd: number, cursor: number, stride: number): void;
   /** Runs every step over scattered points, four to a strip. */
   points(stripsEnd: number): void;
 }
 
-export function writeModule(blueprint: Blueprint): Uint8Array<ArrayBuffer> {
+export function writeModule(blueprint: Blueprint): ReturnType<ModuleWriter['encode']> {
   const module = new ModuleWriter();
   const [rows, columns, volume] = [ROW, COLUMN, VOLUME].map(stageWriter(module, blueprint));
   const zero = i32.const(0);
 
   const strips = module.define(4, (fn, rowsEnd, stripsEnd, cursor, stride) => {
-    fn.call(columns, stripsEnd, zero);
     const strip = fn.scalar(zero);
+    fn.advance(strip, stripsEnd, VECTOR, () =>
+      copyLanes(fn, i32.const(COORDINATES[0]), at(strip, COORDINATES[0])),
+    );
+    fn.call(columns, stripsEnd, zero);
+    fn.set(strip, zero);
     fn.advance(strip, stripsEnd, VECTOR, () => {
       fn.run(i32.store(zero, CURSOR, cursor));
       fn.call(volume, rowsEnd, strip);
@@ -37,9 +41,7 @@ export function writeModule(blueprint: Blueprint): Uint8Array<ArrayBuffer> {
     fn.call(columns, stripsEnd, zero);
     const strip = fn.scalar(zero);
     fn.advance(strip, stripsEnd, VECTOR, () => {
-      for (const half of [0, VECTOR]) {
-        fn.run(v128.store(zero, COORDINATES[1] + half, v128.load(i32.add(strip, strip), POINT_YS + half)));
-      }
+      copyLanes(fn, at(strip, POINT_YS), i32.const(COORDINATES[1]));
       fn.run(i32.store(zero, CURSOR, strip));
       fn.call(rows, i32.const(VECTOR), zero);
       fn.call(volume, i32.const(VECTOR), strip);
@@ -52,7 +54,16 @@ export function writeModule(blueprint: Blueprint): Uint8Array<ArrayBuffer> {
   );
   module.export('strips', strips);
   module.export('points', points);
-  return module.encode(blueprint.layout.heap);
+  return module.encode(blueprint.layout.end);
+}
+
+/** The address of a strip's four doubles, in the array at `start`. */
+function at(strip: Code, start: number): Code {
+  return i32.add(i32.add(strip, strip), i32.const(start));
+}
+
+function copyLanes(fn: FunctionWriter, from: Code, to: Code): void {
+  for (const half of [0, VECTOR]) fn.run(v128.store(to, half, v128.load(from, half)));
 }
 
 /** Gives the writer of a stage's function, which calls each of its live steps in turn. */
@@ -64,28 +75,30 @@ function stageWriter(module: ModuleWriter, blueprint: Blueprint): (stage: number
     return kernels.get(name) as number;
   };
 
+  const isGrid = i32.load(i32.const(IS_GRID));
+  const bufferOf = (id: number): Code => i32.const((layout.stepOf.get(id) as StepLayout).buffer);
+
   function callLookup(fn: FunctionWriter, step: StepLayout): void {
     const [end, strip] = fn.params;
     const op = instructions[step.root].op as LookupOp;
     const [record, out] = [i32.const(step.record), i32.const(step.buffer)];
-    const offsets = instructions[step.root].args.map((id): Code[] => {
-      const buffer = i32.const((layout.stepOf.get(id) as StepLayout).buffer);
-      const varying = instructions[id].variesWith;
-      return !(varying & ROW) && step.stage === VOLUME
-        ? [i32.add(buffer, strip), i32.const(0)]
-        : [buffer, i32.const(VECTOR)];
+    const offsets = instructions[step.root].args.map((id) => {
+      const isFixed = step.stage === VOLUME && !(instructions[id].variesWith & ROW);
+      return isFixed ? [i32.add(bufferOf(id), strip), i32.const(0)] : [bufferOf(id), i32.const(VECTOR)];
     });
     const callPointwise = (): void => {
-      const index = kernel(`${op} ${step.stage}`, LOOKUP_PARAMS, (body) =>
-        writeLookup(body, op, step.stage === COLUMN),
-      );
-      fn.call(index, record, out, end, strip, offsets);
+      const write = (body: FunctionWriter): void => writeLookup(body, op, step.stage === COLUMN);
+      fn.call(kernel(`${op} ${step.stage}`, LOOKUP_PARAMS, write), record, out, end, strip, offsets);
     };
-    const callShared = (): void =>
-      fn.call(kernel('shared', 5, sharedNoise3), record, out, strip, offsets[0][0], offsets[2][0]);
+    const callShared = (): void => fn.call(kernel('shared', 3, sharedNoise3), record, out, strip);
 
-    if (step.isShared) fn.if(i32.load(i32.const(IS_GRID)), callShared, callPointwise);
+    if (step.isShared) fn.if(isGrid, callShared, callPointwise);
     else callPointwise();
+  }
+
+  function callPlaceStrips(fn: FunctionWriter, { root, record }: StepLayout): void {
+    const [x, , z] = instructions[root].args.map(bufferOf);
+    fn.if(isGrid, () => fn.call(kernel('places', 4, placeStrips), i32.const(record), fn.params[0], x, z));
   }
 
   function callStep(fn: FunctionWriter, step: StepLayout): void {
@@ -106,7 +119,9 @@ function stageWriter(module: ModuleWriter, blueprint: Blueprint): (stage: number
   return (stage) =>
     module.define(2, (fn) => {
       layout.steps.forEach((step, index) => {
-        if (step.stage === stage) fn.if(i32.loadByte(i32.const(LIVE + index)), () => callStep(fn, step));
+        const isLive = i32.loadByte(i32.const(LIVE + index));
+        if (step.stage === stage) fn.if(isLive, () => callStep(fn, step));
+        else if (step.isShared && stage === COLUMN) fn.if(isLive, () => callPlaceStrips(fn, step));
       });
     });
 }
