@@ -3,7 +3,7 @@ export { type CompiledField, compileField, type FieldOptions, type FieldSource }
 export type { Field, Offset, Operand } from './field/field.ts';
 export type { List, ListItem, ListSource } from './field/list.ts';
 export type { FieldJson } from './field/node.ts';
-export type { FractalOptions, NoiseOptions } from './field/noises.ts';
+export type { FractalOptions, NoiseOptions, StripeCycles } from './field/noises.ts';
 export type { Raster } from './field/raster.ts';
 export type { Table } from './field/tables.ts';
 export { KarstError } from './math/error.ts';

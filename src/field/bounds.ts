@@ -1,7 +1,7 @@
 // The interval evaluator: bounds of a tape over a box, and the items of each list that matter there.
 import { type Box, clamp, perAxis } from '../math/space.ts';
 import { Intervals, roundingMargin, smoothMinHigh, smoothMinLow } from './intervals.ts';
-import { type Lattice, noiseLattice, noiseSalt, shiftOf } from './lattice.ts';
+import { type Lattice, type NoiseLattice, noiseLattice, shiftOf } from './lattice.ts';
 import { itemsNear, type ListItem } from './list.ts';
 import type { ListNode, NoiseNode } from './node.ts';
 import { boundNoise, boundRaster, type Range, type Span } from './noise-bounds.ts';
@@ -25,9 +25,9 @@ export class Bounds {
   readonly #instructions: readonly Instruction[];
   readonly #tables: Tables;
   readonly #prune: boolean;
-  readonly #noises: { lattice: Lattice; salt: number }[] = [];
+  readonly #noises: NoiseLattice[] = [];
   readonly #bodies: ListBody[] = [];
-  readonly #span: Span = { from: new Float64Array(3), to: new Float64Array(3) };
+  readonly #span: Span = { from: new Float64Array(6), to: new Float64Array(6) };
   readonly #range: Range = { low: 0, high: 0 };
   readonly #isKnown: Uint8Array;
   #box: Box = { min: [0, 0, 0], max: [0, 0, 0] };
@@ -47,9 +47,7 @@ export class Bounds {
     this.#isKnown = new Uint8Array(instructions.length);
     instructions.forEach(({ op, source }, id) => {
       if (op === 'list') this.#bodies[id] = bodyOf(instructions, id);
-      if (source && 'salt' in source) {
-        this.#noises[id] = { lattice: noiseLattice(source), salt: noiseSalt(source, seed) };
-      }
+      if (source && 'salt' in source) this.#noises[id] = noiseLattice(source, seed);
     });
   }
 
@@ -101,24 +99,28 @@ export class Bounds {
       const raster = this.#tables.raster((source as { table: string }).table);
       boundRaster(this.#range, raster, this.#spanOn(rasterLattice(raster), args, false));
     } else {
-      const { lattice, salt } = this.#noises[id];
+      const lattice = this.#noises[id];
       const span = this.#spanOn(lattice, args, op === 'noise3' || op === 'cellular3');
-      boundNoise(this.#range, (source as NoiseNode).op, salt, span);
+      boundNoise(this.#range, (source as NoiseNode).op, lattice.salt, span);
     }
     this.intervals.set(id, this.#range.low, this.#range.high);
   }
 
-  #spanOn({ frequency, phase }: Lattice, offset: readonly number[], hasY: boolean): Span {
+  #spanOn({ frequency, phase }: Lattice, args: readonly number[], hasY: boolean): Span {
     const { from, to } = this.#span;
     const { low, high } = this.intervals;
     for (let axis = 0; axis < 3; axis++) {
-      const least = shiftOf(low[offset[axis]], frequency[axis]);
-      const most = shiftOf(high[offset[axis]], frequency[axis]);
+      const least = shiftOf(low[args[axis]], frequency[axis]);
+      const most = shiftOf(high[args[axis]], frequency[axis]);
       const start = this.#box.min[axis] * frequency[axis] + phase[axis];
       const end = this.#box.max[axis] * frequency[axis] + phase[axis];
       const margin = roundingMargin(1 + Math.max(-least, most)) + 1e-15 * Math.max(-start, end);
       from[axis] = start + least - margin;
       to[axis] = end + most + margin;
+    }
+    for (let slot = 3; slot < args.length; slot++) {
+      from[slot] = low[args[slot]];
+      to[slot] = high[args[slot]];
     }
     if (!hasY) from[1] = to[1] = 0;
     return this.#span;

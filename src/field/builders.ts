@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { integer, object, parse } from '../math/schema.ts';
 import { Field } from './field.ts';
 import { blendSchema, dimensionsSchema, MAX_ITEM_VALUES, nameSchema, reachSchema } from './node.ts';
-import { cellular, type FractalOptions, fbm, type NoiseOptions, ridged } from './noises.ts';
+import { cellular, type FractalOptions, fbm, type NoiseOptions, ridged, stripes } from './noises.ts';
 import { box, capsule, length, sphere } from './shapes.ts';
 
 /** The item of a list whose distance is being described. */
@@ -65,6 +65,8 @@ export const field = {
   cellular2: (options: NoiseOptions): Field => cellular('cellular2', options, 'field.cellular2'),
   /** Wavelengths to the nearest of points scattered in space, in [0, 1]. */
   cellular3: (options: NoiseOptions): Field => cellular('cellular3', options, 'field.cellular3'),
+  /** Short waves over X and Z that fork and rejoin, in [-1, 1], whose direction other fields may steer. */
+  stripes2: stripes,
 
   sphere,
   box,

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { isCoordinate } from '../math/check.ts';
 import { KarstError, show } from '../math/error.ts';
-import { object, parse } from '../math/schema.ts';
+import { guarded, object, parse } from '../math/schema.ts';
 import {
   blendSchema,
   type FieldJson,
@@ -9,6 +9,7 @@ import {
   fieldJsonSchema,
   MAX_DEPTH,
   MAX_NODES,
+  unboundInput,
 } from './node.ts';
 
 /** A field, or a number that stands for a constant one. */
@@ -47,10 +48,14 @@ export class Field {
     throw new KarstError(`${name} is ${show(operand)}; it must be a field or a finite number within ±1e36`);
   }
 
-  /** Rebuilds a field from JSON that has passed `fieldSchema`. */
-  static fromJSON({ nodes }: FieldJson): Field {
+  /** Rebuilds a field from JSON that has passed `fieldSchema`, with `inputs` in the places kept for them. */
+  static fromJSON({ nodes }: FieldJson, inputs = new Map<string, Field>()): Field {
     const built: Field[] = [];
-    for (const { args = [], ...node } of nodes) built.push(new Field(node, ...args.map((arg) => built[arg])));
+    for (const { args = [], ...node } of nodes) {
+      if (node.op === 'input' && !inputs.has(node.name)) throw unboundInput(node.name);
+      const input = node.op === 'input' ? inputs.get(node.name) : undefined;
+      built.push(input ?? new Field(node, ...args.map((arg) => built[arg])));
+    }
     return built[built.length - 1];
   }
 
@@ -171,10 +176,9 @@ export class Field {
 /** Takes a field or its JSON, and gives checked JSON. */
 export const fieldSchema: z.ZodMiniType<FieldJson, Field | FieldJson> = z.pipe(
   z.transform((value: Field | FieldJson) => (value instanceof Field ? value.toJSON() : value)),
-  z.pipe(
-    z.custom<FieldJson>((value) => typeof value === 'object' && value !== null, {
-      error: 'it must be a field, such as field.y, or the JSON of one',
-    }),
+  guarded(
+    (value) => typeof value === 'object' && value !== null,
+    'it must be a field, such as field.y, or the JSON of one',
     fieldJsonSchema,
   ),
 );

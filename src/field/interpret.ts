@@ -3,9 +3,9 @@ import { normalizeSeed } from '../math/hash.ts';
 import { AXES, boxAround, perAxis } from '../math/space.ts';
 import type { FieldOptions } from './compile.ts';
 import type { Field } from './field.ts';
-import { noiseLattice, noiseSalt, type Position, place } from './lattice.ts';
+import { noiseLattice, type Position, place } from './lattice.ts';
 import type { ListItem } from './list.ts';
-import type { ListNode } from './node.ts';
+import { type ListNode, unboundInput } from './node.ts';
 import { NOISES } from './noise.ts';
 import { sampleRaster } from './raster.ts';
 import { blendWidth, operate, saturate, smoothMin } from './scalar.ts';
@@ -43,9 +43,15 @@ export function interpret(
       case 'noise2':
       case 'noise3':
       case 'cellular2':
-      case 'cellular3': {
-        const places = AXES.map((axis) => place(noiseLattice(node), scope, axis));
-        return NOISES[node.op](noiseSalt(node, seed), places);
+      case 'cellular3':
+      case 'stripes2': {
+        const lattice = noiseLattice(node, seed);
+        const places = AXES.map((axis) => place(lattice, scope, axis));
+        return NOISES[node.op](
+          lattice.salt,
+          places,
+          args.map((arg) => read(arg, scope)),
+        );
       }
       case 'raster':
         return sampleRaster(tables.raster(node.table), scope);
@@ -55,6 +61,8 @@ export function interpret(
         return metresFrom(scope.item?.center[node.axis] ?? 0, node.axis, scope);
       case 'itemValue':
         return scope.item?.values?.[node.index] ?? 0;
+      case 'input':
+        throw unboundInput(node.name);
       default: {
         const operands = args.map((arg) => read(arg, scope));
         return operate(node.op, 'blend' in node ? [...operands, blendWidth(node.blend)] : operands);

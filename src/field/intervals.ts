@@ -164,7 +164,7 @@ export function globalIntervals(instructions: readonly Instruction[]): Intervals
     if (op === 'constant') intervals.set(id, value, value);
     else if (op === 'coordinate' || op === 'itemOffset' || op === 'raster') within(id, 2.1 * WORLD_LIMIT);
     else if (op === 'itemSlot') within(id, ITEM_LIMIT);
-    else if (op === 'noise2') within(id, 2 * GRADIENT_REACH);
+    else if (op === 'noise2' || op === 'stripes2') within(id, 2 * GRADIENT_REACH);
     else if (op === 'noise3') within(id, 3 * GRADIENT_REACH);
     else if (op === 'cellular2' || op === 'cellular3') intervals.set(id, 0, 1);
     else if (op === 'list') {

@@ -1,5 +1,5 @@
 // Where a position falls on a lattice, and the hash of a lattice point.
-import { hashText, MIX_1, MIX_2, saltOf, stir, toUnit } from '../math/hash.ts';
+import { MIX_1, MIX_2, saltOf, stir, toUnit } from '../math/hash.ts';
 import { type Axis, clamp, perAxis, type Vec3 } from '../math/space.ts';
 import type { NoiseNode } from './node.ts';
 
@@ -27,16 +27,18 @@ export interface LatticePlace {
   readonly fraction: number;
 }
 
-/** Gradient noise is zero at lattice points, so each site has its own phase, lest all vanish at the origin. */
-export function noiseLattice({ wavelength, salt }: NoiseNode): Lattice {
-  return {
-    frequency: perAxis((axis) => 1 / wavelength[axis]),
-    phase: perAxis((axis) => toUnit(stir(hashText(salt), axis))),
-  };
+export interface NoiseLattice extends Lattice {
+  readonly salt: number;
 }
 
-export function noiseSalt({ op, salt }: NoiseNode, seed: string): number {
-  return saltOf(seed, `${op} ${salt}`);
+/** Gradient noise is zero at lattice points. A phase of under one cell keeps those from being the same in every world. */
+export function noiseLattice(node: NoiseNode, seed: string): NoiseLattice {
+  const salt = saltOf(seed, `${node.op} ${node.salt}`);
+  return {
+    salt,
+    frequency: perAxis((axis) => 1 / node.wavelength[axis]),
+    phase: perAxis((axis) => toUnit(stir(salt, axis))),
+  };
 }
 
 /** Splits `cells` in doubles, and only then moves the fraction by `shift` cells. */

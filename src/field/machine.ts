@@ -1,7 +1,7 @@
 // One instance of a program: its memory, and the calls that fill a block with samples.
 import type { Grid, Vec3 } from '../math/space.ts';
 import { slotOf } from './bounds.ts';
-import { AXIS_KEYS, type Lattice, noiseLattice, noiseSalt, shiftOf, split } from './lattice.ts';
+import { AXIS_KEYS, type Lattice, noiseLattice, shiftOf, split } from './lattice.ts';
 import type { ListItem } from './list.ts';
 import { rowWeights } from './noise.ts';
 import type { Program } from './program.ts';
@@ -41,8 +41,9 @@ export class Machine {
     for (const { root, record } of steps) {
       const { source } = program.instructions[root];
       if (!source || !('salt' in source)) continue;
-      this.#writeLattice(record, noiseLattice(source));
-      this.#ints[(record + at.LOOKUP.salt) / 4] = noiseSalt(source, seed);
+      const lattice = noiseLattice(source, seed);
+      this.#writeLattice(record, lattice);
+      this.#ints[(record + at.LOOKUP.salt) / 4] = lattice.salt;
     }
   }
 

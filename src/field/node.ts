@@ -1,5 +1,6 @@
 // The nodes that a field's graph is made of. `interpret.ts` says what each one means.
 import * as z from 'zod/mini';
+import { KarstError, show } from '../math/error.ts';
 import { byOp, integer, list, number, object, text, vec3 } from '../math/schema.ts';
 import { type Axis, type Vec3, WORLD_LIMIT } from '../math/space.ts';
 
@@ -16,7 +17,7 @@ const BINARY_OPS = ['add', 'sub', 'mul', 'div', 'min', 'max'] as const;
 const SMOOTH_OPS = ['smoothMin', 'smoothMax'] as const;
 const NOISE_OPS = ['noise2', 'noise3', 'cellular2', 'cellular3'] as const;
 
-export type NoiseOp = (typeof NOISE_OPS)[number];
+export type NoiseOp = (typeof NOISE_OPS)[number] | 'stripes2';
 export type ArithmeticOp = (typeof UNARY_OPS | typeof BINARY_OPS | typeof SMOOTH_OPS)[number] | 'mix';
 
 export interface NoiseNode {
@@ -43,7 +44,13 @@ export type FieldNode =
   | ListNode
   | { readonly op: 'itemOffset'; readonly axis: Axis }
   | { readonly op: 'itemValue'; readonly index: number }
-  | { readonly op: 'raster'; readonly table: string };
+  | { readonly op: 'raster'; readonly table: string }
+  | { readonly op: 'input'; readonly name: string };
+
+/** An input stands for a field that is supplied when the graph is rebuilt from JSON. */
+export function unboundInput(name: string): KarstError {
+  return new KarstError(`a field reads the channel ${show(name)}, which is not given where it is used`);
+}
 
 /** A field as data. `args` are indices of earlier nodes, and the last node is the result. */
 export interface FieldJson {
@@ -68,6 +75,7 @@ const nodeSchema = byOp([
   object({ op: z.literal('mix'), args: args(3) }),
   object({ op: z.literal('warp'), args: args(4) }),
   object({ op: z.literal(NOISE_OPS), wavelength: vec3(wavelengthSchema), salt: nameSchema }),
+  object({ op: z.literal('stripes2'), wavelength: vec3(wavelengthSchema), salt: nameSchema, args: args(3) }),
   object({
     op: z.literal('list'),
     table: nameSchema,
@@ -79,6 +87,7 @@ const nodeSchema = byOp([
   object({ op: z.literal('itemOffset'), axis }),
   object({ op: z.literal('itemValue'), index: integer(0, MAX_ITEM_VALUES - 1) }),
   object({ op: z.literal('raster'), table: nameSchema }),
+  object({ op: z.literal('input'), name: nameSchema }),
 ]);
 
 export const fieldJsonSchema: z.ZodMiniType<FieldJson, FieldJson> = object({

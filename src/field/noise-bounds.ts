@@ -1,12 +1,12 @@
 // Bounds of noise and rasters over a span of their lattice.
-import { clamp, lerp } from '../math/space.ts';
+import { AXES, clamp, lerp } from '../math/space.ts';
 import { roundingMargin } from './intervals.ts';
 import { AXIS_SHIFTS, latticeHash, split } from './lattice.ts';
 import type { NoiseOp } from './node.ts';
 import { GRADIENT_SCALE, NOISES } from './noise.ts';
 import type { MeasuredRaster } from './tables.ts';
 
-/** A box in lattice cells. It is mutable, as is `Range`, so that bounding allocates nothing. */
+/** A box in lattice cells, then any operands' intervals. It is mutable, as is `Range`, to save allocation. */
 export interface Span {
   readonly from: Float64Array;
   readonly to: Float64Array;
@@ -29,20 +29,18 @@ export function boundNoise(out: Range, op: NoiseOp, salt: number, span: Span): v
     out.high = Infinity;
     return;
   }
-  if (op === 'noise2' || op === 'noise3') boundGradient(out, salt, span, op === 'noise3');
-  else boundCellular(out, op, salt, span);
+  if (op === 'cellular2' || op === 'cellular3') boundCellular(out, op, salt, span);
+  else boundBlended(out, op, salt, span);
   out.low -= NOISE_MARGIN;
   out.high += NOISE_MARGIN;
 }
 
 /** A distance changes no faster than its position does. */
 function boundCellular(out: Range, op: NoiseOp, salt: number, { from, to }: Span): void {
-  const middle = NOISES[op](
-    salt,
-    Array.from(from, (start, axis) => split((start + to[axis]) / 2, 0)),
-  );
-  const radius =
-    Math.sqrt(from.reduce((sum, start, axis) => sum + (to[axis] - start) * (to[axis] - start), 0)) / 2;
+  const places = AXES.map((axis) => split((from[axis] + to[axis]) / 2, 0));
+  const middle = NOISES[op](salt, places, []);
+  const sides = AXES.map((axis) => to[axis] - from[axis]);
+  const radius = Math.sqrt(sides.reduce((sum, side) => sum + side * side, 0)) / 2;
   out.low = middle - radius;
   out.high = middle + radius;
 }
@@ -53,20 +51,24 @@ const CORNER_AXES = [0, 2, 1];
 const cornerLow = new Float64Array(8);
 const cornerHigh = new Float64Array(8);
 
-function boundGradient(out: Range, salt: number, { from, to }: Span, hasY: boolean): void {
+/** Bounds what each corner of each cell contributes, then blends the bounds as the noise blends the values. */
+function boundBlended(out: Range, op: NoiseOp, salt: number, span: Span): void {
+  const { from, to } = span;
+  const dimensions = op === 'noise3' ? 3 : 2;
   out.low = Infinity;
   out.high = -Infinity;
-  const enter = (axis: number, cell: number): void => {
-    fractions.from[axis] = Math.max(from[axis] - cell, 0);
-    fractions.to[axis] = Math.min(to[axis] - cell, 1);
-  };
   for (let y = Math.floor(from[1]); y <= to[1]; y++) {
-    enter(1, y);
+    enterCell(span, 1, y);
     for (let z = Math.floor(from[2]); z <= to[2]; z++) {
-      enter(2, z);
+      enterCell(span, 2, z);
       for (let x = Math.floor(from[0]); x <= to[0]; x++) {
-        enter(0, x);
-        boundCell(salt, x, y, z, hasY ? 3 : 2);
+        enterCell(span, 0, x);
+        for (let corner = 0; corner < 1 << dimensions; corner++) {
+          const hash = latticeHash(salt, x + (corner & 1), y + (corner >> 2), z + ((corner >> 1) & 1));
+          if (op === 'stripes2') boundWave(corner, hash, span);
+          else boundPlane(corner, hash, dimensions);
+        }
+        blendCorners(dimensions);
         out.low = Math.min(out.low, cornerLow[0]);
         out.high = Math.max(out.high, cornerHigh[0]);
       }
@@ -74,24 +76,49 @@ function boundGradient(out: Range, salt: number, { from, to }: Span, hasY: boole
   }
 }
 
-/** Bounds each corner's plane over `fractions`, then blends the bounds as the noise blends the planes. */
-function boundCell(salt: number, x: number, y: number, z: number, dimensions: number): void {
-  for (let corner = 0; corner < 1 << dimensions; corner++) {
-    const hash = latticeHash(salt, x + (corner & 1), y + (corner >> 2), z + ((corner >> 1) & 1));
-    let low = 0;
-    let high = 0;
-    for (let bit = 0; bit < dimensions; bit++) {
-      const axis = CORNER_AXES[bit];
-      const slope = (hash << AXIS_SHIFTS[axis]) * GRADIENT_SCALE;
-      const side = (corner >> bit) & 1;
-      const middle = (slope * (fractions.from[axis] + fractions.to[axis])) / 2 - slope * side;
-      const half = (Math.abs(slope) * (fractions.to[axis] - fractions.from[axis])) / 2;
-      low += middle - half;
-      high += middle + half;
-    }
-    cornerLow[corner] = low;
-    cornerHigh[corner] = high;
+function enterCell({ from, to }: Span, axis: number, cell: number): void {
+  fractions.from[axis] = Math.max(from[axis] - cell, 0);
+  fractions.to[axis] = Math.min(to[axis] - cell, 1);
+}
+
+function boundPlane(corner: number, hash: number, dimensions: number): void {
+  let middle = 0;
+  let half = 0;
+  for (let bit = 0; bit < dimensions; bit++) {
+    const axis = CORNER_AXES[bit];
+    const slope = (hash << AXIS_SHIFTS[axis]) * GRADIENT_SCALE;
+    middle += slope * ((fractions.from[axis] + fractions.to[axis]) / 2 - ((corner >> bit) & 1));
+    half += (Math.abs(slope) * (fractions.to[axis] - fractions.from[axis])) / 2;
   }
+  cornerLow[corner] = middle - half;
+  cornerHigh[corner] = middle + half;
+}
+
+/** The span's fourth and fifth entries are the cycles a cell along X and Z, and its sixth is the lead. */
+function boundWave(corner: number, hash: number, { from, to }: Span): void {
+  let middle = (hash * GRADIENT_SCALE + from[5] + to[5]) / 2;
+  let half = (to[5] - from[5]) / 2 + roundingMargin(1 + Math.max(-from[5], to[5]));
+  for (let bit = 0; bit < 2; bit++) {
+    const axis = CORNER_AXES[bit];
+    const reach = (fractions.from[axis] + fractions.to[axis]) / 2 - ((corner >> bit) & 1);
+    const reachHalf = (fractions.to[axis] - fractions.from[axis]) / 2;
+    const rate = (from[3 + bit] + to[3 + bit]) / 2;
+    const rateHalf = (to[3 + bit] - from[3 + bit]) / 2;
+    middle += reach * rate;
+    half += Math.abs(reach) * rateHalf + (reachHalf + 1e-6) * (Math.abs(rate) + rateHalf);
+  }
+  const fromTrough = Math.abs(middle - Math.floor(middle) - 0.5);
+  cornerLow[corner] = rounded(4 * (fromTrough - half) - 1);
+  cornerHigh[corner] = rounded(4 * (fromTrough + half) - 1);
+}
+
+function rounded(triangle: number): number {
+  const t = clamp(triangle, -1, 1);
+  return t * (1.5 - 0.5 * t * t);
+}
+
+/** Leaves the result in the first corner. */
+function blendCorners(dimensions: number): void {
   for (let bit = 0; bit < dimensions; bit++) {
     const least = fade(fractions.from[CORNER_AXES[bit]]);
     const most = fade(fractions.to[CORNER_AXES[bit]]);

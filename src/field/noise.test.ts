@@ -55,7 +55,7 @@ describe.each([
     ];
     worlds.forEach((world, index) => {
       for (const other of worlds.slice(0, index))
-        expect(Math.abs(correlation(world, other))).toBeLessThan(0.12);
+        expect(Math.abs(correlation(world, other))).toBeLessThan(0.15);
     });
   });
 

@@ -81,9 +81,32 @@ function cellular(salt: number, places: readonly LatticePlace[], isFlat: boolean
   return f(Math.sqrt(nearest));
 }
 
-export const NOISES: Record<NoiseOp, (salt: number, places: readonly LatticePlace[]) => number> = {
+/** Each lattice point sends out a rounded triangle wave, with a phase of its own, and the waves are blended. */
+function stripes(
+  salt: number,
+  [x, , z]: readonly LatticePlace[],
+  [perX, perZ, lead]: readonly number[],
+): number {
+  const [near, far] = [0, 1].map((dz) => {
+    const [left, right] = [0, 1].map((dx) => {
+      const start = f(
+        component(latticeHash(salt, x.cell + dx, 0, z.cell + dz), 0) * (GRADIENT_SCALE / 2) + lead,
+      );
+      const cycles = f(start + f(f(f(x.fraction - dx) * perX) + f(f(z.fraction - dz) * perZ)));
+      const t = f(Math.abs(f(f(cycles - Math.floor(cycles)) - 0.5)) * 4 - 1);
+      return f(t * f(1.5 - f(t * t) * 0.5));
+    });
+    return blend(left, right, fade(x.fraction));
+  });
+  return blend(near, far, fade(z.fraction));
+}
+
+type Noise = (salt: number, places: readonly LatticePlace[], operands: readonly number[]) => number;
+
+export const NOISES: Record<NoiseOp, Noise> = {
   noise2: (salt, [x, , z]) => level(salt, x, 0, z)[0],
   noise3: gradient3,
   cellular2: (salt, places) => cellular(salt, places, true),
   cellular3: (salt, places) => cellular(salt, places, false),
+  stripes2: stripes,
 };

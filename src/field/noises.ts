@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { integer, number, object, parse } from '../math/schema.ts';
 import { perAxis } from '../math/space.ts';
-import { Field } from './field.ts';
+import { Field, type Operand } from './field.ts';
 import { type NoiseOp, nameSchema, wavelengthSchema } from './node.ts';
 
 export interface NoiseOptions {
@@ -39,11 +39,16 @@ const fractalSchema = object({
 /** Gives fBm a standard deviation near 0.27, so that it uses most of ±1 and very seldom meets it. */
 const SPREAD = { noise2: 1.25, noise3: 1.2 };
 
-function octave(op: NoiseOp, { wavelength, stretch, salt }: Required<NoiseOptions>, name: string): Field {
+function octave(
+  op: NoiseOp,
+  { wavelength, stretch, salt }: Required<NoiseOptions>,
+  name: string,
+  ...args: readonly Operand[]
+): Field {
   const lengths = perAxis((axis) =>
     parse(wavelengthSchema, axis === 1 ? wavelength * stretch : wavelength, `${name}'s finest wavelength`),
   );
-  return new Field({ op, wavelength: lengths, salt });
+  return new Field({ op, wavelength: lengths, salt }, ...args);
 }
 
 function octavesOf(op: NoiseOp, options: FractalOptions, name: string): { noise: Field; weight: number }[] {
@@ -81,4 +86,15 @@ export function ridged(op: keyof typeof SPREAD, options: FractalOptions, name: s
 
 export function cellular(op: NoiseOp, options: NoiseOptions, name: string): Field {
   return octave(op, parse(noiseSchema, options, name), name);
+}
+
+/** The cycles that stripes go through in one wavelength along X and along Z, and any that they start ahead by. */
+export interface StripeCycles {
+  readonly x: Operand;
+  readonly z: Operand;
+  readonly lead?: Operand;
+}
+
+export function stripes(options: NoiseOptions, { x, z, lead = 0 }: StripeCycles): Field {
+  return octave('stripes2', parse(noiseSchema, options, 'field.stripes2'), 'field.stripes2', x, z, lead);
 }

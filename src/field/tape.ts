@@ -9,6 +9,7 @@ import {
   MAX_NODES,
   type NoiseNode,
   type NoiseOp,
+  unboundInput,
 } from './node.ts';
 import { blendWidth, isArithmetic, operate, saturate } from './scalar.ts';
 
@@ -39,7 +40,7 @@ export interface Instruction {
   readonly op: Op;
   /**
    * Indices of earlier instructions. Noise, rasters and lists start with their position's three offsets;
-   * a list goes on with an item's footprint (its crop along X and Z) and its whole distance.
+   * stripes go on with their own arguments, and a list with an item's footprint (its crop along X and Z) and its whole distance.
    */
   readonly args: readonly number[];
   /** A constant's value, a coordinate's origin, a blend's width, or an item's slot. */
@@ -117,6 +118,12 @@ class TapeWriter {
       case 'noise3':
       case 'cellular3':
         return this.#push(node.op, this.#offsetOf(scope, 3), { source: node, variesWith: VOLUME });
+      case 'stripes2': {
+        const operands = [...this.#offsetOf(scope, 2), ...args.map((arg) => this.#write(arg, scope))];
+        return this.#push(node.op, operands, { source: node, variesWith: COLUMN });
+      }
+      case 'input':
+        throw unboundInput(node.name);
       case 'list':
         return this.#list(node, args[0], scope);
       default: {
@@ -151,11 +158,7 @@ class TapeWriter {
   }
 
   #offsetOf({ offset }: Scope, dimensions: 2 | 3): readonly number[] {
-    const read = dimensions === 3 ? offset : offset.with(1, this.#zero);
-    if (read.some((id) => this.instructions[id].isPerItem)) {
-      throw new KarstError("noise, rasters and lists cannot be warped by a list's item");
-    }
-    return read;
+    return dimensions === 3 ? offset : offset.with(1, this.#zero);
   }
 
   #sum(a: number, b: number): number {
@@ -182,6 +185,9 @@ class TapeWriter {
     const depth = 1 + Math.max(0, ...args.map((arg) => this.#depths[arg]));
     if (this.instructions.length === MAX_INSTRUCTIONS || depth > 2 * MAX_DEPTH) throw tooLarge();
     const inputs = args.map((arg) => this.instructions[arg]);
+    if (source && inputs.slice(0, op === 'list' ? 3 : undefined).some((input) => input.isPerItem)) {
+      throw new KarstError("noise, rasters and lists cannot be warped or steered by a list's item");
+    }
     this.#ids.set(key, this.instructions.length);
     this.#depths.push(depth);
     this.instructions.push({

@@ -27,16 +27,52 @@ export function vec3(component = number(-WORLD_LIMIT, WORLD_LIMIT)): z.ZodMiniTy
   return z.tuple([component, component, component], { error: 'it must be three numbers, [x, y, z]' });
 }
 
-/** A list of bounded length. An oversized one is refused before its items are read. */
+/** Runs `schema` only on values that pass `fits`, so that a wrong or oversized one is refused unread. */
+export function guarded<T extends z.ZodMiniType>(
+  fits: (value: unknown) => boolean,
+  allowed: string,
+  schema: T,
+): z.ZodMiniType<z.output<T>, z.input<T>> {
+  const guard = z.transform((input: z.input<T>, context) => {
+    if (!fits(input)) context.issues.push({ code: 'custom', input, message: allowed });
+    return input;
+  });
+  return z.pipe(guard, schema as never);
+}
+
 export function list<T extends z.ZodMiniType>(
   item: T,
   min: number,
   max: number,
 ): z.ZodMiniType<z.output<T>[], readonly z.input<T>[]> {
-  const error = `it must be a list of ${min === max ? min : `${min} to ${max}`} items`;
-  const fits = (value: unknown): boolean =>
-    Array.isArray(value) && value.length >= min && value.length <= max;
-  return z.pipe(z.custom<z.input<T>[]>(fits, { error }), z.array(item)) as never;
+  return guarded(
+    (value) => Array.isArray(value) && value.length >= min && value.length <= max,
+    `it must be a list of ${min === max ? min : `${min} to ${max}`} items`,
+    z.array(item).check(z.minLength(min), z.maxLength(max)),
+  );
+}
+
+export type Range = readonly [low: number, high: number];
+
+/** Two numbers, the lesser first. */
+export function range(min: number, max: number): z.ZodMiniType<Range, Range> {
+  return z
+    .tuple([number(min, max), number(min, max)], { error: 'it must be two numbers, [low, high]' })
+    .check(z.refine(([low, high]) => low <= high, { error: 'its low end must come first' }));
+}
+
+/** A key that may be left out. `about` is its entry in the reference and in editors. */
+export function setting<T extends z.ZodMiniType>(
+  schema: T,
+  fallback: z.util.NoUndefined<z.input<T>>,
+  about: string,
+): z.ZodMiniPrefault<T> {
+  return z.prefault(schema, fallback).check(z.describe(about));
+}
+
+/** A key with no default. */
+export function described<T extends z.ZodMiniType>(schema: T, about: string): T {
+  return schema.check(z.describe(about));
 }
 
 /** An object with no keys but those of `shape`. */

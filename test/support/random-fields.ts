@@ -46,6 +46,8 @@ const METHODS = [
   (a, b) => a.mul(b.smoothstep(0, 0.1)),
   (a, b, c) => a.warp({ x: b, y: c, z: b }),
   (a, b) => a.warp({ x: b.mul(5), y: 2 }),
+  (a, b, c) => field.stripes2({ wavelength: 30 }, { x: a, z: b, lead: c }),
+  (a) => field.stripes2({ wavelength: 9 }, { x: a.clamp(-1, 1), z: 0.7 }),
 ];
 
 /** A place to look at: the origin, or as far from it as players go. */

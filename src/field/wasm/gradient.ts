@@ -1,4 +1,4 @@
-// Gradient noise: the SIMD twin of `../noise.ts`, point by point and shared along a grid.
+// The noises that blend a cell's corners: SIMD twins of `../noise.ts`, point by point and shared along a grid.
 import type { Axis } from '../../math/space.ts';
 import { GRADIENT_SCALE } from '../noise.ts';
 import type { Code, FunctionWriter, Local } from './encoder.ts';
@@ -71,6 +71,28 @@ export function noise3(fn: FunctionWriter, record: Code, places: readonly Place[
   const [lower, upper] = y.keys.map((keyY) => levelOf(fn, linesOf(fn, salt, x, keyY, z), z));
   const weights = [y.fade, mul(y.fromSide[0], sub(f32x4.const(1), y.fade)), mul(y.fromSide[1], y.fade)];
   return sampleOf(lower, sub(upper[0], lower[0]), upper[1], weights);
+}
+
+export function stripes2(
+  fn: FunctionWriter,
+  record: Code,
+  [placeX, , placeZ]: readonly Place[],
+  [perX, perZ, lead]: readonly Code[],
+): Code {
+  const [x, z] = [between(fn, 0, placeX), between(fn, 2, placeZ)];
+  const salt = fn.vector(v128.splat32(record, LOOKUP.salt));
+  const [near, far] = [0, 1].map((dz) => {
+    const [left, right] = [0, 1].map((dx) => {
+      const hash = hashOf(fn, salt, i32x4.add(x.keys[dx], z.keys[dz]));
+      const start = add(mul(component(hash, 0), f32x4.const(GRADIENT_SCALE / 2)), lead);
+      const cycles = fn.vector(add(start, add(mul(x.fromSide[dx], perX), mul(z.fromSide[dz], perZ))));
+      const fromTrough = f32x4.abs(sub(sub(cycles, f32x4.floor(cycles)), f32x4.const(0.5)));
+      const t = fn.vector(sub(mul(fromTrough, f32x4.const(4)), f32x4.const(1)));
+      return mul(t, sub(f32x4.const(1.5), mul(mul(t, t), f32x4.const(0.5))));
+    });
+    return blend(fn, left, right, x.fade);
+  });
+  return blend(fn, near, far, z.fade);
 }
 
 /** Places every strip of a file on the lattice, ahead of `sharedNoise3`, where the wait for it would stall. */

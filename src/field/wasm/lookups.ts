@@ -4,7 +4,7 @@ import type { NoiseOp } from '../node.ts';
 import { GRADIENT_SCALE } from '../noise.ts';
 import { RASTER_CELL_LIMIT } from '../raster.ts';
 import type { Code, FunctionWriter, Local } from './encoder.ts';
-import { noise2, noise3 } from './gradient.ts';
+import { noise2, noise3, stripes2 } from './gradient.ts';
 import { f32x4, i32, i32x4, v128 } from './instructions.ts';
 import { axisKeys, component, hashOf, type Place, shift, splitBase } from './lattice.ts';
 import { LOOKUP, VECTOR } from './layout.ts';
@@ -78,7 +78,7 @@ function raster(fn: FunctionWriter, record: Code, [x, , z]: readonly Place[]): C
 interface Lookup {
   readonly axes: readonly Axis[];
   readonly cellLimit?: number;
-  sample(fn: FunctionWriter, record: Code, places: readonly Place[]): Code;
+  sample(fn: FunctionWriter, record: Code, places: readonly Place[], operands: readonly Code[]): Code;
 }
 
 const LOOKUPS: Record<LookupOp, Lookup> = {
@@ -86,29 +86,37 @@ const LOOKUPS: Record<LookupOp, Lookup> = {
   noise3: { axes: AXES, sample: noise3 },
   cellular2: { axes: FLAT, sample: (fn, record, places) => cellular(fn, record, places, FLAT) },
   cellular3: { axes: AXES, sample: (fn, record, places) => cellular(fn, record, places, AXES) },
+  stripes2: { axes: FLAT, sample: stripes2 },
   raster: { axes: FLAT, sample: raster, cellLimit: RASTER_CELL_LIMIT },
 };
 
-/** The record, the buffer to fill and its used length, the strip, and each offset's address and stride. */
-export const LOOKUP_PARAMS = 10;
+/** The record, the buffer to fill and its used length, the strip, and each argument's address and stride. */
+export function lookupParamCount(argCount: number): number {
+  return 4 + 2 * argCount;
+}
 
 /** Writes a kernel that runs up the rows of one strip or, if `isColumnStep`, across the strips. */
 export function writeLookup(fn: FunctionWriter, op: LookupOp, isColumnStep: boolean): void {
-  const [record, out, end, strip, ...offsets] = fn.params;
+  const [record, out, end, strip, ...buffers] = fn.params;
   const { axes, cellLimit, sample } = LOOKUPS[op];
   const fixed: Place[] = [];
   if (!isColumnStep) for (const axis of FLAT) fixed[axis] = splitBase(fn, record, axis, strip, cellLimit);
 
+  const readNext = (slot: number): Local => {
+    const [address, stride] = buffers.slice(2 * slot);
+    const value = fn.vector(v128.load(address));
+    fn.set(address, i32.add(address, stride));
+    return value;
+  };
   const index = fn.scalar(i32.const(0));
   fn.advance(index, end, VECTOR, () => {
     const places: Place[] = [];
     for (const axis of axes) {
-      const [address, stride] = offsets.slice(2 * axis);
       const base = fixed[axis] ?? splitBase(fn, record, axis, index, cellLimit);
-      places[axis] = shift(fn, record, axis, base, v128.load(address));
-      fn.set(address, i32.add(address, stride));
+      places[axis] = shift(fn, record, axis, base, readNext(axis));
     }
-    const value = sample(fn, record, places);
+    const operands = Array.from({ length: buffers.length / 2 - 3 }, (_, operand) => readNext(3 + operand));
+    const value = sample(fn, record, places, operands);
     fn.run(v128.store(i32.add(out, index), 0, value));
   });
 }

@@ -4,7 +4,7 @@ import { type Code, type FunctionWriter, ModuleWriter } from './encoder.ts';
 import { placeStrips, sharedNoise3 } from './gradient.ts';
 import { i32, v128 } from './instructions.ts';
 import { COORDINATES, CURSOR, IS_GRID, LIVE, POINT_YS, type StepLayout, VECTOR } from './layout.ts';
-import { LOOKUP_PARAMS, type LookupOp, writeLookup } from './lookups.ts';
+import { type LookupOp, lookupParamCount, writeLookup } from './lookups.ts';
 import { type Blueprint, StepWriter } from './step-writer.ts';
 
 /** What a module exports. Lengths are in bytes of buffer: `VECTOR` for each row or strip. */
@@ -82,13 +82,14 @@ function stageWriter(module: ModuleWriter, blueprint: Blueprint): (stage: number
     const [end, strip] = fn.params;
     const op = instructions[step.root].op as LookupOp;
     const [record, out] = [i32.const(step.record), i32.const(step.buffer)];
-    const offsets = instructions[step.root].args.map((id) => {
+    const buffers = instructions[step.root].args.map((id) => {
       const isFixed = step.stage === VOLUME && !(instructions[id].variesWith & ROW);
       return isFixed ? [i32.add(bufferOf(id), strip), i32.const(0)] : [bufferOf(id), i32.const(VECTOR)];
     });
     const callPointwise = (): void => {
       const write = (body: FunctionWriter): void => writeLookup(body, op, step.stage === COLUMN);
-      fn.call(kernel(`${op} ${step.stage}`, LOOKUP_PARAMS, write), record, out, end, strip, offsets);
+      const index = kernel(`${op} ${step.stage}`, lookupParamCount(buffers.length), write);
+      fn.call(index, record, out, end, strip, buffers);
     };
     const callShared = (): void => fn.call(kernel('shared', 3, sharedNoise3), record, out, strip);
 
