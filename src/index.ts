@@ -26,15 +26,18 @@ export {
   type ChunkStreamStats,
 } from './stream/chunk-stream.ts';
 export { type ChunkChanges, type DrawnChunk, type DrawnChunks, diffChunks } from './stream/drawn.ts';
+export { archetypes } from './world/archetypes.ts';
+export type { Verdict } from './world/classify.ts';
 export { hashWorld } from './world/digest.ts';
+export type { Ground } from './world/ground.ts';
+export { type HeightChannels, heightOp, heightOps } from './world/heights/catalogue.ts';
+export type { HeightOp } from './world/heights/height-op.ts';
+export { LANDMARK_KINDS, type Landmark, type LandmarkKind, type LandmarkQuery } from './world/landmarks.ts';
 export { MATERIALS, type Material } from './world/materials.ts';
+export { type OpChannels, op, ops } from './world/ops/catalogue.ts';
+export type { Op } from './world/ops/op.ts';
 export { presetNamed, presets } from './world/presets.ts';
-export { defineWorld, type Recipe, type RecipeInput } from './world/recipe.ts';
-export {
-  type ChunkMesh,
-  openWorld,
-  type Pose,
-  type Verdict,
-  type World,
-  type WorldOptions,
-} from './world/world.ts';
+export type { Recipe, RecipeInput } from './world/recipe.ts';
+export { type Pose, SHOTS } from './world/shots.ts';
+export type { Stratum } from './world/strata/layout.ts';
+export { type ChunkMesh, defineWorld, openWorld, type World, type WorldOptions } from './world/world.ts';

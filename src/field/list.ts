@@ -42,7 +42,7 @@ export function checkItem(item: ListItem, table: string): void {
   if (item.values && !item.values.every(isItemNumber)) refuse('values', `numbers within ±${ITEM_LIMIT}`);
 }
 
-function touches({ center, extent }: ListItem, { min, max }: Box): boolean {
+export function touches({ center, extent }: ListItem, { min, max }: Box): boolean {
   for (let axis = 0; axis < 3; axis++) {
     if (center[axis] + extent[axis] < min[axis] || center[axis] - extent[axis] > max[axis]) return false;
   }

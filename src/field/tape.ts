@@ -225,3 +225,9 @@ export function bodyOf(instructions: readonly Instruction[], list: number): List
   const slots = members.map((id) => (instructions[id].op === 'itemSlot' ? instructions[id].value + 1 : 0));
   return { members, inputs: ids.filter((id) => !instructions[id].isPerItem), slots: Math.max(...slots) };
 }
+
+export function variesWithY(field: Field): boolean {
+  const { instructions } = writeTape({ field });
+  const [result] = instructions[instructions.length - 1].args;
+  return (instructions[result].variesWith & ROW) !== 0;
+}

@@ -29,7 +29,7 @@ export function hashText(text: string, start = 0): number {
 
 /** The salt of one use of randomness. The site goes in first, so seeds that collide at one differ at the rest. */
 export function saltOf(seed: string, site: string): number {
-  return hashText(seed, hashText(site));
+  return hashText(seed, hashText(site.normalize('NFC')));
 }
 
 /** Maps a hash to [0, 1). */

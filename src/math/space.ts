@@ -46,3 +46,24 @@ export function boxAround(center: Vec3, extent: Vec3): Box {
 export function boxContains({ min, max }: Box, x: number, y: number, z: number): boolean {
   return x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1] && z >= min[2] && z <= max[2];
 }
+
+/** The distance between two points, ignoring their heights. */
+export function levelDistance(a: Vec3, b: Vec3): number {
+  const [x, z] = [a[0] - b[0], a[2] - b[2]];
+  return Math.sqrt(x * x + z * z);
+}
+
+/** The point `metres` from `from` along a level heading, and `rise` above it. */
+export function advance(from: Vec3, [x, z]: readonly [number, number], metres: number, rise = 0): Vec3 {
+  return [from[0] + x * metres, from[1] + rise, from[2] + z * metres];
+}
+
+/** The level heading from one point to another; +X if one is above the other. */
+export function headingBetween(from: Vec3, to: Vec3): [x: number, z: number] {
+  const distance = levelDistance(from, to);
+  return distance > 0 ? [(to[0] - from[0]) / distance, (to[2] - from[2]) / distance] : [1, 0];
+}
+
+export function pointBetween(from: Vec3, to: Vec3, share: number): Vec3 {
+  return perAxis((axis) => lerp(from[axis], to[axis], share));
+}

@@ -1,4 +1,5 @@
-import type { Box, Grid, Vec3 } from '../math/space.ts';
+import { KarstError, show } from '../math/error.ts';
+import { type Box, type Grid, type Vec3, WORLD_LIMIT } from '../math/space.ts';
 
 /** Cells along each side of a chunk, at every level. */
 export const CHUNK_CELLS = 32;
@@ -48,4 +49,18 @@ export function chunkSize(level: number, voxelSize: number): number {
 export function chunkBox({ x, y, z, level }: ChunkKey, voxelSize: number): Box {
   const size = chunkSize(level, voxelSize);
   return { min: [x * size, y * size, z * size], max: [(x + 1) * size, (y + 1) * size, (z + 1) * size] };
+}
+
+const MAX_LEVEL = 20;
+
+export function checkChunk(request: ChunkRequest, voxelSize: number): void {
+  const check = (key: keyof ChunkRequest, value: number, min: number, max: number): void => {
+    if (Number.isInteger(value) && value >= min && value <= max) return;
+    throw new KarstError(`chunk.${key} is ${show(value)}; it must be a whole number from ${min} to ${max}`);
+  };
+  check('level', request?.level, 0, MAX_LEVEL);
+  check('finer', request.finer ?? 0, 0, (1 << NEIGHBOURS.length) - 1);
+  // One chunk short of the world's end, which leaves room for the halo.
+  const limit = Math.floor(WORLD_LIMIT / chunkSize(request.level, voxelSize)) - 1;
+  for (const axis of ['x', 'y', 'z'] as const) check(axis, request[axis], -limit, limit - 1);
 }

@@ -1,4 +1,5 @@
 import type { CompiledField } from '../field/compile.ts';
+import { Field } from '../field/field.ts';
 import { clamp } from '../math/space.ts';
 import type { Surface } from '../mesh/chunk.ts';
 
@@ -11,6 +12,19 @@ export interface Paint {
   materials: Uint8Array;
   /** For each vertex: 255 under the open sky, 0 deep in a cave. */
   daylight: Uint8Array;
+}
+
+/** The weight of each material once all the coats are on. Under them lies the first. */
+export function weightsOf(coats: readonly { material: Material; share: Field }[]): Record<Material, Field> {
+  const weightOf = (name: Material): Field => {
+    const start = Field.of(name === MATERIALS[0] ? 1 : 0);
+    const first = name === MATERIALS[0] ? 0 : coats.findIndex(({ material }) => material === name);
+    if (first < 0) return start;
+    return coats
+      .slice(first)
+      .reduce((under, { material, share }) => under.mix(material === name ? 1 : 0, share), start);
+  };
+  return Object.fromEntries(MATERIALS.map((name) => [name, weightOf(name)])) as Record<Material, Field>;
 }
 
 const OUTPUTS = [...MATERIALS, 'daylight'];

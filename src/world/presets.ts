@@ -1,33 +1,74 @@
-import { field } from '../field/builders.ts';
 import { KarstError, show } from '../math/error.ts';
 import { suggest } from '../math/suggest.ts';
-import { defineWorld, type Recipe } from './recipe.ts';
+import { archetypes } from './archetypes.ts';
+import { heightOps } from './heights/catalogue.ts';
+import { ops } from './ops/catalogue.ts';
+import { parseRecipe, type Recipe } from './recipe.ts';
 
-function valley(): Recipe {
-  const mountains = field.fbm2({ wavelength: 3000, octaves: 2, salt: 'relief' }).smoothstep(-0.2, 0.5);
-  const height = field
-    .fbm2({ wavelength: 500, octaves: 6, gain: 0.45 })
-    .mul(50)
-    .add(field.ridged2({ wavelength: 1400, octaves: 7, salt: 'ridges' }).mul(600).mul(mountains));
-  const above = field.y.sub(height);
-  const sheet = (salt: string) => field.fbm3({ wavelength: 110, stretch: 0.5, octaves: 2, salt }).mul(55);
-  const tunnels = field
-    .length(sheet('a'), sheet('b'))
-    .sub(4.5)
-    .add(field.fbm3({ wavelength: 7, octaves: 2, salt: 'walls' }))
-    .max(above.neg().sub(60));
-  const daylight = above.smoothstep(-12, -2);
-  const cover = above.smoothstep(-3, -1);
-  const snow = field.y.smoothstep(330, 380);
-  return defineWorld({
-    density: above.smoothMax(tunnels.neg(), 3),
-    materials: { grass: cover.mix(0, snow), snow: snow.mul(cover), limestone: cover.neg().add(1) },
-    daylight,
-  });
-}
+const STRATA = {
+  tunnels: { name: 'tunnels', ops: archetypes.tunnels(), footing: 0.4 },
+  flooded: { name: 'flooded', ops: archetypes.flooded(), water: 0.4, passage: 'meander' },
+  plain: { name: 'plain', ops: archetypes.plain(), height: 32, passage: 'steps' },
+  crystal: { name: 'crystal', ops: archetypes.crystal(), footing: 0.2, material: 'basalt' },
+  maze: { name: 'maze', ops: archetypes.maze(), material: 'rock' },
+  shafts: {
+    name: 'shafts',
+    ops: archetypes.shafts(),
+    height: 96,
+    footing: 0.5,
+    material: 'basalt',
+    passage: 'helix',
+  },
+} as const;
 
-export const presets = { valley: valley() } as const;
+const underground = (name: keyof typeof STRATA): Recipe =>
+  parseRecipe({ strata: { layers: [STRATA[name]] } });
 
+/** Ready-made recipes. Spread one into `defineWorld` to change a part of it. */
+export const presets = {
+  /** Eroded mountains and lakes, over five strata of caves. */
+  valley: parseRecipe({
+    water: 24,
+    ops: [
+      ops.terrain({
+        height: [
+          heightOps.landform({
+            base: 27,
+            hills: 36,
+            mountains: 860,
+            wavelength: 2800,
+            lowlands: 0.55,
+            detail: 2.4,
+          }),
+          heightOps.erosion({ wavelength: 420, octaves: 5 }),
+          heightOps.bedrock({ level: 12 }),
+          heightOps.beach(),
+        ],
+        rockLine: 400,
+        snowLine: 500,
+      }),
+    ],
+    strata: {
+      layers: [
+        STRATA.tunnels,
+        STRATA.flooded,
+        STRATA.plain,
+        { ...STRATA.shafts, height: 64 },
+        STRATA.crystal,
+      ],
+    },
+  }),
+  surface: parseRecipe({ ops: archetypes.surface(), water: 11 }),
+  tunnels: underground('tunnels'),
+  flooded: underground('flooded'),
+  plain: underground('plain'),
+  crystal: underground('crystal'),
+  maze: underground('maze'),
+  shafts: underground('shafts'),
+  islands: parseRecipe({ ops: archetypes.islands(), band: [-60, 120] }),
+} as const;
+
+/** The preset of this name. A wrong name throws, and suggests the nearest. */
 export function presetNamed(name: string): Recipe {
   if (Object.hasOwn(presets, name)) return presets[name as keyof typeof presets];
   throw new KarstError(`there is no preset ${show(name)}; ${suggest(name, Object.keys(presets))}`);

@@ -1,79 +1,150 @@
+import * as z from 'zod/mini';
 import { type CompiledField, compileField } from '../field/compile.ts';
-import { Field } from '../field/field.ts';
-import { KarstError, show } from '../math/error.ts';
 import { normalizeSeed, type Seed } from '../math/hash.ts';
+import { object, parse } from '../math/schema.ts';
 import type { Box, Grid, Vec3 } from '../math/space.ts';
-import { suggest } from '../math/suggest.ts';
-import { type ChunkRequest, chunkBox, type Surface } from '../mesh/chunk.ts';
+import { type ChunkRequest, checkChunk, chunkBox, type Surface } from '../mesh/chunk.ts';
 import { extractSurface } from '../mesh/surface.ts';
-import { findFooting, PLAYER } from './footing.ts';
-import { MATERIALS, type Paint, paint } from './materials.ts';
-import { defineWorld, type Recipe, type RecipeInput } from './recipe.ts';
+import { type Assembly, assemble } from './assemble.ts';
+import { classify, type Verdict } from './classify.ts';
+import type { Ground } from './ground.ts';
+import { findLandmarks, type Landmark, type LandmarkQuery } from './landmarks.ts';
+import { type Paint, paint } from './materials.ts';
+import { parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
+import { findShot, type Pose } from './shots.ts';
+import { findStart, type Start } from './spawn.ts';
+import type { Stratum } from './strata/layout.ts';
 
 export type ChunkMesh = Surface & Paint;
-export type Verdict = 'solid' | 'air' | 'mixed';
-
-export interface Pose {
-  readonly from: Vec3;
-  readonly to: Vec3;
-}
 
 export interface WorldOptions {
+  /** 0 by default. */
   readonly seed?: Seed;
+  /** Whether to skip what bounds prove irrelevant; true by default. It changes the cost and never a result. */
+  readonly prune?: boolean;
+}
+
+const optionsSchema = object({
+  seed: z.optional(z.unknown()),
+  prune: z.optional(z.boolean({ error: 'it must be true or false' })),
+});
+
+/**
+ * Checks a recipe, and returns it as JSON data with its defaults filled in. A mistake throws a `KarstError`
+ * that names its path, its value and what is allowed.
+ */
+export function defineWorld(input: RecipeInput): Recipe {
+  const recipe = parseRecipe(input);
+  assemble(recipe, '');
+  return recipe;
 }
 
 /** Opens a world. It is synchronous, and needs no GPU, DOM or worker. */
 export function openWorld(recipe: RecipeInput, options: WorldOptions = {}): World {
-  return new World(defineWorld(recipe), normalizeSeed(options.seed));
+  const { prune = true } = parse(optionsSchema, options, 'options');
+  return new World(parseRecipe(recipe), normalizeSeed(options.seed), prune);
 }
 
+/** A chunk whose floor is this many metres above the strata is meshed without them. */
+const CLEAR_OF_STRATA = 4;
+
+/** An endless landscape. Lengths are metres, Y is up, and density is negative in rock. */
 export class World {
   readonly recipe: Recipe;
   readonly seed: string;
+  /** Metres along the finest cell of a mesh. */
   readonly voxelSize: number;
-  readonly #field: CompiledField;
+  /** The open world's height stack, if it has a `terrain` op. Overhangs, caves and mouths are not in it. */
+  readonly ground: Ground | undefined;
+  /** From the top down. */
+  readonly strata: readonly Stratum[];
 
-  constructor(recipe: Recipe, seed: string) {
+  readonly #assembly: Assembly;
+  readonly #field: CompiledField;
+  readonly #prune: boolean;
+  #knownStart: Start | undefined;
+
+  constructor(recipe: Recipe, seed: string, prune: boolean) {
     this.recipe = recipe;
     this.seed = seed;
     this.voxelSize = recipe.voxelSize;
-    const weights = Object.fromEntries(
-      MATERIALS.map((name) => [name, recipe.materials[name] ?? Field.of(0)]),
-    );
-    this.#field = compileField(
-      { density: recipe.density, daylight: recipe.daylight ?? Field.of(1), ...weights },
-      { seed },
-    );
+    this.#prune = prune;
+    this.#assembly = assemble(recipe, seed);
+    const { outputs, yard, ground, strata } = this.#assembly;
+    const { density, ...others } = outputs;
+    this.#field = compileField({ density, ...others }, { seed, tables: yard.tables, prune });
+    this.ground = ground;
+    this.strata = strata.map(({ name, top, bottom, footing, water }) => ({
+      name,
+      top,
+      bottom,
+      footing,
+      water,
+    }));
   }
 
+  /** Negative in rock, zero or more in air, and roughly the distance to the surface when near it. */
   density(x: number, y: number, z: number): number {
     return this.#field.density(x, y, z);
   }
 
+  /** Fills and returns `out` with densities: X fastest, then Y, then Z. */
   sampleGrid(grid: Grid, out?: Float32Array): Float32Array {
     return this.#field.sampleGrid(grid, out);
   }
 
+  /** `'solid'` and `'air'` are proofs about every point of the box. `'mixed'` only means that neither was proved. */
   classify(box: Box): Verdict {
-    const [low, high] = this.#field.bounds(box);
-    return high < 0 ? 'solid' : low >= 0 ? 'air' : 'mixed';
+    return classify(this.#field, box);
   }
 
+  /** The ground's surface in a chunk, or null if it has none. The mesh owns its arrays. */
   meshChunk(request: ChunkRequest): ChunkMesh | null {
-    if (this.classify(chunkBox(request, this.voxelSize)) !== 'mixed') return null;
-    const surface = extractSurface(this.#field, request, this.voxelSize);
+    checkChunk(request, this.voxelSize);
+    const box = chunkBox(request, this.voxelSize);
+    // A coarse chunk's halo dips far into the strata, and would have square kilometres of them planned.
+    const output =
+      box.min[1] >= (this.strata[0]?.top ?? Infinity) + CLEAR_OF_STRATA ? 'aboveStrata' : 'density';
+    if (this.#prune && classify(this.#field, box, output) !== 'mixed') return null;
+    const source = {
+      sampleGrid: (grid: Grid, out: Float32Array) => this.#field.sampleGrid(grid, out, output),
+    };
+    const surface = extractSurface(source, request, this.voxelSize);
     return surface && { ...surface, ...paint(this.#field, surface) };
   }
 
-  spawn(): Vec3 {
-    const feet = findFooting(this.#field, { x: 0, z: 0, top: 4096, bottom: -4096 });
-    if (!feet) throw new KarstError('this world has no walkable ground near its origin');
-    return feet;
+  /** The height of the surface of the water that a point is in, or null if it is in air or rock. */
+  waterLevel(x: number, y: number, z: number): number | null {
+    const level = this.#field.density(x, y, z, 'water');
+    return y < level && this.density(x, y, z) >= 0 ? level : null;
   }
 
+  /** The mouths, passages, landings, rooms and lakes around a place, nearest first. */
+  landmarks(query: LandmarkQuery = {}): Landmark[] {
+    return structuredClone(findLandmarks(this.#assembly.yard.finders, query));
+  }
+
+  /** Where a player's feet go: on dry, walkable ground in the world's main space. */
+  spawn(): Vec3 {
+    return [...this.#start.feet];
+  }
+
+  /** The camera pose of one of `SHOTS`. It throws if the world has nothing of the kind. */
   shot(name: string): Pose {
-    if (name !== 'spawn') throw new KarstError(`there is no shot ${show(name)}; ${suggest(name, ['spawn'])}`);
-    const [x, y, z] = this.spawn();
-    return { from: [x, y + PLAYER.eyeHeight, z], to: [x, y + PLAYER.eyeHeight, z - 10] };
+    const { ground, recipe } = this;
+    const scenery = {
+      start: this.#start,
+      ground,
+      water: recipe.water,
+      density: this.density.bind(this),
+      landmarks: this.landmarks.bind(this),
+    };
+    return findShot(scenery, name);
+  }
+
+  get #start(): Start {
+    const hasSky = this.recipe.density !== undefined || this.recipe.ops.length > 0;
+    this.#knownStart ??= findStart(this.#field, this.#assembly, hasSky);
+    return this.#knownStart;
   }
 }

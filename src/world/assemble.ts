@@ -1,0 +1,145 @@
+// Turns a recipe and a seed into graphs and planners. The order is fixed, and no recipe can change it: the open
+// world's ops, the lakes' seal, each stratum's ops, seals and rim, and last of all the routes.
+import { field } from '../field/builders.ts';
+import { Field } from '../field/field.ts';
+import { lerp } from '../math/space.ts';
+import { Ground } from './ground.ts';
+import { type Material, weightsOf } from './materials.ts';
+import { runOps } from './ops/catalogue.ts';
+import type { Channels, Coat } from './ops/op.ts';
+import { AIR, ROCK } from './ops/shape.ts';
+import { cellOf } from './planners/cells.ts';
+import { lakeFinder } from './planners/lakes.ts';
+import { LAKE_SEAL } from './planners/mouths.ts';
+import { Routes } from './planners/routes.ts';
+import type { Recipe } from './recipe.ts';
+import { DRY, restingOnRock, type Section, withStrata } from './strata/compose.ts';
+import { type PlacedStratum, placeStrata, type StrataRecipe } from './strata/layout.ts';
+import { walkwaysOf, withWalkways } from './strata/walkways.ts';
+import { Workshop, type Yard } from './workshop.ts';
+
+export type Outputs = Record<Material | 'density' | 'aboveStrata' | 'daylight' | 'water', Field>;
+
+export interface Assembly {
+  /** `aboveStrata` is the density with the strata left as rock, and `water` the height of the water's surface. */
+  readonly outputs: Outputs;
+  readonly yard: Yard;
+  readonly ground?: Ground;
+  readonly strata: readonly PlacedStratum[];
+  readonly routes?: Routes;
+}
+
+/** With no routes, networks still need hubs to grow from. */
+const HUB_SPACING = 1000;
+
+export function assemble(recipe: Recipe, seed: string): Assembly {
+  let routes: Routes | undefined;
+  const onLattice = (coordinate: number): number => cellOf(coordinate, HUB_SPACING) * HUB_SPACING;
+  const yard: Yard = {
+    seed,
+    tables: {},
+    finders: [],
+    hubNear: (position) => routes?.hubNear(position) ?? [onLattice(position[0]), 0, onLattice(position[2])],
+  };
+  const [bottom, top] = recipe.band;
+  const layer = { bottom, top, footing: lerp(bottom, top, 0.25), datum: 0, water: recipe.water };
+  const workshop = new Workshop(yard, layer, 'recipe', 'open');
+
+  const open = openWorld(recipe, workshop);
+  const ground = open.terrain && new Ground(open.terrain, yard);
+  if (ground && recipe.water !== undefined) yard.finders.push(lakeFinder(ground, recipe.water));
+  if (!recipe.strata) {
+    const outputs = { ...weightsOf(cavesIn(open)), density: open.density, aboveStrata: open.density };
+    return {
+      outputs: { ...outputs, daylight: daylightOf(open), water: open.water },
+      yard,
+      ground,
+      strata: [],
+    };
+  }
+
+  const underground = workshop.within('.strata', 'strata');
+  const strata = placeStrata(recipe.strata, underground);
+  const storeys = strata.map(({ name, footing, recipe }) => ({ name, footing, passage: recipe.passage }));
+  const { spacing, rim } = recipe.strata;
+  routes = new Routes({
+    spacing,
+    rim,
+    top: recipe.strata.top,
+    storeys,
+    ground,
+    water: recipe.water,
+    dice: underground.dice,
+  });
+  yard.finders.push(...routes.finders());
+  return {
+    outputs: overStrata(open, recipe.strata, strata, routes, underground),
+    yard,
+    ground,
+    strata,
+    routes,
+  };
+}
+
+function openWorld({ density, ops, water }: Recipe, workshop: Workshop): Channels & Section {
+  const start = density ? Field.fromJSON(density) : ops.length > 0 ? AIR : ROCK;
+  const channels = runOps(
+    ops,
+    { density: start, coats: [] },
+    new Workshop(workshop.yard, workshop.layer, 'recipe.ops', 'open'),
+  );
+  if (water === undefined) return { ...channels, water: Field.of(DRY) };
+
+  const { height } =
+    channels.terrain ?? workshop.refuse('has water, and no "terrain" op for lakes to lie on');
+  const aboveBed = field.y.sub(height);
+  const seal = aboveBed.max(aboveBed.add(LAKE_SEAL).neg()).max(field.y.sub(water + 1));
+  return {
+    ...channels,
+    density: channels.density.min(seal),
+    // The water reaches into the seal, and no farther.
+    water: Field.of(DRY).mix(water, aboveBed.smoothstep(-0.7 * LAKE_SEAL, -0.5 * LAKE_SEAL)),
+  };
+}
+
+function overStrata(
+  open: Channels & Section,
+  recipe: StrataRecipe,
+  strata: readonly PlacedStratum[],
+  routes: Routes,
+  workshop: Workshop,
+): Outputs {
+  const walkways = walkwaysOf(routes, strata, workshop);
+  const aboveTop = field.y.sub(recipe.top);
+  const resting = restingOnRock(open, aboveTop);
+  const outside = withWalkways({ ...open, density: resting.density }, walkways);
+  const outcrops: Coat = {
+    material: 'rock',
+    share: walkways.banks.distance.smoothstep(0.8, 0.2).mul(resting.density.smoothstep(0.2, 0.8)),
+  };
+  const whole = withStrata(
+    { ...resting, coats: cavesIn({ ...outside, coats: [...open.coats, outcrops] }) },
+    strata,
+    recipe,
+    workshop,
+  );
+  return {
+    ...weightsOf(whole.coats),
+    density: withWalkways(whole, walkways).density,
+    aboveStrata: outside.density,
+    daylight: open.density === ROCK ? Field.of(0) : daylightOf(outside).mul(aboveTop.smoothstep(-2, 0)),
+    water: whole.water.mix(
+      DRY,
+      walkways.hollows.distance.smoothstep(1.2, 0.8).mul(aboveTop.smoothstep(0, -1)),
+    ),
+  };
+}
+
+/** Lines whatever was carved with cave rock. */
+function cavesIn({ coats, burial }: Channels): readonly Coat[] {
+  return burial ? [...coats, { material: 'limestone', share: burial.smoothstep(0.8, 2) }] : coats;
+}
+
+function daylightOf({ burial }: Channels): Field {
+  return burial?.smoothstep(12, 1) ?? Field.of(1);
+}

@@ -1,0 +1,64 @@
+// The open world's height stack on its own, for planners and maps.
+import { type CompiledField, compileField } from '../field/compile.ts';
+import type { Field } from '../field/field.ts';
+import type { Grid, Vec3 } from '../math/space.ts';
+import type { Terrain } from './ops/op.ts';
+import type { Yard } from './workshop.ts';
+
+/** It is compiled apart from the world, because planners read it while the world's own field is at work. */
+export class Ground {
+  readonly #terrain: Terrain;
+  readonly #yard: Yard;
+  #compiled: CompiledField | undefined;
+
+  constructor(terrain: Terrain, yard: Yard) {
+    this.#terrain = terrain;
+    this.#yard = yard;
+  }
+
+  /** The height as a graph. It reads the world's tables if the stack has biomes. */
+  get graph(): Field {
+    return this.#terrain.height;
+  }
+
+  /** No height is farther from zero than this, in metres. */
+  get maxDisplacement(): number {
+    return this.#terrain.maxDisplacement;
+  }
+
+  get #field(): CompiledField {
+    const { height, biomes } = this.#terrain;
+    const { seed, tables } = this.#yard;
+    const shares = Object.fromEntries(biomes.map(({ share }, index) => [`biome ${index}`, share]));
+    this.#compiled ??= compileField({ height, ...shares }, { seed, tables });
+    return this.#compiled;
+  }
+
+  heightAt(x: number, z: number): number {
+    return this.#field.density(x, 0, z);
+  }
+
+  /** The heights under some points. */
+  heightsAt(points: readonly Vec3[]): Float32Array {
+    const height = new Float32Array(points.length);
+    this.#field.samplePoints(points.flat(), { height });
+    return height;
+  }
+
+  /** The heights under a grid, whose own Y makes no difference. */
+  sampleGrid(grid: Grid, out?: Float32Array): Float32Array {
+    return this.#field.sampleGrid(grid, out);
+  }
+
+  /** Two heights that all the ground over a rectangle lies between. */
+  bounds(left: number, near: number, right: number, far: number): [low: number, high: number] {
+    return this.#field.bounds({ min: [left, 0, near], max: [right, 0, far] });
+  }
+
+  /** The name of the biome with most say at a place, if the stack has biomes. */
+  biomeAt(x: number, z: number): string | undefined {
+    const covers = (_: unknown, index: number): boolean =>
+      this.#field.density(x, 0, z, `biome ${index}`) >= 0.5;
+    return this.#terrain.biomes.findLast(covers)?.name;
+  }
+}

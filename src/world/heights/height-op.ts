@@ -1,0 +1,62 @@
+// Height ops work on X and Z alone, so the compiler runs them once a column.
+import { Field } from '../../field/field.ts';
+import { length } from '../../field/shapes.ts';
+import type { Material } from '../materials.ts';
+import type { Described, OpData, Settings, SettingsOf } from '../stack.ts';
+import type { Workshop } from '../workshop.ts';
+
+/** A height op, as a recipe holds it. */
+export interface HeightOp extends OpData {
+  /** Never set. It keeps the two families of op apart for the type checker. */
+  readonly family?: 'height';
+}
+
+export interface BiomeShare {
+  readonly name: string;
+  readonly ground: Material;
+  /** From 0 to 1: how far this biome covers those before it. */
+  readonly share: Field;
+}
+
+export interface Heights {
+  /** Metres above the layer's datum. */
+  readonly height: Field;
+  /** From 0 on plains to 1 among mountains. */
+  readonly relief: Field;
+  /** The height without its fine detail, which is what slopes are measured on. */
+  readonly outline: Field;
+  readonly biomes: readonly BiomeShare[];
+}
+
+export const FLAT: Heights = { height: Field.of(0), relief: Field.of(1), outline: Field.of(0), biomes: [] };
+
+/** What an op, or a stack of them, does to the heights. */
+export interface HeightChange extends Partial<Omit<Heights, 'height'>> {
+  /** Metres to add to the height. */
+  readonly rise: Field;
+  /** The most that it moves the ground, up or down. The stack clamps `rise` to this, so it always holds. */
+  readonly maxDisplacement: number;
+}
+
+export interface HeightOpDefinition<Shape extends Settings = Settings> extends Described<Shape> {
+  apply(heights: Heights, settings: SettingsOf<Shape>, workshop: Workshop): HeightChange;
+}
+
+export function defineHeightOp<Shape extends Settings>(
+  definition: HeightOpDefinition<Shape>,
+): HeightOpDefinition<Shape> {
+  return definition;
+}
+
+/** Metres over which a slope is measured. Over fewer, its bounds would be too loose to prove anything. */
+const SLOPE_SPAN = 80;
+
+export function gradientOf({ outline }: Heights): { x: Field; z: Field; slope: Field } {
+  const [x, z] = ['x', 'z'].map((axis) =>
+    outline
+      .warp({ [axis]: SLOPE_SPAN / 2 })
+      .sub(outline.warp({ [axis]: -SLOPE_SPAN / 2 }))
+      .mul(1 / SLOPE_SPAN),
+  );
+  return { x, z, slope: length(x, z) };
+}

@@ -1,0 +1,65 @@
+// Each node of a lattice steps one way towards the hub, which makes a spanning tree of local decisions.
+import type { ListItem } from '../../field/list.ts';
+import { number, setting } from '../../math/schema.ts';
+import { AXES, type Axis, perAxis, type Vec3 } from '../../math/space.ts';
+import { cellOf, cellSource } from '../planners/cells.ts';
+import { block } from '../planners/primitives.ts';
+import { defineOp } from './op.ts';
+import { planned, REACH, withShape } from './shape.ts';
+
+/** How much less likely a way is to go up or down than along. */
+const VERTICAL_RARITY = 0.06;
+
+export const maze = defineOp({
+  role: 'shape',
+  about:
+    "Straight corridors on a lattice, in storeys from the layer's footing, all of which lead to the route down.",
+  settings: {
+    spacing: setting(number(6, 200), 11, 'Metres between corridors.'),
+    storey: setting(number(6, 200), 12, 'Metres between floors.'),
+    width: setting(number(1.5, 20), 4, 'The width of a corridor, in metres.'),
+    height: setting(number(2.5, 20), 5, 'The height of a corridor, in metres.'),
+    loops: setting(number(0, 1), 0.13, 'The chance of a corridor that the tree does not need.'),
+  },
+  apply(channels, { spacing, storey, width, height, loops }, workshop) {
+    const { bottom, top, footing } = workshop.layer;
+    const lowest = Math.min(Math.ceil((bottom + 1 - footing) / storey), 0);
+    const highest = Math.max(Math.floor((top - height - footing) / storey), 0);
+    const { dice } = workshop;
+    const diceOf = ([x, y, z]: Vec3) => dice.at(x, z).at(y);
+
+    const stepsTo = (node: Vec3, axis: Axis, direction: number): boolean => {
+      const hub = workshop.yard.hubNear([node[0] * spacing, 0, node[2] * spacing]);
+      const toHub = perAxis((each) => (each === 1 ? 0 : cellOf(hub[each], spacing)) - node[each]);
+      const weights = AXES.map((each) => (toHub[each] === 0 ? 0 : each === 1 ? VERTICAL_RARITY : 1));
+      return Math.sign(toHub[axis]) === direction && diceOf(node).pick('step', weights) === axis;
+    };
+
+    const plan = (x: number, z: number): ListItem[] => {
+      const items: ListItem[] = [];
+      for (let y = lowest; y <= highest; y++) {
+        const node: Vec3 = [x, y, z];
+        for (const axis of y < highest ? AXES : ([0, 2] as const)) {
+          const next = perAxis((each) => node[each] + (each === axis ? 1 : 0));
+          const dice = diceOf(node).at(axis);
+          const isLoop = dice.chance('loop', axis === 1 ? loops * VERTICAL_RARITY : loops);
+          if (!isLoop && !stepsTo(node, axis, 1) && !stepsTo(next, axis, -1)) continue;
+          const pitch = (each: Axis): number => (each === 1 ? storey : spacing);
+          const center = perAxis(
+            (each) => ((node[each] + next[each]) / 2) * pitch(each) + (each === 1 ? footing + height / 2 : 0),
+          );
+          const extent = perAxis(
+            (each) => ((each === 1 ? height : width) + (each === axis ? pitch(each) : 0)) / 2,
+          );
+          items.push(block.item(dice.hash, center, extent, 0.6));
+        }
+      }
+      return items;
+    };
+    const source = cellSource({ spacing, overhang: (spacing + width) / 2 }, plan);
+    return withShape(
+      channels,
+      planned(workshop.list('corridors', source, { reach: REACH, distance: block.distance })),
+    );
+  },
+});

@@ -1,0 +1,64 @@
+import * as z from 'zod/mini';
+import { field } from '../../field/builders.ts';
+import { described, number, setting } from '../../math/schema.ts';
+import { heightStackSchema, runHeightOps } from '../heights/catalogue.ts';
+import { FLAT, gradientOf } from '../heights/height-op.ts';
+import { type Coat, defineOp, required } from './op.ts';
+
+const line = z.optional(number(-10_000, 10_000));
+
+export const terrain = defineOp({
+  role: 'source',
+  about:
+    "Starts again from ground whose height comes from height ops. In a stratum, heights count from the stratum's bottom.",
+  settings: {
+    height: setting(heightStackSchema, [{ op: 'landform' }], 'The height stack.'),
+    rockLine: described(line, 'The height above which nothing grows.'),
+    snowLine: described(line, 'The height above which snow lies.'),
+  },
+  apply({ coats }, { height: ops, rockLine, snowLine }, workshop) {
+    const { datum, water } = workshop.layer;
+    const { rise, ...channels } = runHeightOps(ops, FLAT, workshop.within('.height', 'height'));
+    const height = rise.add(datum);
+
+    const patches = field.fbm2({ wavelength: 140, octaves: 4, gain: 0.6, salt: workshop.salt('patches') });
+    const above = (level: number, ragged: number) =>
+      field.y.add(patches.mul(ragged)).smoothstep(level - ragged / 4, level + ragged / 4);
+    const added: Coat[] = channels.biomes.map(({ ground, share }) => ({ material: ground, share }));
+    if (rockLine !== undefined) added.push({ material: 'rock', share: above(datum + rockLine, 110) });
+    if (snowLine !== undefined) added.push({ material: 'snow', share: above(datum + snowLine, 70) });
+    if (water !== undefined)
+      added.push({
+        material: 'sand',
+        share: above(water + 0.5, 1.2)
+          .neg()
+          .add(1),
+      });
+    return {
+      density: field.y.sub(height),
+      terrain: { ...channels, height },
+      coats: [...coats, ...added],
+      wall: undefined,
+      burial: undefined,
+    };
+  },
+});
+
+export const overhangs = defineOp({
+  role: 'wall detail',
+  about: 'Builds beds of rock out from steep terrain, far enough to stand under.',
+  settings: {
+    reach: setting(number(0, 30), 6, 'The most that they stand above the slope, in metres.'),
+    wavelength: setting(number(4, 500), 36, 'The length of a bed, in metres.'),
+    slope: setting(number(0, 5), 0.6, 'The rise over run at which they begin.'),
+  },
+  apply(channels, { reach, wavelength, slope }, workshop) {
+    const ground = required(channels, 'terrain', workshop);
+    // To first order, this is the terrain read from farther uphill by an amount that changes with altitude.
+    const beds = field
+      .fbm3({ wavelength, stretch: 0.22, octaves: 3, gain: 0.35, salt: workshop.site })
+      .smoothstep(-0.1, 0.7);
+    const steepness = gradientOf(ground).slope.smoothstep(slope, slope + 0.35);
+    return { density: channels.density.sub(beds.mul(steepness.mul(reach))), wall: undefined };
+  },
+});

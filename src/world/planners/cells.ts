@@ -1,0 +1,74 @@
+// Planners divide the ground into square cells, and decide what each holds from its two numbers alone.
+import { type ListItem, type ListSource, touches } from '../../field/list.ts';
+import type { Box, Vec3 } from '../../math/space.ts';
+import type { Dice } from './dice.ts';
+
+export type PerCell<T> = (x: number, z: number) => T;
+
+/** Remembers the answers for one window of `side` by `side` cells, a power of two, wherever it lies. */
+export function cached<T>(plan: PerCell<T>, side = 64): PerCell<T> {
+  const slots = new Map<number, { x: number; z: number; value: T }>();
+  return (x, z) => {
+    const index = (x & (side - 1)) + side * (z & (side - 1));
+    const slot = slots.get(index);
+    if (slot?.x === x && slot.z === z) return slot.value;
+    const value = plan(x, z);
+    slots.set(index, { x, z, value });
+    return value;
+  };
+}
+
+export interface CellGrid {
+  /** Metres along a cell's side. Cell (0, 0) is centred on the origin. */
+  readonly spacing: number;
+  /** How far beyond its cell, in metres, what is planned there may extend. */
+  readonly overhang: number;
+}
+
+export function cellOf(coordinate: number, spacing: number): number {
+  return Math.floor(coordinate / spacing + 0.5);
+}
+
+/** Visits, always in the same order, each cell whose contents may touch the box. */
+export function visitCells({ spacing, overhang }: CellGrid, { min, max }: Box, visit: PerCell<void>): void {
+  const [left, right] = [cellOf(min[0] - overhang, spacing), cellOf(max[0] + overhang, spacing)];
+  const [near, far] = [cellOf(min[2] - overhang, spacing), cellOf(max[2] + overhang, spacing)];
+  for (let z = near; z <= far; z++) for (let x = left; x <= right; x++) visit(x, z);
+}
+
+/** A list of the items of every cell. */
+export function cellSource(
+  grid: CellGrid,
+  plan: PerCell<readonly ListItem[]>,
+  cacheSide?: number,
+): ListSource {
+  const itemsOf = cached(plan, cacheSide);
+  return {
+    maxSpan: Math.max(32 * grid.spacing, 256),
+    near(box) {
+      const found: ListItem[] = [];
+      visitCells(grid, box, (x, z) => {
+        for (const item of itemsOf(x, z)) if (touches(item, box)) found.push(item);
+      });
+      return found;
+    },
+  };
+}
+
+/** A place that a cell has picked, at height 0, with dice of its own. */
+export interface Spot {
+  readonly position: Vec3;
+  readonly dice: Dice;
+}
+
+/** At most one spot a cell, kept off its borders. */
+export function spots(dice: Dice, spacing: number, chance: number): PerCell<Spot | undefined> {
+  return (x, z) => {
+    const own = dice.at(x, z);
+    if (!own.chance('spot', chance)) return undefined;
+    return {
+      position: [(x + 0.35 * own.signed('x')) * spacing, 0, (z + 0.35 * own.signed('z')) * spacing],
+      dice: own,
+    };
+  };
+}

@@ -1,0 +1,92 @@
+// Chooses where a route meets the open air: low, on a gentle hillside, and with a dry way down from it.
+import { advance, headingBetween, type Vec3 } from '../../math/space.ts';
+import { turn } from '../../math/turns.ts';
+import type { Ground } from '../ground.ts';
+import type { Dice } from './dice.ts';
+import { entrancePath } from './passages.ts';
+
+/** Metres of rock under a lake that no cave may break. */
+export const LAKE_SEAL = 3;
+
+export interface MouthSearch {
+  readonly ground: Ground;
+  readonly center: Vec3;
+  /** How far from the centre, along X and Z, a mouth may lie. */
+  readonly reach: number;
+  /** The height of the lakes, if there are any. */
+  readonly water: number | undefined;
+  /** No mouth lies below this. */
+  readonly lowest: number;
+  /** The height of the first landing. */
+  readonly bottom: number;
+  readonly dice: Dice;
+}
+
+const CANDIDATES_A_SIDE = 12;
+const MOST_TRIED = 40;
+const IDEAL_SLOPE = 0.16;
+/** The steepest ground, as rise over run, that a walker must cross to reach a mouth. */
+const STEEPEST_APPROACH = 0.55;
+/** Metres along the adit, from the mouth, at which the ground is checked. */
+const STATIONS = [-28, -24, -20, -16, -12, -8, -4, 0, 4, 8, 12];
+/** More than the height and the half width of any passage, with its swelling. */
+const CLEARANCE = { height: 10, width: 8 };
+
+/** The floor of the way down from the best mouth, or nothing if there is no place for one. */
+export function findEntrance(search: MouthSearch): Vec3[] | undefined {
+  const { ground, center, reach, dice, bottom } = search;
+  const step = (2 * reach) / CANDIDATES_A_SIDE;
+  const origin: Vec3 = [
+    center[0] - reach + step * dice.unit('x'),
+    0,
+    center[2] - reach + step * dice.unit('z'),
+  ];
+  const size: Vec3 = [CANDIDATES_A_SIDE, 1, CANDIDATES_A_SIDE];
+  const [here, east, south] = [origin, advance(origin, [1, 0], 8), advance(origin, [0, 1], 8)].map((from) =>
+    ground.sampleGrid({ origin: from, step, size }),
+  );
+
+  const candidates = Array.from(here, (height, index) => {
+    const [column, row] = [index % CANDIDATES_A_SIDE, Math.floor(index / CANDIDATES_A_SIDE)];
+    const mouth: Vec3 = [origin[0] + column * step, height, origin[2] + row * step];
+    const [dx, dz] = [(east[index] - height) / 8, (south[index] - height) / 8];
+    // Every metre of height is four more to walk.
+    const cost = height + 150 * Math.abs(Math.sqrt(dx * dx + dz * dz) - IDEAL_SLOPE);
+    return { mouth, uphill: headingBetween([0, 0, 0], [dx, 0, dz]), cost };
+  });
+  const best = candidates.filter(({ mouth }) => mouth[1] >= search.lowest).sort((a, b) => a.cost - b.cost);
+
+  for (const { mouth, uphill } of best.slice(0, MOST_TRIED)) {
+    if (
+      !isApproachable(
+        search,
+        STATIONS.map((metres) => advance(mouth, uphill, metres)),
+      )
+    )
+      continue;
+    const path = entrancePath(mouth, uphill, bottom, dice.chance('side', 0.5) ? 1 : -1);
+    if (staysClearOfLakes(search, path)) return path;
+  }
+  return undefined;
+}
+
+/** The ground in front is gentle and dry, and behind the mouth it does not fall away under the adit's floor. */
+function isApproachable({ ground, water = -Infinity }: MouthSearch, stations: readonly Vec3[]): boolean {
+  return ground.heightsAt(stations).every((height, index, heights) => {
+    if (STATIONS[index] > 0) return height >= stations[index][1];
+    return height > water + 0.5 && Math.abs(heights[index + 1] - height) <= 4 * STEEPEST_APPROACH;
+  });
+}
+
+/** Wherever it is lower than the lakes, the passage lies wholly beneath their seal. */
+function staysClearOfLakes({ ground, water }: MouthSearch, path: readonly Vec3[]): boolean {
+  if (water === undefined) return true;
+  const around = path.slice(1).flatMap((point, index) => {
+    if (point[1] > water + 2) return [];
+    const aside = turn(headingBetween(path[index], point), [0, 1]);
+    return [-1, 0, 1].map((side) => advance(point, aside, side * CLEARANCE.width));
+  });
+  return ground
+    .heightsAt(around)
+    .every((height, index) => around[index][1] + CLEARANCE.height < height - LAKE_SEAL);
+}

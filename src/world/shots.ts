@@ -1,0 +1,156 @@
+// Camera poses that are found from the world, so that each name shows the same kind of thing for any seed.
+import { KarstError, show } from '../math/error.ts';
+import { advance, headingBetween, type Vec3 } from '../math/space.ts';
+import { suggest } from '../math/suggest.ts';
+import { type Heading, headingOf, turn } from '../math/turns.ts';
+import { PLAYER } from './footing.ts';
+import type { Ground } from './ground.ts';
+import type { Landmark, LandmarkKind, LandmarkQuery } from './landmarks.ts';
+import type { Start } from './spawn.ts';
+
+export interface Pose {
+  readonly from: Vec3;
+  readonly to: Vec3;
+}
+
+/** What shots need of a world. */
+export interface Scenery {
+  readonly start: Start;
+  readonly ground: Ground | undefined;
+  readonly water: number | undefined;
+  density(x: number, y: number, z: number): number;
+  landmarks(query: LandmarkQuery): Landmark[];
+}
+
+const COMPASS = Array.from({ length: 24 }, (_, index) => headingOf(index / 24));
+
+const raised = ([x, y, z]: Vec3, metres: number): Vec3 => [x, y + metres, z];
+
+function bestOf<T>(choices: readonly T[], score: (choice: T) => number): T | undefined {
+  const scores = choices.map(score);
+  return choices[scores.indexOf(Math.max(...scores))];
+}
+
+function nearest({ landmarks, start }: Scenery, kind: LandmarkKind): Landmark[] {
+  const close = landmarks({ kind, near: start.feet, radius: 1500 });
+  return close.length > 0 ? close : landmarks({ kind, near: start.feet, radius: 10_000 });
+}
+
+/** Metres to the first rock along a level heading, up to `limit`. */
+function sightLine({ density }: Scenery, eye: Vec3, heading: Heading, limit: number): number {
+  let metres = 1;
+  while (metres < limit && density(...advance(eye, heading, metres)) >= 0) metres += 1 + metres / 16;
+  return Math.min(metres, limit);
+}
+
+/** Looks along the heading that shows the most: a long view, with room to each side, that ends on something. */
+function lookAround(scenery: Scenery, eye: Vec3, limit: number): Pose {
+  const lines = COMPASS.map((heading) => sightLine(scenery, eye, heading, limit));
+  const interest = (index: number): number => {
+    const metres = lines[(index + lines.length) % lines.length];
+    return Math.sqrt(metres < limit ? metres : limit / 4);
+  };
+  const best = bestOf([...COMPASS.keys()], (index) =>
+    [-2, -1, 0, 0, 1, 2].reduce((sum, by) => sum + interest(index + by), 0),
+  );
+  return { from: eye, to: advance(eye, COMPASS[best as number], 20) };
+}
+
+/** How high the skyline stands over a wide arc, as rise over run, less a penalty for ground that blocks the view. */
+function grandeur(ground: Ground, eye: Vec3, heading: Heading): number {
+  const distances = [30, 80, 200, 400, 800, 1200, 1700, 2300, 3000];
+  return [-0.06, 0, 0.06].reduce((score, aside) => {
+    const heights = ground.heightsAt(
+      distances.map((metres) => advance(eye, turn(heading, headingOf(aside)), metres)),
+    );
+    const slopes = distances.map((metres, index) => (heights[index] - eye[1]) / metres);
+    return score + Math.min(Math.max(...slopes.slice(4)), 0.25) - 2 * Math.max(...slopes.slice(0, 4), -0.12);
+  }, 0);
+}
+
+function spawn(scenery: Scenery): Pose {
+  const eye = raised(scenery.start.feet, PLAYER.eyeHeight);
+  const { facing } = scenery.start;
+  return facing ? { from: eye, to: raised(facing, 3) } : lookAround(scenery, eye, 200);
+}
+
+/** From high over a valley, towards water if there is any, and mountains. */
+function vista(scenery: Scenery): Pose | undefined {
+  const { ground, start } = scenery;
+  if (!ground) return undefined;
+  const focus =
+    scenery.water === undefined ? start.feet : (nearest(scenery, 'lake')[0]?.position ?? start.feet);
+  const reach = Math.max(ground.maxDisplacement, 300);
+  const poses = [0.5, 0.8, 1.1].flatMap((share) => {
+    const points = COMPASS.map((heading) => advance(focus, heading, share * reach));
+    const heights = ground.heightsAt(points);
+    return points.map(([x, , z], index): Pose => {
+      const y = Math.max(heights[index] + 25, focus[1] + 0.08 * reach);
+      return { from: [x, y, z], to: [focus[0], y, focus[2]] };
+    });
+  });
+  return bestOf(poses, ({ from, to }) => grandeur(ground, from, headingBetween(from, to)));
+}
+
+/** From the water's edge, across the lake. */
+function shore(scenery: Scenery): Pose | undefined {
+  const { ground, water } = scenery;
+  if (!ground || water === undefined) return undefined;
+  const steps = Array.from({ length: 150 }, (_, index) => 4 * (index + 1));
+  const poses = nearest(scenery, 'lake')
+    .slice(0, 3)
+    .flatMap(({ position }) =>
+      COMPASS.flatMap((heading) => {
+        const heights = ground.heightsAt(steps.map((metres) => advance(position, heading, metres)));
+        const edge = heights.findIndex((height) => height > water + 0.4);
+        const from = advance(position, heading, steps[edge], heights[edge] - water + PLAYER.eyeHeight);
+        return edge < 0 || scenery.density(...from) < 1
+          ? []
+          : [{ from, to: [position[0], from[1], position[2]] as Vec3, across: steps[edge] }];
+      }),
+    );
+  const best = bestOf(
+    poses,
+    ({ from, to, across }) => grandeur(ground, from, headingBetween(from, to)) + Math.min(across, 150) / 400,
+  );
+  return best && { from: best.from, to: best.to };
+}
+
+function mouth(scenery: Scenery): Pose | undefined {
+  const [{ position, path } = { position: undefined, path: undefined }] = scenery.ground
+    ? nearest(scenery, 'mouth')
+    : [];
+  if (!position || !path || !scenery.ground) return undefined;
+  const [x, , z] = advance(position, turn(headingBetween(path[1], position), headingOf(0.025)), 11);
+  return {
+    from: [x, Math.max(scenery.ground.heightAt(x, z), position[1]) + PLAYER.eyeHeight, z],
+    to: raised(path[1], 3),
+  };
+}
+
+/** From the side of the first landing, across it. */
+function cave(scenery: Scenery): Pose | undefined {
+  const isOpen = ({ position }: Landmark): boolean => scenery.density(...raised(position, 2.5)) > 0.5;
+  const place = nearest(scenery, 'landing')[0] ?? nearest(scenery, 'room').find(isOpen);
+  if (!place) return undefined;
+  const { from, to } = lookAround(scenery, raised(place.position, 2.5), 60);
+  const back = headingBetween(to, from);
+  return { from: advance(from, back, Math.min(sightLine(scenery, from, back, 12) / 2, 5)), to };
+}
+
+const FINDERS = { spawn, vista, shore, mouth, cave };
+export const SHOTS = Object.keys(FINDERS) as readonly (keyof typeof FINDERS)[];
+const NEEDS: Record<string, string> = {
+  vista: 'terrain',
+  shore: 'lake',
+  mouth: 'cave mouth',
+  cave: 'strata or rooms',
+};
+
+export function findShot(scenery: Scenery, name: string): Pose {
+  if (!Object.hasOwn(FINDERS, name))
+    throw new KarstError(`there is no shot ${show(name)}; ${suggest(name, SHOTS)}`);
+  const pose = FINDERS[name as keyof typeof FINDERS](scenery);
+  if (pose) return pose;
+  throw new KarstError(`the shot "${name}" cannot be taken: this world has no ${NEEDS[name]} near its spawn`);
+}
