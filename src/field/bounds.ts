@@ -29,6 +29,7 @@ export class Bounds {
   readonly #bodies: ListBody[] = [];
   readonly #span: Span = { from: new Float64Array(6), to: new Float64Array(6) };
   readonly #range: Range = { low: 0, high: 0 };
+  readonly #isConstant: Uint8Array;
   readonly #isKnown: Uint8Array;
   #box: Box = { min: [0, 0, 0], max: [0, 0, 0] };
   #mustList = false;
@@ -44,6 +45,7 @@ export class Bounds {
     this.#prune = prune;
     this.#tables = tables;
     this.intervals = new Intervals(instructions, limits);
+    this.#isConstant = Uint8Array.from(instructions, ({ op }) => Number(op === 'constant'));
     this.#isKnown = new Uint8Array(instructions.length);
     instructions.forEach(({ op, source }, id) => {
       if (op === 'list') this.#bodies[id] = bodyOf(instructions, id);
@@ -55,41 +57,38 @@ export class Bounds {
   enter(box: Box, mustList = false): void {
     this.#box = box;
     this.#mustList = mustList;
-    this.#isKnown.fill(0);
+    this.#isKnown.set(this.#isConstant);
     this.items.clear();
   }
 
   /** Bounds an instruction over the box, reading no more of the tape than that takes. */
   require(id: number): void {
-    if (this.#isKnown[id]) return;
+    if (!this.#isKnown[id]) this.#bound(id);
+  }
+
+  #bound(id: number): void {
     this.#isKnown[id] = 1;
     const { intervals } = this;
-    const { op, args, axis, value } = this.#instructions[id];
-    switch (op) {
-      case 'constant':
-        return;
-      case 'coordinate':
-        intervals.set(id, this.#box.min[axis] - value, this.#box.max[axis] - value);
-        return;
-      case 'mul':
-        this.require(args[1]);
-        if (!this.#prune || intervals.low[args[1]] !== 0 || intervals.high[args[1]] !== 0)
-          this.require(args[0]);
-        break;
-      case 'mix':
-        this.require(args[2]);
-        if (!this.#prune || intervals.dependsOn(id, 0)) this.require(args[0]);
-        if (!this.#prune || intervals.dependsOn(id, 1)) this.require(args[1]);
-        break;
-      case 'list':
-        for (const input of this.#bodies[id].inputs) this.require(input);
-        this.#fold(id);
-        return;
-      default:
-        for (let slot = 0; slot < args.length; slot++) this.require(args[slot]);
+    const { op, args, source } = this.#instructions[id];
+    if (op === 'list') {
+      for (const input of this.#bodies[id].inputs) this.require(input);
+      this.#fold(id);
+      return;
     }
-    if (this.#instructions[id].source) this.#boundLookup(id);
-    else intervals.operate(id);
+    if (op === 'coordinate') {
+      const { axis, value } = this.#instructions[id];
+      intervals.set(id, this.#box.min[axis] - value, this.#box.max[axis] - value);
+      return;
+    }
+
+    // Last to first, because the last argument of a `mul` or a `mix` may be a gate that shuts out the others.
+    const isGated = this.#prune && (op === 'mul' || op === 'mix');
+    for (let slot = args.length - 1; slot >= 0; slot--) {
+      const arg = args[slot];
+      if (!this.#isKnown[arg] && !(isGated && !intervals.dependsOn(id, slot))) this.#bound(arg);
+    }
+    if (source === undefined) intervals.operate(id);
+    else this.#boundLookup(id);
   }
 
   /** Bounds noise or a raster. */

@@ -1,9 +1,9 @@
 // Interval arithmetic over a tape. Rounding is monotonic, so rounding an exact interval's ends bounds a
 // single float32 operation exactly; only the operators that round several times need a margin.
-import { clamp, lerp, WORLD_LIMIT } from '../math/space.ts';
+import { clamp, WORLD_LIMIT } from '../math/space.ts';
 import { ITEM_LIMIT } from './list.ts';
 import { type ListNode, VALUE_LIMIT } from './node.ts';
-import { ease, saturate, smoothMin } from './scalar.ts';
+import { ease, smoothMin } from './scalar.ts';
 import type { Instruction } from './tape.ts';
 
 /** Covers a dozen roundings of values of this size. */
@@ -16,20 +16,23 @@ export class Intervals {
   readonly low: Float64Array;
   readonly high: Float64Array;
   readonly #instructions: readonly Instruction[];
-  readonly #limits: Intervals | undefined;
+  readonly #floor: Float64Array;
+  readonly #ceiling: Float64Array;
 
   /** No interval will exceed its counterpart in `limits`, and each starts as that. */
   constructor(instructions: readonly Instruction[], limits?: Intervals) {
     this.#instructions = instructions;
-    this.#limits = limits;
-    this.low = limits?.low.slice() ?? new Float64Array(instructions.length);
-    this.high = limits?.high.slice() ?? new Float64Array(instructions.length);
+    this.#floor = limits?.low ?? new Float64Array(instructions.length).fill(-VALUE_LIMIT);
+    this.#ceiling = limits?.high ?? new Float64Array(instructions.length).fill(VALUE_LIMIT);
+    this.low = this.#floor.slice();
+    this.high = this.#ceiling.slice();
   }
 
   set(id: number, low: number, high: number): void {
-    const limits = this.#limits;
-    this.low[id] = limits ? clamp(Math.fround(low), limits.low[id], limits.high[id]) : saturate(low);
-    this.high[id] = limits ? clamp(Math.fround(high), limits.low[id], limits.high[id]) : saturate(high);
+    const floor = this.#floor[id];
+    const ceiling = this.#ceiling[id];
+    this.low[id] = Math.fround(least(most(low, floor), ceiling));
+    this.high[id] = Math.fround(least(most(high, floor), ceiling));
   }
 
   isConstant(id: number): boolean {
@@ -51,6 +54,8 @@ export class Intervals {
       case 'max':
       case 'smoothMax':
         return !this.isBelow(args[slot], args[1 - slot], value);
+      case 'mul':
+        return slot === 1 || this.low[args[1]] !== 0 || this.high[args[1]] !== 0;
       case 'mix':
         return slot === 0 ? this.low[args[2]] < 1 : slot === 2 || this.high[args[2]] > 0;
       default:
@@ -58,7 +63,7 @@ export class Intervals {
     }
   }
 
-  /** Bounds an arithmetic instruction from the intervals of its arguments. */
+  /** Bounds an arithmetic instruction, or an output, from the intervals of its arguments. */
   operate(id: number): void {
     const { op, args, value } = this.#instructions[id];
     const a = args[0];
@@ -67,79 +72,87 @@ export class Intervals {
     const a1 = this.high[a];
     const b0 = this.low[b];
     const b1 = this.high[b];
+    let low = a0;
+    let high = a1;
     switch (op) {
-      case 'add':
-        this.set(id, a0 + b0, a1 + b1);
-        break;
-      case 'sub':
-        this.set(id, a0 - b1, a1 - b0);
-        break;
       case 'mul':
-        if (a === b) this.#setAmong(id, a0 * a0, a1 * a1, Math.max(a0 * a1, 0), a0 * a0);
-        else this.#setAmong(id, a0 * b0, a0 * b1, a1 * b0, a1 * b1);
+        low =
+          a === b
+            ? most(most(a0, -a1), 0) * most(a0, -a1)
+            : least(least(a0 * b0, a0 * b1), least(a1 * b0, a1 * b1));
+        high = most(most(a0 * b0, a1 * b1), most(a0 * b1, a1 * b0));
         break;
-      case 'div':
-        if (b0 <= 0 && b1 >= 0) this.set(id, -VALUE_LIMIT, VALUE_LIMIT);
-        else this.#setAmong(id, a0 / b0, a0 / b1, a1 / b0, a1 / b1);
-        break;
-      case 'min':
-        this.set(id, Math.min(a0, b0), Math.min(a1, b1));
+      case 'add':
+        low = a0 + b0;
+        high = a1 + b1;
         break;
       case 'max':
-        this.set(id, Math.max(a0, b0), Math.max(a1, b1));
+        low = most(a0, b0);
+        high = most(a1, b1);
         break;
-      case 'smoothMin':
-        this.set(id, smoothMinLow(a0, b0, a1, b1, value), smoothMinHigh(a1, b1, value));
+      case 'min':
+        low = least(a0, b0);
+        high = least(a1, b1);
         break;
-      case 'smoothMax':
-        this.set(id, -smoothMinHigh(-a0, -b0, value), -smoothMinLow(-a1, -b1, -a0, -b0, value));
-        break;
-      case 'abs':
-        this.set(id, Math.max(a0, -a1, 0), Math.max(-a0, a1));
+      case 'sub':
+        low = a0 - b1;
+        high = a1 - b0;
         break;
       case 'sqrt':
-        this.set(id, Math.sqrt(Math.max(a0, 0)), Math.sqrt(Math.max(a1, 0)));
+        low = Math.sqrt(most(a0, 0));
+        high = Math.sqrt(most(a1, 0));
+        break;
+      case 'abs':
+        low = most(most(a0, -a1), 0);
+        high = most(-a0, a1);
+        break;
+      case 'div': {
+        const isSafe = b0 > 0 || b1 < 0;
+        low = isSafe ? Math.min(a0 / b0, a0 / b1, a1 / b0, a1 / b1) : -Infinity;
+        high = isSafe ? Math.max(a0 / b0, a0 / b1, a1 / b0, a1 / b1) : Infinity;
+        break;
+      }
+      case 'ease':
+        low = a0 >= 1 ? 1 : ease(a0) * (1 - 1e-6);
+        high = least(ease(a1) * (1 + 1e-6), 1);
+        break;
+      case 'mix': {
+        const from = clamp(this.low[args[2]], 0, 1);
+        const to = clamp(this.high[args[2]], 0, 1);
+        const margin = to === 0 || from === 1 ? 0 : roundingMargin(Math.max(-a0, a1, -b0, b1));
+        low = least(weigh(a0, b0, from), weigh(a0, b0, to)) - margin;
+        high = most(weigh(a1, b1, from), weigh(a1, b1, to)) + margin;
+        break;
+      }
+      case 'smoothMin':
+        low = smoothMinLow(a0, b0, a1, b1, value);
+        high = smoothMinHigh(a1, b1, value);
+        break;
+      case 'smoothMax':
+        low = -smoothMinHigh(-a0, -b0, value);
+        high = -smoothMinLow(-a1, -b1, -a0, -b0, value);
         break;
       case 'floor':
-        this.set(id, Math.floor(a0), Math.floor(a1));
+        low = Math.floor(a0);
+        high = Math.floor(a1);
         break;
-      case 'fract':
-        if (Math.floor(a0) === Math.floor(a1)) this.set(id, a0 - Math.floor(a0), a1 - Math.floor(a0));
-        else this.set(id, 0, 1);
+      case 'fract': {
+        const whole = Math.floor(a0);
+        low = a1 < whole + 1 ? a0 - whole : 0;
+        high = a1 < whole + 1 ? a1 - whole : 1;
         break;
-      case 'ease':
-        this.set(id, a0 >= 1 ? 1 : ease(a0) * (1 - 1e-6), a1 >= 1 ? 1 : Math.min(ease(a1) * (1 + 1e-6), 1));
-        break;
-      case 'mix':
-        this.#mix(id, a, b, clamp(this.low[args[2]], 0, 1), clamp(this.high[args[2]], 0, 1));
-        break;
-      case 'output':
-        this.set(id, a0, a1);
-        break;
-      default:
-        throw new Error(`${op} is not arithmetic`);
+      }
     }
-  }
-
-  #setAmong(id: number, p: number, q: number, r: number, s: number): void {
-    this.set(id, Math.min(p, q, r, s), Math.max(p, q, r, s));
-  }
-
-  #mix(id: number, a: number, b: number, from: number, to: number): void {
-    const { low, high } = this;
-    if (to === 0 || from === 1) {
-      const only = to === 0 ? a : b;
-      this.set(id, low[only], high[only]);
-      return;
-    }
-    const margin = roundingMargin(Math.max(-low[a], high[a], -low[b], high[b]));
-    this.set(
-      id,
-      Math.min(lerp(low[a], low[b], from), lerp(low[a], low[b], to)) - margin,
-      Math.max(lerp(high[a], high[b], from), lerp(high[a], high[b], to)) + margin,
-    );
+    this.set(id, low, high);
   }
 }
+
+// `Math.min` and `Math.max` take care over NaN and −0, which never matter here, and cost twice as much.
+const least = (a: number, b: number): number => (a < b ? a : b);
+const most = (a: number, b: number): number => (a > b ? a : b);
+
+/** Exactly `a` at 0, and exactly `b` at 1. */
+const weigh = (a: number, b: number, share: number): number => a * (1 - share) + b * share;
 
 /** The smooth minimum rises with both operands. Where they never come within `width`, it is the plain one. */
 export function smoothMinLow(a0: number, b0: number, a1: number, b1: number, width: number): number {

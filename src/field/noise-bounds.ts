@@ -1,9 +1,9 @@
 // Bounds of noise and rasters over a span of their lattice.
-import { AXES, clamp, lerp } from '../math/space.ts';
+import { clamp, lerp } from '../math/space.ts';
 import { roundingMargin } from './intervals.ts';
-import { AXIS_SHIFTS, latticeHash, split } from './lattice.ts';
+import { AXIS_SHIFTS, latticeHash } from './lattice.ts';
 import type { NoiseOp } from './node.ts';
-import { GRADIENT_SCALE, NOISES } from './noise.ts';
+import { GRADIENT_SCALE } from './noise.ts';
 import type { MeasuredRaster } from './tables.ts';
 
 /** A box in lattice cells, then any operands' intervals. It is mutable, as is `Range`, to save allocation. */
@@ -29,20 +29,38 @@ export function boundNoise(out: Range, op: NoiseOp, salt: number, span: Span): v
     out.high = Infinity;
     return;
   }
-  if (op === 'cellular2' || op === 'cellular3') boundCellular(out, op, salt, span);
+  if (op === 'cellular2' || op === 'cellular3') boundCellular(out, salt, span, op === 'cellular3');
   else boundBlended(out, op, salt, span);
   out.low -= NOISE_MARGIN;
   out.high += NOISE_MARGIN;
 }
 
-/** A distance changes no faster than its position does. */
-function boundCellular(out: Range, op: NoiseOp, salt: number, { from, to }: Span): void {
-  const places = AXES.map((axis) => split((from[axis] + to[axis]) / 2, 0));
-  const middle = NOISES[op](salt, places, []);
-  const sides = AXES.map((axis) => to[axis] - from[axis]);
-  const radius = Math.sqrt(sides.reduce((sum, side) => sum + side * side, 0)) / 2;
-  out.low = middle - radius;
-  out.high = middle + radius;
+/** The nearest that any cell's point comes to the span, and the least distance within which one is sure to lie. */
+function boundCellular(out: Range, salt: number, { from, to }: Span, hasY: boolean): void {
+  const layers = hasY ? 1 : 0;
+  let [nearest, surest] = [1, 1];
+  for (let y = Math.floor(from[1]) - layers; y <= to[1] + layers; y++) {
+    for (let z = Math.floor(from[2]) - 1; z <= to[2] + 1; z++) {
+      for (let x = Math.floor(from[0]) - 1; x <= to[0] + 1; x++) {
+        const hash = latticeHash(salt, x, y, z);
+        let [least, most] = [0, 0];
+        for (let axis = 0; axis < 3; axis += hasY ? 1 : 2) {
+          const point =
+            (axis === 0 ? x : axis === 1 ? y : z) + (1 + (hash << AXIS_SHIFTS[axis]) * GRADIENT_SCALE) / 2;
+          const gap = Math.max(from[axis] - point, point - to[axis], 0);
+          const reach = Math.max(point - from[axis], to[axis] - point);
+          least += gap * gap;
+          most += reach * reach;
+        }
+        nearest = Math.min(nearest, least);
+        surest = Math.min(surest, most);
+      }
+    }
+  }
+  // Far from the origin, a cell's number leaves fewer bits for where its point lies.
+  const margin = 1e-15 * Math.max(Math.abs(from[0]), Math.abs(from[1]), Math.abs(from[2]));
+  out.low = Math.sqrt(nearest) - margin;
+  out.high = Math.sqrt(surest) + margin;
 }
 
 const fractions: Span = { from: new Float64Array(3), to: new Float64Array(3) };

@@ -33,19 +33,19 @@ export const presets = {
       ops.terrain({
         height: [
           heightOps.landform({
-            base: 27,
+            base: 20,
             hills: 36,
-            mountains: 860,
-            wavelength: 2800,
+            mountains: 1000,
+            wavelength: 3000,
             lowlands: 0.55,
             detail: 2.4,
           }),
-          heightOps.erosion({ wavelength: 420, octaves: 5 }),
+          heightOps.erosion({ wavelength: 420, octaves: 5, fade: [20, 330] }),
           heightOps.bedrock({ level: 12 }),
           heightOps.beach(),
         ],
-        rockLine: 400,
-        snowLine: 500,
+        rockLine: 470,
+        snowLine: 590,
       }),
     ],
     strata: {

@@ -1,7 +1,7 @@
 // Erosion with no simulation: stripes that run down the slope cut gullies, and the slopes of those steer the
 // next, finer set, so that they branch as streams do.
 import { field } from '../../field/builders.ts';
-import { integer, number, setting } from '../../math/schema.ts';
+import { integer, number, range, setting } from '../../math/schema.ts';
 import { TAU } from '../../math/turns.ts';
 import { defineHeightOp, gradientOf } from './height-op.ts';
 
@@ -16,8 +16,13 @@ export const erosion = defineHeightOp({
     wavelength: setting(number(8, 5000), 300, 'Metres between the largest gullies.'),
     octaves: setting(integer(1, 6), 4, 'How many sizes of gully there are.'),
     strength: setting(number(0, 2), 1, 'Scales their depth.'),
+    fade: setting(
+      range(-10_000, 10_000),
+      [0, 300],
+      'The heights between which they deepen from nothing, as they rise out of the valleys.',
+    ),
   },
-  apply(heights, { wavelength, octaves, strength }, workshop) {
+  apply(heights, { wavelength, octaves, strength, fade }, workshop) {
     let { x, z, slope } = gradientOf(heights);
     const steepness = slope.smoothstep(0.08, 0.6);
     let rise = field.constant(0);
@@ -46,6 +51,8 @@ export const erosion = defineHeightOp({
       x = x.add(tilt.mul(across.x));
       z = z.add(tilt.mul(across.z));
     }
-    return { rise: rise.mul(steepness), maxDisplacement };
+    // Gullies have loose bounds. Keeping them off the valley floors lets the ground there be proved closely.
+    const altitude = heights.outline.smoothstep(fade[0], fade[1] + 1);
+    return { rise: rise.mul(steepness.mul(altitude)), maxDisplacement };
   },
 });

@@ -2,8 +2,8 @@ import { field } from '../../field/builders.ts';
 import { number, setting } from '../../math/schema.ts';
 import { defineHeightOp } from './height-op.ts';
 
-/** The steepest part of a range counts for this much of `mountains`. */
-const HIGHEST_FLANK = 1.2;
+/** Peaks are this many times as rough as valley floors. */
+const CRAGGINESS = 4;
 
 export const landform = defineHeightOp({
   about: 'Adds rolling land, and mountain ranges with winding valleys between them. It sets the relief.',
@@ -19,18 +19,13 @@ export const landform = defineHeightOp({
     const noise = (name: string, share: number, octaves: number) =>
       field.fbm2({ wavelength: share * wavelength, octaves, gain: 0.4, salt: workshop.salt(name) });
 
-    const relief = noise('relief', 2.6, 1).smoothstep(-0.5, 0.25);
+    const relief = noise('relief', 2.4, 1).smoothstep(-0.55, 0.15);
     // Valleys follow the zero lines of a noise, so they join up. Their floors are round and their sides straight.
-    const fromValley = noise('valleys', 1, 2).abs().mul(2.6);
-    const flank = fromValley.square().add(0.09).sqrt().sub(0.3);
-    const softTop = flank.smoothMin(HIGHEST_FLANK, 1).max(0);
-    const crests = field.ridged2({
-      wavelength: wavelength / 2,
-      octaves: 2,
-      gain: 0.4,
-      salt: workshop.salt('crests'),
-    });
-    const ranges = softTop.mul(crests.mul(0.55).add(0.45)).mul(relief.mul(lowlands).add(1 - lowlands));
+    const fromValley = noise('valleys', 1, 2).mul(4.2);
+    const flank = fromValley.square().add(0.25).sqrt().sub(0.5).smoothMin(1, 1).max(0);
+    // A cone stands on each cell of a cellular noise, which leaves a side valley or a saddle between each two.
+    const peaks = field.cellular2({ wavelength: 0.45 * wavelength, salt: workshop.salt('peaks') });
+    const ranges = flank.mul(peaks.mul(-0.8).add(1)).mul(relief.mul(lowlands).add(1 - lowlands));
     const outline = ranges
       .mul(mountains)
       .add(noise('hills', 0.55, 2).mul(hills).add(base))
@@ -41,8 +36,8 @@ export const landform = defineHeightOp({
 
     const bumps = field.fbm2({ wavelength: 70, octaves: 5, gain: 0.45, salt: workshop.salt('detail') });
     return {
-      rise: outline.add(bumps.mul(detail)),
-      maxDisplacement: Math.abs(base) + hills + HIGHEST_FLANK * mountains + detail,
+      rise: outline.add(bumps.mul(ranges.mul((CRAGGINESS - 1) * detail).add(detail))),
+      maxDisplacement: Math.abs(base) + hills + mountains + CRAGGINESS * detail,
       relief,
       outline: heights.outline.add(outline),
     };

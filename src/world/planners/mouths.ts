@@ -22,11 +22,10 @@ export interface MouthSearch {
   readonly dice: Dice;
 }
 
-const CANDIDATES_A_SIDE = 12;
-const MOST_TRIED = 40;
+const CANDIDATES_A_SIDE = 16;
 const IDEAL_SLOPE = 0.16;
 /** The steepest ground, as rise over run, that a walker must cross to reach a mouth. */
-const STEEPEST_APPROACH = 0.55;
+const STEEPEST_APPROACH = 0.6;
 /** Metres along the adit, from the mouth, at which the ground is checked. */
 const STATIONS = [-28, -24, -20, -16, -12, -8, -4, 0, 4, 8, 12];
 /** More than the height and the half width of any passage, with its swelling. */
@@ -50,13 +49,16 @@ export function findEntrance(search: MouthSearch): Vec3[] | undefined {
     const [column, row] = [index % CANDIDATES_A_SIDE, Math.floor(index / CANDIDATES_A_SIDE)];
     const mouth: Vec3 = [origin[0] + column * step, height, origin[2] + row * step];
     const [dx, dz] = [(east[index] - height) / 8, (south[index] - height) / 8];
+    const slope = Math.sqrt(dx * dx + dz * dz);
     // Every metre of height is four more to walk.
-    const cost = height + 150 * Math.abs(Math.sqrt(dx * dx + dz * dz) - IDEAL_SLOPE);
-    return { mouth, uphill: headingBetween([0, 0, 0], [dx, 0, dz]), cost };
+    const cost = height + 150 * Math.abs(slope - IDEAL_SLOPE);
+    return { mouth, uphill: headingBetween([0, 0, 0], [dx, 0, dz]), slope, cost };
   });
-  const best = candidates.filter(({ mouth }) => mouth[1] >= search.lowest).sort((a, b) => a.cost - b.cost);
+  const best = candidates
+    .filter(({ mouth, slope }) => mouth[1] >= search.lowest && slope < STEEPEST_APPROACH)
+    .sort((a, b) => a.cost - b.cost);
 
-  for (const { mouth, uphill } of best.slice(0, MOST_TRIED)) {
+  for (const { mouth, uphill } of best) {
     if (
       !isApproachable(
         search,
