@@ -33,6 +33,14 @@ export type { Ground } from './world/ground.ts';
 export { type HeightChannels, heightOp, heightOps } from './world/heights/catalogue.ts';
 export type { HeightOp } from './world/heights/height-op.ts';
 export { LANDMARK_KINDS, type Landmark, type LandmarkKind, type LandmarkQuery } from './world/landmarks.ts';
+export {
+  drawMap,
+  MAP_SPANS,
+  MAX_MAP_SIDE,
+  type MapKind,
+  type MapOptions,
+  type WorldMap,
+} from './world/map.ts';
 export { MATERIALS, type Material } from './world/materials.ts';
 export { type OpChannels, op, ops } from './world/ops/catalogue.ts';
 export type { Op } from './world/ops/op.ts';

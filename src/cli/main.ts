@@ -3,7 +3,9 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { KarstError, presets, suggest } from '../index.ts';
 import { reasonFor } from '../node/reason.ts';
+import { findCommand } from './find.ts';
 import { hashCommand } from './hash.ts';
+import { mapCommand } from './map.ts';
 import { renderCommand } from './render.ts';
 import { viewCommand } from './view.ts';
 import { namesAFile } from './world-command.ts';
@@ -16,7 +18,7 @@ const program = new Command('karst')
   .helpCommand(true)
   .exitOverride()
   .configureOutput({ outputError() {} });
-for (const command of [viewCommand, renderCommand, hashCommand]) {
+for (const command of [viewCommand, renderCommand, mapCommand, findCommand, hashCommand]) {
   program.addCommand(command.copyInheritedSettings(program), { isDefault: command === viewCommand });
 }
 

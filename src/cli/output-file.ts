@@ -13,3 +13,8 @@ export async function prepareOutput(file: string): Promise<(bytes: Uint8Array) =
   if (!existed) await rm(file);
   return (bytes) => writeFile(file, bytes).catch(fail);
 }
+
+export function preparePng(file: string): ReturnType<typeof prepareOutput> {
+  if (!/\.png$/i.test(file)) throw new KarstError(`the picture is a PNG, so ${file} must end in .png`);
+  return prepareOutput(file);
+}

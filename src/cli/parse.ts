@@ -1,7 +1,6 @@
 // Parsers for option values. Commander adds the option's name and the offending text to each message.
 import { InvalidArgumentError } from 'commander';
 import { type Box, type Vec3, WORLD_LIMIT } from '../math/space.ts';
-import { MAX_PICTURE_SIDE } from '../node/index.ts';
 
 /** `Number` alone would read an empty string as zero. */
 const toNumber = (text: string): number => (text.trim() === '' ? Number.NaN : Number(text));
@@ -34,14 +33,28 @@ export function point(text: string): Vec3 {
   return [x, y, z];
 }
 
+/** A point whose height does not matter, and so may be left out. */
+export function place(text: string): Vec3 {
+  if (text.split(',').length === 3) return point(text);
+  const [x, z] = coordinates(text, 'x,z');
+  return [x, 0, z];
+}
+
 export function box(text: string): Box {
   const [x0, y0, z0, x1, y1, z1] = coordinates(text, 'x0,y0,z0,x1,y1,z1');
   if (x0 < x1 && y0 < y1 && z0 < z1) return { min: [x0, y0, z0], max: [x1, y1, z1] };
   throw new InvalidArgumentError('The first corner must be below the second on every axis.');
 }
 
-export function size(text: string): { width: number; height: number } {
-  const [width, height] = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
-  if ([width, height].every((side) => side >= 1 && side <= MAX_PICTURE_SIDE)) return { width, height };
-  throw new InvalidArgumentError(`Give WIDTHxHEIGHT, each 1 to ${MAX_PICTURE_SIDE} pixels, such as 640x360.`);
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export function sizeUpTo(maxSide: number): (text: string) => Size {
+  return (text) => {
+    const [width, height] = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
+    if ([width, height].every((side) => side >= 1 && side <= maxSide)) return { width, height };
+    throw new InvalidArgumentError(`Give WIDTHxHEIGHT, each 1 to ${maxSide} pixels, such as 640x360.`);
+  };
 }

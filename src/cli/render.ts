@@ -1,8 +1,8 @@
 import { Option } from 'commander';
 import { encode } from 'fast-png';
 import { KarstError, type Pose, type Vec3, type World } from '../index.ts';
-import { renderWorld } from '../node/index.ts';
-import { prepareOutput } from './output-file.ts';
+import { MAX_PICTURE_SIDE, renderWorld } from '../node/index.ts';
+import { preparePng } from './output-file.ts';
 import * as parse from './parse.ts';
 import { showProgress } from './progress.ts';
 import { openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
@@ -11,13 +11,14 @@ interface RenderFlags extends WorldFlags {
   shot?: string;
   from?: Vec3;
   to?: Vec3;
-  size: { width: number; height: number };
+  size: parse.Size;
   output: string;
   hour?: number;
   frames?: number;
 }
 
 const DEFAULT_SIZE = '960x540';
+const parseSize = parse.sizeUpTo(MAX_PICTURE_SIDE);
 
 export const renderCommand = worldCommand('render')
   .description('draw a picture, with no window and no need for a GPU')
@@ -27,17 +28,14 @@ export const renderCommand = worldCommand('render')
   .option('--from <x,y,z>', 'where the camera stands, in metres', parse.point)
   .option('--to <x,y,z>', 'what it looks at', parse.point)
   .addOption(
-    new Option('--size <WxH>', 'pixels')
-      .argParser(parse.size)
-      .default(parse.size(DEFAULT_SIZE), DEFAULT_SIZE),
+    new Option('--size <WxH>', 'pixels').argParser(parseSize).default(parseSize(DEFAULT_SIZE), DEFAULT_SIZE),
   )
   .option('-o, --output <file>', 'the PNG file to write', 'karst.png')
   .option('--hour <hour>', 'the time of day, 0 to 24', parse.numberFrom(0, 24))
   .option('--frames <count>', 'frames to time, after one to warm up', parse.integerFrom(1, 10_000))
   .action(async (name: string, flags: RenderFlags) => {
     const { size, output, hour, frames } = flags;
-    if (!/\.png$/i.test(output)) throw new KarstError(`the picture is a PNG, so ${output} must end in .png`);
-    const write = await prepareOutput(output);
+    const write = await preparePng(output);
     const world = await openNamedWorld(name, flags);
     const pose = poseFrom(flags, world);
 
