@@ -147,9 +147,10 @@ export class Intervals {
   }
 }
 
-// `Math.min` and `Math.max` take care over NaN and −0, which never matter here, and cost twice as much.
+// biome-ignore-start lint/complexity/useMathMinMax: those take care over NaN and −0, which is slow and needless here.
 const least = (a: number, b: number): number => (a < b ? a : b);
 const most = (a: number, b: number): number => (a > b ? a : b);
+// biome-ignore-end lint/complexity/useMathMinMax: see above.
 
 /** Exactly `a` at 0, and exactly `b` at 1. */
 const weigh = (a: number, b: number, share: number): number => a * (1 - share) + b * share;

@@ -8,18 +8,25 @@ export const archetypes = {
   surface: (): Op[] => [
     ops.terrain({
       height: [
-        heightOps.landform({ base: 16, hills: 16, mountains: 150, wavelength: 700, detail: 2.5 }),
+        heightOps.landform({
+          base: 13,
+          hills: 14,
+          mountains: 150,
+          wavelength: 620,
+          lowlands: 0.3,
+          detail: 1.6,
+        }),
         heightOps.biomes({
           size: 350,
           biomes: [
-            { name: 'meadow', moisture: [0.3, 1], relief: [0, 0.5] },
-            { name: 'mesa', moisture: [0.3, 1], height: [heightOps.terrace({ step: 16, hardness: 0.7 })] },
+            { name: 'meadow', moisture: [0.2, 1], relief: [0, 0.5] },
+            { name: 'mesa', moisture: [0.2, 1], height: [heightOps.terrace({ step: 16, hardness: 0.7 })] },
             { name: 'badland', ground: 'sand', height: [heightOps.bedding({ period: 7, depth: 0.9 })] },
           ],
         }),
       ],
     }),
-    ops.overhangs({ reach: 9, slope: 0.25 }),
+    ops.overhangs({ reach: 11, slope: 0.3 }),
   ],
 
   /** Chambers joined by winding tunnels, with pits, chimneys and crawlways. */

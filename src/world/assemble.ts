@@ -7,7 +7,7 @@ import { Ground } from './ground.ts';
 import { type Material, weightsOf } from './materials.ts';
 import { runOps } from './ops/catalogue.ts';
 import type { Channels, Coat } from './ops/op.ts';
-import { AIR, ROCK } from './ops/shape.ts';
+import { AIR, filled, ROCK } from './ops/shape.ts';
 import { cellOf } from './planners/cells.ts';
 import { lakeFinder } from './planners/lakes.ts';
 import { LAKE_SEAL } from './planners/mouths.ts';
@@ -15,6 +15,7 @@ import { Routes } from './planners/routes.ts';
 import type { Recipe } from './recipe.ts';
 import { DRY, restingOnRock, type Section, withStrata } from './strata/compose.ts';
 import { type PlacedStratum, placeStrata, type StrataRecipe } from './strata/layout.ts';
+import { outcropsOf } from './strata/outcrops.ts';
 import { walkwaysOf, withWalkways } from './strata/walkways.ts';
 import { Workshop, type Yard } from './workshop.ts';
 
@@ -111,18 +112,10 @@ function overStrata(
 ): Outputs {
   const walkways = walkwaysOf(routes, strata, workshop);
   const aboveTop = field.y.sub(recipe.top);
-  const resting = restingOnRock(open, aboveTop);
+  const hilly = open.terrain ? { ...open, ...filled(open, outcropsOf(routes, workshop), 3) } : open;
+  const resting = restingOnRock(hilly, aboveTop);
   const outside = withWalkways({ ...open, density: resting.density }, walkways);
-  const outcrops: Coat = {
-    material: 'rock',
-    share: walkways.banks.distance.smoothstep(0.8, 0.2).mul(resting.density.smoothstep(0.2, 0.8)),
-  };
-  const whole = withStrata(
-    { ...resting, coats: cavesIn({ ...outside, coats: [...open.coats, outcrops] }) },
-    strata,
-    recipe,
-    workshop,
-  );
+  const whole = withStrata({ ...resting, coats: cavesIn(outside) }, strata, recipe, workshop);
   return {
     ...weightsOf(whole.coats),
     density: withWalkways(whole, walkways).density,

@@ -16,7 +16,6 @@ const STRATA = {
     ops: archetypes.shafts(),
     height: 96,
     footing: 0.5,
-    material: 'basalt',
     passage: 'helix',
   },
 } as const;

@@ -36,24 +36,28 @@ function nearest({ landmarks, start }: Scenery, kind: LandmarkKind): Landmark[] 
   return close.length > 0 ? close : landmarks({ kind, near: start.feet, radius: 10_000 });
 }
 
-/** Metres to the first rock along a level heading, up to `limit`. */
-function sightLine({ density }: Scenery, eye: Vec3, heading: Heading, limit: number): number {
+/** Metres along a heading to the first rock, up to `limit`, on a line that rises by `pitch` for each. */
+function sightLine({ density }: Scenery, eye: Vec3, heading: Heading, limit: number, pitch = 0): number {
   let metres = 1;
-  while (metres < limit && density(...advance(eye, heading, metres)) >= 0) metres += 1 + metres / 16;
+  while (metres < limit && density(...advance(eye, heading, metres, pitch * metres)) >= 0)
+    metres += 1 + metres / 16;
   return Math.min(metres, limit);
 }
 
-/** Looks along the heading that shows the most: a long view, with room to each side, that ends on something. */
+/** Looks the way that shows the most: a long view, with room to each side, that ends on something. */
 function lookAround(scenery: Scenery, eye: Vec3, limit: number): Pose {
-  const lines = COMPASS.map((heading) => sightLine(scenery, eye, heading, limit));
-  const interest = (index: number): number => {
-    const metres = lines[(index + lines.length) % lines.length];
-    return Math.sqrt(metres < limit ? metres : limit / 4);
-  };
-  const best = bestOf([...COMPASS.keys()], (index) =>
-    [-2, -1, 0, 0, 1, 2].reduce((sum, by) => sum + interest(index + by), 0),
-  );
-  return { from: eye, to: advance(eye, COMPASS[best as number], 20) };
+  const views = [0, 0.6].flatMap((pitch) => {
+    const lines = COMPASS.map((heading) => sightLine(scenery, eye, heading, limit, pitch));
+    const interest = (index: number): number => {
+      const metres = lines[(index + lines.length) % lines.length];
+      return Math.sqrt(metres < limit ? metres : limit / 10);
+    };
+    return COMPASS.map((heading, index) => ({
+      to: advance(eye, heading, 20, 20 * pitch),
+      score: [-2, -1, 0, 1, 2].reduce((sum, by) => sum + interest(index + by), 0),
+    }));
+  });
+  return { from: eye, to: (bestOf(views, ({ score }) => score) ?? views[0]).to };
 }
 
 /** How high the skyline stands over a wide arc, as rise over run, less a penalty for ground that blocks the view. */
@@ -121,7 +125,7 @@ function mouth(scenery: Scenery): Pose | undefined {
     ? nearest(scenery, 'mouth')
     : [];
   if (!position || !path || !scenery.ground) return undefined;
-  const [x, , z] = advance(position, turn(headingBetween(path[1], position), headingOf(0.025)), 11);
+  const [x, , z] = advance(position, turn(headingBetween(path[1], position), headingOf(0.03)), 14);
   return {
     from: [x, Math.max(scenery.ground.heightAt(x, z), position[1]) + PLAYER.eyeHeight, z],
     to: raised(path[1], 3),

@@ -68,11 +68,11 @@ export const crystals = defineOp({
   role: 'source',
   about: "Clusters of six-sided crystals that grow up from the layer's footing, and down from above it.",
   settings: {
-    ...scatterSettings(14, 0.6),
-    length: setting(range(1, 60), [4, 11], 'The length of a crystal, in metres.'),
+    ...scatterSettings(15, 0.6),
+    length: setting(range(1, 60), [6, 16], 'The length of a crystal, in metres.'),
     roof: setting(
       number(0, 500),
-      20,
+      25,
       'Metres above the footing from which a third of them hang; 0 for none.',
     ),
   },
@@ -84,14 +84,14 @@ export const crystals = defineOp({
       return Array.from({ length: CRYSTALS_A_CLUSTER }, (_, index) => {
         const own = dice.at(index);
         const size = longest * (index === 0 ? 1 : own.between('size', [0.55, 0.85]));
-        const lean = own.between('lean', index === 0 ? [0, 0.3] : [0.35, 0.7]);
+        const lean = own.between('lean', index === 0 ? [0, 0.3] : [0.4, 0.8]);
         const tip = advance(
           root,
           own.heading('lean'),
           lean * size,
           (hangs ? -size : size) * Math.sqrt(1 - lean * lean),
         );
-        const radius = 0.45 + 0.085 * size;
+        const radius = 0.5 + 0.05 * size;
         return rod.item(own.hash, root, tip, radius, radius, 0.2 * radius);
       });
     };

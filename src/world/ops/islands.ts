@@ -18,7 +18,7 @@ export const islands = defineOp({
   role: 'shape',
   about: 'Floating islands, nearly level on top, that taper to a point below.',
   settings: {
-    ...scatterSettings(110, 0.55),
+    ...scatterSettings(90, 0.65),
     radius: setting(range(3, 500), [14, 42], 'The radius of an island, in metres.'),
     depth: setting(number(0.2, 3), 1.1, 'How far it hangs down, as a share of its radius.'),
     spread: setting(number(0, 1), 0.8, "The share of the layer's height over which islands float."),
@@ -50,7 +50,7 @@ export const islands = defineOp({
       const out = field.length(x, z).div(size.mul(outline.add(1)));
       const inward = out.neg().add(1);
       const underside = inward.mul(inward.abs().mul(0.35).add(0.65)).mul(size.mul(-depth)).sub(y).mul(0.65);
-      return underside.smoothMax(y.sub(knolls.mul(size)), 2);
+      return underside.smoothMax(y.sub(knolls.mul(size)), 4);
     };
     const scatter = { spacing, chance, size: (1 + RAGGED) * radius[1], plan, distance, reach: ISLAND_REACH };
     return withShape(channels, { distance: scattered(scatter, workshop), reach: ISLAND_REACH });

@@ -49,18 +49,19 @@ export const rooms = defineOp({
   settings: {
     ...scatterSettings(40, 0.55),
     radius: setting(range(3, 100), [6, 15], 'The radius of a room, in metres.'),
-    heightRatio: setting(number(0.3, 2), 0.85, "A room's height as a share of its radius."),
+    heightRatio: setting(number(0.3, 2), 0.75, "A room's height as a share of its radius."),
     variety: setting(number(0, 1), 0.5, 'The share of rooms that are long or square, and not round.'),
-    hubRadius: setting(number(3, 100), 18, 'The radius of the room that the route passes through.'),
+    hubRadius: setting(number(3, 100), 22, 'The radius of the room that the route passes through.'),
     sunken: setting(number(0, 100), 0, "Metres below the layer's footing at which floors gather."),
     tunnelRadius: setting(range(1.5, 10), [2.2, 3.2], 'The radius of a tunnel, in metres.'),
     wander: setting(number(0, 50), 7, 'How far a tunnel strays from the straight line, in metres.'),
     loops: setting(number(0, 1), 0.35, 'The chance of an extra tunnel between two close rooms.'),
     swell: setting(number(0, 3), 2, 'How far walls and roofs bulge, in metres. Floors stay flat.'),
+    dripstone: setting(number(0, 6), 4, 'The length of the longest stalactites in rooms, in metres.'),
     warp: setting(number(0, 8), 3, 'How far the whole network is bent sideways, in metres.'),
   },
   apply(channels, settings, workshop) {
-    const { spacing, tunnelRadius, wander, loops, swell, warp } = settings;
+    const { spacing, tunnelRadius, wander, loops, swell, dripstone, warp } = settings;
     const widest = Math.max(settings.radius[1], settings.hubRadius);
     checkFits(widest, spacing, workshop);
     const [x, z, bumps] = ['warp x', 'warp z', 'floor'].map((name) =>
@@ -78,11 +79,16 @@ export const rooms = defineOp({
       gain: 0.4,
       salt: workshop.salt('swell'),
     });
+    const drips = dripsOf(workshop).mul(dripstone);
     const chambers = inRooms(
       set,
       {
         plan: (room) => [blob.item(room.dice.hash, blobOf(room), swell)],
-        distance: (item) => blob.distance(item, bulges.mul(swell), bumps.mul(0.7)),
+        distance: (item) => {
+          // Drips hang from the upper part of a room alone, and a shorter one stands under each.
+          const hanging = drips.mul(item.y.smoothstep(0, 3));
+          return blob.distance(item, bulges.mul(swell).sub(hanging), bumps.mul(0.7).add(drips.mul(0.45)));
+        },
       },
       workshop,
     );
@@ -110,6 +116,18 @@ export const rooms = defineOp({
     return { ...withShape(channels, planned(bend(chambers.smoothMin(tunnels, 1.2)))), rooms: set };
   },
 });
+
+/** Cones from 0 to 1, in patches. */
+function dripsOf(workshop: Workshop): Field {
+  const cones = field
+    .cellular2({ wavelength: 4, salt: workshop.salt('drips') })
+    .mul(-2.6)
+    .add(1)
+    .max(0);
+  return cones.mul(
+    field.fbm2({ wavelength: 15, octaves: 1, salt: workshop.salt('drips') }).smoothstep(-0.15, 0.25),
+  );
+}
 
 function roomLandmarks(
   set: Rooms,

@@ -6,7 +6,7 @@ import type { Dice } from './dice.ts';
 export const PASSAGE_STYLES = ['switchback', 'meander', 'helix', 'steps'] as const;
 export type PassageStyle = (typeof PASSAGE_STYLES)[number];
 
-export const LANDING = { radius: 8, leastHeadroom: 6.5 };
+export const LANDING = { radius: 5.5, leastHeadroom: 6.5 };
 
 /** No part of a route is farther than this from its mouth, in metres. */
 export const ROUTE_REACH = 260;

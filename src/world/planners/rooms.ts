@@ -65,7 +65,7 @@ export function roomPlanner(rules: RoomRules, workshop: Workshop): PerCell<Room 
     // Floors gather about the footing, which keeps most tunnels gentle.
     const spread = dice.signed('floor') * dice.unit('spread');
     const wanted = isHub ? footing : lerp(footing, spread < 0 ? bottom : top, Math.abs(spread));
-    const isRound = !dice.chance('shape', variety);
+    const isRound = isHub || !dice.chance('shape', variety);
     return {
       dice,
       position: [position[0], clamp(wanted, bottom + 1, top - height), position[2]],

@@ -21,8 +21,8 @@ const SWELL = 2;
 const DYKE = 2.5;
 /** A bank's top lies this far above the floor, so that the hollow's floor is the one that counts. */
 const KERB = 0.3;
-/** The strides from a mouth over which an outcrop gives it a roof, however flat the land. */
-const OUTCROP = { first: 2, last: 9, thickness: 3 };
+/** A mouth narrows to a passage over this many strides. For the first few, the hillside itself is the floor. */
+const FLARE = { strides: 9, withoutBank: 2 };
 
 /** A stretch of route. */
 interface Stretch {
@@ -55,16 +55,8 @@ function innerStride(from: Vec3, to: Vec3, { water = -Infinity, layer }: PlacedS
 }
 
 function entranceStride(from: Vec3, to: Vec3, stride: number): Stretch {
-  const radius = lerp(MOUTH_RADIUS, PASSAGE_RADIUS, clamp(stride / OUTCROP.last, 0, 1));
-  // At first the hillside is the floor, so there is no ledge to climb.
-  if (stride < OUTCROP.first) return { from, to, radius };
-  const outcrop = galleryHeight(radius) + OUTCROP.thickness;
-  return {
-    from,
-    to,
-    radius,
-    bank: stride <= OUTCROP.last ? { radius: outcrop, lip: 2 * outcrop } : { radius, lip: KERB },
-  };
+  const radius = lerp(MOUTH_RADIUS, PASSAGE_RADIUS, clamp(stride / FLARE.strides, 0, 1));
+  return { from, to, radius, bank: stride < FLARE.withoutBank ? undefined : { radius, lip: KERB } };
 }
 
 export interface Walkways {
