@@ -18,7 +18,7 @@ export class Sampler {
   readonly #pruner: Pruner;
   readonly #point = new Float64Array(3);
   /** What the machine is set up for, if that is a point's cell. */
-  #cell: { box: Box; output: number; address: number } | undefined;
+  #cell: { box: Box; outputs: readonly number[] } | undefined;
 
   constructor(program: Program, seed: string, tables: Tables, prune: boolean) {
     this.#program = program;
@@ -47,17 +47,20 @@ export class Sampler {
     point[0] = x;
     point[1] = y;
     point[2] = z;
-    if (this.#cell?.output !== output || !boxContains(this.#cell.box, x, y, z)) {
+    const known = this.#cell && boxContains(this.#cell.box, x, y, z) ? this.#cell.outputs : [];
+    if (!known.includes(output)) {
+      // Outputs that were asked for here before stay prepared, since callers often alternate between two.
+      const outputs = [...known, output];
       const min = perAxis((axis) => Math.floor(point[axis] / POINT_CELL) * POINT_CELL);
       let box: Box = { min, max: perAxis((axis) => min[axis] + POINT_CELL) };
-      if (!this.#prepare(box, [output], false)) {
+      if (!this.#prepare(box, outputs, false)) {
         box = { min: [x, y, z], max: [x, y, z] };
-        this.#prepare(box, [output], true);
+        this.#prepare(box, outputs, true);
       }
-      this.#cell = { box, output, address: this.#startOf(output) };
+      this.#cell = { box, outputs };
     }
     this.#machine.runPoints(point, 0, 1);
-    return this.#machine.floats[this.#cell.address];
+    return this.#machine.floats[this.#startOf(output)];
   }
 
   samplePoints(

@@ -12,7 +12,7 @@ export const archetypes = {
           base: 13,
           hills: 14,
           mountains: 150,
-          wavelength: 620,
+          wavelength: 520,
           lowlands: 0.3,
           detail: 1.6,
         }),

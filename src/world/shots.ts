@@ -1,11 +1,12 @@
 // Camera poses that are found from the world, so that each name shows the same kind of thing for any seed.
 import { KarstError, show } from '../math/error.ts';
-import { advance, headingBetween, type Vec3 } from '../math/space.ts';
+import { advance, headingBetween, pointBetween, type Vec3 } from '../math/space.ts';
 import { suggest } from '../math/suggest.ts';
 import { type Heading, headingOf, turn } from '../math/turns.ts';
 import { PLAYER } from './footing.ts';
 import type { Ground } from './ground.ts';
 import type { Landmark, LandmarkKind, LandmarkQuery } from './landmarks.ts';
+import { bestOf, grandeur, scaleOf } from './skyline.ts';
 import type { Start } from './spawn.ts';
 
 export interface Pose {
@@ -24,12 +25,9 @@ export interface Scenery {
 
 const COMPASS = Array.from({ length: 24 }, (_, index) => headingOf(index / 24));
 
-const raised = ([x, y, z]: Vec3, metres: number): Vec3 => [x, y + metres, z];
+const TENTHS = Array.from({ length: 10 }, (_, index) => index / 10);
 
-function bestOf<T>(choices: readonly T[], score: (choice: T) => number): T | undefined {
-  const scores = choices.map(score);
-  return choices[scores.indexOf(Math.max(...scores))];
-}
+const raised = ([x, y, z]: Vec3, metres: number): Vec3 => [x, y + metres, z];
 
 function nearest({ landmarks, start }: Scenery, kind: LandmarkKind): Landmark[] {
   const close = landmarks({ kind, near: start.feet, radius: 1500 });
@@ -60,18 +58,6 @@ function lookAround(scenery: Scenery, eye: Vec3, limit: number): Pose {
   return { from: eye, to: (bestOf(views, ({ score }) => score) ?? views[0]).to };
 }
 
-/** How high the skyline stands over a wide arc, as rise over run, less a penalty for ground that blocks the view. */
-function grandeur(ground: Ground, eye: Vec3, heading: Heading): number {
-  const distances = [30, 80, 200, 400, 800, 1200, 1700, 2300, 3000];
-  return [-0.06, 0, 0.06].reduce((score, aside) => {
-    const heights = ground.heightsAt(
-      distances.map((metres) => advance(eye, turn(heading, headingOf(aside)), metres)),
-    );
-    const slopes = distances.map((metres, index) => (heights[index] - eye[1]) / metres);
-    return score + Math.min(Math.max(...slopes.slice(4)), 0.25) - 2 * Math.max(...slopes.slice(0, 4), -0.12);
-  }, 0);
-}
-
 function spawn(scenery: Scenery): Pose {
   const eye = raised(scenery.start.feet, PLAYER.eyeHeight);
   const { facing } = scenery.start;
@@ -84,12 +70,12 @@ function vista(scenery: Scenery): Pose | undefined {
   if (!ground) return undefined;
   const focus =
     scenery.water === undefined ? start.feet : (nearest(scenery, 'lake')[0]?.position ?? start.feet);
-  const reach = Math.max(ground.maxDisplacement, 300);
-  const poses = [0.5, 0.8, 1.1].flatMap((share) => {
+  const reach = scaleOf(ground);
+  const poses = [0.6, 1, 1.4].flatMap((share) => {
     const points = COMPASS.map((heading) => advance(focus, heading, share * reach));
-    const heights = ground.heightsAt(points);
-    return points.map(([x, , z], index): Pose => {
-      const y = Math.max(heights[index] + 25, focus[1] + 0.08 * reach);
+    return points.map(([x, , z]): Pose => {
+      const between = ground.heightsAt(TENTHS.map((share) => pointBetween([x, 0, z], focus, share)));
+      const y = Math.max(Math.max(...between) + 25, focus[1] + 0.16 * reach);
       return { from: [x, y, z], to: [focus[0], y, focus[2]] };
     });
   });
@@ -121,13 +107,11 @@ function shore(scenery: Scenery): Pose | undefined {
 }
 
 function mouth(scenery: Scenery): Pose | undefined {
-  const [{ position, path } = { position: undefined, path: undefined }] = scenery.ground
-    ? nearest(scenery, 'mouth')
-    : [];
-  if (!position || !path || !scenery.ground) return undefined;
-  const [x, , z] = advance(position, turn(headingBetween(path[1], position), headingOf(0.03)), 14);
+  const path = scenery.ground && nearest(scenery, 'mouth')[0]?.path;
+  if (!scenery.ground || !path) return undefined;
+  const [x, y, z] = advance(path[0], turn(headingBetween(path[1], path[0]), headingOf(0.03)), 14);
   return {
-    from: [x, Math.max(scenery.ground.heightAt(x, z), position[1]) + PLAYER.eyeHeight, z],
+    from: [x, Math.max(scenery.ground.heightAt(x, z), y) + PLAYER.eyeHeight, z],
     to: raised(path[1], 3),
   };
 }

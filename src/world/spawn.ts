@@ -1,11 +1,14 @@
 // Where a player starts: before a mouth if the world has routes and a sky, on a landing if it has no sky, and
-// otherwise on the walkable ground nearest the origin.
+// otherwise on walkable ground near the origin.
 import type { CompiledField } from '../field/compile.ts';
 import { KarstError } from '../math/error.ts';
-import { advance, headingBetween, levelDistance, type Vec3 } from '../math/space.ts';
+import { advance, headingBetween, type Vec3 } from '../math/space.ts';
+import { type Heading, headingOf } from '../math/turns.ts';
 import type { Assembly } from './assemble.ts';
 import { findFooting, floorsOf, isWalkable } from './footing.ts';
+import type { Ground } from './ground.ts';
 import { findLandmarks } from './landmarks.ts';
+import { bestOf, grandeur, scaleOf } from './skyline.ts';
 
 export interface Start {
   readonly feet: Vec3;
@@ -26,19 +29,22 @@ export function findStart(field: CompiledField, assembly: Assembly, hasSky: bool
   throw new KarstError('this world has no walkable ground within 4 km of its origin');
 }
 
-function beforeMouth(field: CompiledField, { yard, routes }: Assembly): Start | undefined {
-  if (!routes) return undefined;
+function beforeMouth(field: CompiledField, { yard, ground, routes }: Assembly): Start | undefined {
+  if (!routes || !ground) return undefined;
   const mouths = findLandmarks(yard.finders, {
     kind: 'mouth',
     radius: Math.min(2.5 * routes.spacing, 10_000),
   });
-  // A low mouth is in a valley, with mountains to look at and a short way down.
-  const remoteness = (position: Vec3): number => position[1] + levelDistance(position, [0, 0, 0]) / 50;
-  for (const { position, path = [] } of mouths.sort(
-    (a, b) => remoteness(a.position) - remoteness(b.position),
-  )) {
+  // The best has mountains behind it, and lies low, so that the way down is short.
+  const ranked = mouths
+    .map(({ position, path = [] }) => {
+      const inward = headingBetween(position, path[1]);
+      return { position, inward, score: grandeur(ground, position, inward) - position[1] / 100 };
+    })
+    .sort((a, b) => b.score - a.score);
+  for (const { position, inward } of ranked) {
     for (const metres of STAND_OFFS) {
-      const [x, y, z] = advance(position, headingBetween(path[1], position), metres);
+      const [x, y, z] = advance(position, inward, -metres);
       const [floor] = floorsOf(field, x, z, y + 20, y - 20);
       if (floor !== undefined && isWalkable(field, [x, floor, z]))
         return { feet: [x, floor, z], facing: position };
@@ -54,8 +60,26 @@ function onLanding(field: CompiledField, { routes }: Assembly): Start | undefine
 }
 
 function inTheOpen(field: CompiledField, { ground, strata }: Assembly): Start | undefined {
-  const top = UNKNOWN_RELIEF + (ground?.maxDisplacement ?? 0);
   const isDry = ([x, y, z]: Vec3): boolean => field.density(x, y, z, 'water') < y - 0.5;
-  const feet = findFooting(field, { x: 0, z: 0, top, bottom: strata[0]?.top ?? -top, accepts: isDry });
-  return feet && { feet };
+  const view = ground && bestView(ground, isDry);
+  const [x, , z] = view?.from ?? [0, 0, 0];
+  const top = UNKNOWN_RELIEF + (ground?.maxDisplacement ?? 0);
+  const feet = findFooting(field, { x, z, top, bottom: strata[0]?.top ?? -top, accepts: isDry });
+  return feet && { feet, facing: view && advance(feet, view.heading, 30) };
+}
+
+/** The grandest view from a few dry places around the origin. */
+function bestView(
+  ground: Ground,
+  isDry: (point: Vec3) => boolean,
+): { from: Vec3; heading: Heading } | undefined {
+  const compass = Array.from({ length: 6 }, (_, index) => headingOf(index / 6));
+  const rings = [1.5, 3].flatMap((share) =>
+    compass.map((heading) => advance([0, 0, 0], heading, share * scaleOf(ground))),
+  );
+  const views = [[0, 0, 0], ...rings]
+    .map(([x, , z]): Vec3 => [x, ground.heightAt(x, z), z])
+    .filter(isDry)
+    .flatMap((from) => compass.map((heading) => ({ from, heading })));
+  return bestOf(views, ({ from, heading }) => grandeur(ground, from, heading));
 }

@@ -9,6 +9,7 @@ import { planned, REACH, withShape } from './shape.ts';
 
 /** How much less likely a way is to go up or down than along. */
 const VERTICAL_RARITY = 0.06;
+const LANDING_CLEARANCE = 12;
 
 export const maze = defineOp({
   role: 'shape',
@@ -30,7 +31,9 @@ export const maze = defineOp({
 
     const stepsTo = (node: Vec3, axis: Axis, direction: number): boolean => {
       const hub = workshop.yard.hubNear([node[0] * spacing, 0, node[2] * spacing]);
-      const toHub = perAxis((each) => (each === 1 ? 0 : cellOf(hub[each], spacing)) - node[each]);
+      // Other storeys make for a node beside the hub, since the landing's own floor would plug a well there.
+      const aside = node[1] === 0 ? 0 : Math.ceil(LANDING_CLEARANCE / spacing);
+      const toHub = [cellOf(hub[0], spacing) + aside - node[0], -node[1], cellOf(hub[2], spacing) - node[2]];
       const weights = AXES.map((each) => (toHub[each] === 0 ? 0 : each === 1 ? VERTICAL_RARITY : 1));
       return Math.sign(toHub[axis]) === direction && diceOf(node).pick('step', weights) === axis;
     };

@@ -14,7 +14,7 @@ import type { Workshop } from '../workshop.ts';
 import type { PlacedStratum } from './layout.ts';
 
 const PASSAGE_RADIUS = 2.6;
-const MOUTH_RADIUS = 4.4;
+const MOUTH_RADIUS = 3.8;
 /** The most that walls swell, in metres. They never swell inwards. */
 const SWELL = 2;
 /** Metres of rock that keep a stratum's water out of a passage. */
@@ -83,10 +83,10 @@ export function walkwaysOf(routes: Routes, strata: readonly PlacedStratum[], wor
     return planned(workshop.list(name, source, { reach: REACH, distance }));
   };
 
-  const bulges = field.fbm3({ wavelength: 11, stretch: 0.4, octaves: 1, salt: workshop.salt('bulges') });
+  const bulges = field.fbm3({ wavelength: 9, stretch: 0.7, octaves: 1, salt: workshop.salt('bulges') });
   const swell: Field = bulges
-    .mul(0.75)
-    .add(LUMPS.mul(0.55))
+    .mul(1.7)
+    .add(LUMPS.mul(0.9))
     .clamp(-1, 1)
     .add(1)
     .mul(SWELL / 2);
