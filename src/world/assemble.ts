@@ -47,7 +47,7 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
   const workshop = new Workshop(yard, layer, 'recipe', 'open');
 
   const open = openWorld(recipe, workshop);
-  const ground = open.terrain && new Ground(open.terrain, yard);
+  const ground = open.terrain && new Ground(open.terrain, open.coats, yard);
   if (ground && recipe.water !== undefined) yard.finders.push(lakeFinder(ground, recipe.water));
   if (!recipe.strata) {
     const outputs = { ...weightsOf(cavesIn(open)), density: open.density, aboveStrata: open.density };

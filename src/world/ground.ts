@@ -2,16 +2,19 @@
 import { type CompiledField, compileField } from '../field/compile.ts';
 import type { Field } from '../field/field.ts';
 import type { Grid, Vec3 } from '../math/space.ts';
-import type { Terrain } from './ops/op.ts';
+import { type Material, weightsOf } from './materials.ts';
+import type { Coat, Terrain } from './ops/op.ts';
 import type { Yard } from './workshop.ts';
 
 /** It is compiled apart from the world, because planners read it while the world's own field is at work. */
 export class Ground {
   readonly #terrain: Terrain;
+  readonly #coats: readonly Coat[];
   readonly #yard: Yard;
   #compiled: CompiledField | undefined;
 
-  constructor(terrain: Terrain, yard: Yard) {
+  constructor(terrain: Terrain, coats: readonly Coat[], yard: Yard) {
+    this.#coats = coats;
     this.#terrain = terrain;
     this.#yard = yard;
   }
@@ -21,6 +24,16 @@ export class Ground {
     return this.#terrain.height;
   }
 
+  /** The weight of each material on the ground, as graphs to be read at its height. */
+  get cover(): Record<Material, Field> {
+    return weightsOf(this.#coats);
+  }
+
+  /** The seed and tables that `graph` and `cover` are to be read with. */
+  get options(): Pick<Yard, 'seed' | 'tables'> {
+    return { seed: this.#yard.seed, tables: this.#yard.tables };
+  }
+
   /** No height is farther from zero than this, in metres. */
   get maxDisplacement(): number {
     return this.#terrain.maxDisplacement;
@@ -28,9 +41,8 @@ export class Ground {
 
   get #field(): CompiledField {
     const { height, biomes } = this.#terrain;
-    const { seed, tables } = this.#yard;
     const shares = Object.fromEntries(biomes.map(({ share }, index) => [`biome ${index}`, share]));
-    this.#compiled ??= compileField({ height, ...shares }, { seed, tables });
+    this.#compiled ??= compileField({ height, ...shares }, this.options);
     return this.#compiled;
   }
 
