@@ -18,8 +18,10 @@ export {
   NEIGHBOURS,
   type Surface,
 } from './mesh/chunk.ts';
+export type { Caves } from './stream/caves.ts';
 export { type ChunkJob, ChunkPool, type ChunkPoolOptions } from './stream/chunk-pool.ts';
 export {
+  type Anchor,
   CHUNK_STREAM_DEFAULTS,
   ChunkStream,
   type ChunkStreamOptions,
@@ -48,4 +50,12 @@ export { presetNamed, presets } from './world/presets.ts';
 export type { Recipe, RecipeInput } from './world/recipe.ts';
 export { type Pose, SHOTS } from './world/shots.ts';
 export type { Stratum } from './world/strata/layout.ts';
-export { type ChunkMesh, defineWorld, openWorld, type World, type WorldOptions } from './world/world.ts';
+export { MAX_WATER_DEPTH, type WaterSheet } from './world/water-sheet.ts';
+export {
+  type ChunkContents,
+  type ChunkMesh,
+  defineWorld,
+  openWorld,
+  type World,
+  type WorldOptions,
+} from './world/world.ts';

@@ -17,6 +17,13 @@ export interface ChunkKey {
 export interface ChunkRequest extends ChunkKey {
   /** Bit `i` is set when the neighbour at `NEIGHBOURS[i]` is meshed one level finer. Defaults to 0. */
   readonly finer?: number;
+  /**
+   * Whether to leave out what this level's cells are too wide for: first the strata, and then the routes down to
+   * them. That is much faster, and keeps caves from breaking through the landscape. Defaults to false.
+   */
+  readonly simplified?: boolean;
+  /** For a simplified chunk with no routes: bit `x + 2y + 4z` is set when one that has them touches that corner. */
+  readonly finerCorners?: number;
 }
 
 /** Indexed triangles between rock and air, counter-clockwise seen from the air. */
@@ -60,6 +67,7 @@ export function checkChunk(request: ChunkRequest, voxelSize: number): void {
   };
   check('level', request?.level, 0, MAX_LEVEL);
   check('finer', request.finer ?? 0, 0, (1 << NEIGHBOURS.length) - 1);
+  check('finerCorners', request.finerCorners ?? 0, 0, 255);
   // One chunk short of the world's end, which leaves room for the halo.
   const limit = Math.floor(WORLD_LIMIT / chunkSize(request.level, voxelSize)) - 1;
   for (const axis of ['x', 'y', 'z'] as const) check(axis, request[axis], -limit, limit - 1);

@@ -81,6 +81,11 @@ export class Lattice {
     }
   }
 
+  samplePoint(source: GridSource, at: Vec3): void {
+    const index = this.indexOf(...at);
+    this.#sample(source, at, [1, 1, 1], this.values.subarray(index, index + 1));
+  }
+
   #sample(source: GridSource, [x, y, z]: Vec3, size: Vec3, out: Float32Array): void {
     const [corner, step] = [this.#corner, this.step];
     const origin: Vec3 = [(corner[0] + x) * step, (corner[1] + y) * step, (corner[2] + z) * step];

@@ -84,6 +84,31 @@ export function sampleSeams(source: GridSource, finer: number): Seams {
   return { borders, blocks: pointsWhere((_, block) => middlesOf(block, borders) !== 0) };
 }
 
+/** Replaces the chunk's own samples wherever a finer chunk has one too, for when the two read different fields. */
+export function adoptBorders({ borders }: Seams, cornerSource: GridSource, corners: number): void {
+  POINTS.forEach((sides, part) => {
+    if (!contains(borders, part)) return;
+    const [[x0, x1], [y0, y1], [z0, z1]] = sides.map((side) => SAMPLE_RANGES[side]);
+    for (let z = z0; z <= z1; z++) {
+      for (let y = y0; y <= y1; y++) {
+        for (let x = x0; x <= x1; x++)
+          coarse.values[coarse.indexOf(x, y, z)] = fine.values[fine.indexOf(2 * x, 2 * y, 2 * z)];
+      }
+    }
+  });
+  CORNERS.forEach((point, bit) => {
+    const [x, y, z] = POINTS[point].map((side) => SAMPLE_RANGES[side][0]);
+    if (contains(corners, bit)) coarse.samplePoint(cornerSource, [x, y, z]);
+  });
+}
+
+/** The first and last sample of a part along one axis. */
+const SAMPLE_RANGES = [
+  [0, 0],
+  [1, CHUNK_CELLS - 1],
+  [CHUNK_CELLS, CHUNK_CELLS],
+];
+
 /** Meshes the seam cells. `coarseVertices` holds the vertex on each whole edge, at `3 · sample + axis`. */
 export function stitchSeams(seams: Seams, builder: SurfaceBuilder, coarseVertices: Int32Array): void {
   const fineVertices = new Map<number, number>();

@@ -5,7 +5,7 @@ import { CASES } from './cases.ts';
 import { axisOf, lowestBit, POINTS } from './cell.ts';
 import { CHUNK_CELLS, type ChunkRequest, type GridSource, type Surface } from './chunk.ts';
 import { coarse, fine, rockBit } from './lattice.ts';
-import { isSeamCell, isSeamEdge, type Seams, sampleSeams, stitchSeams } from './seams.ts';
+import { adoptBorders, isSeamCell, isSeamEdge, type Seams, sampleSeams, stitchSeams } from './seams.ts';
 
 /** Samples along each side, without the halo. */
 const SIDE = CHUNK_CELLS + 1;
@@ -32,17 +32,30 @@ CASES.forEach((edges, pattern) => {
   });
 });
 
+/** The fields of the finer chunks that share a face or an edge, and of those at `finerCorners`. */
+export interface BorderSources {
+  readonly seams: GridSource;
+  readonly corners: GridSource;
+}
+
 /**
  * The surface inside a chunk, or null if it has none. Together with its neighbours, of the same level or of
  * the next, it forms a closed manifold, provided that `request.finer` names those that are finer.
  *
  * @param voxelSize Metres along a cell at level 0.
+ * @param borders Needed only if finer chunks are made from another field than `source`.
  */
-export function extractSurface(source: GridSource, request: ChunkRequest, voxelSize: number): Surface | null {
+export function extractSurface(
+  source: GridSource,
+  request: ChunkRequest,
+  voxelSize: number,
+  borders?: BorderSources,
+): Surface | null {
   coarse.moveTo(request, voxelSize);
   fine.moveTo(request, voxelSize);
   coarse.sampleAll(source);
-  const seams = sampleSeams(source, request.finer ?? 0);
+  const seams = sampleSeams(borders?.seams ?? source, request.finer ?? 0);
+  if (borders) adoptBorders(seams, borders.corners, request.finerCorners ?? 0);
 
   builder.begin(coarse);
   packSigns();

@@ -39,7 +39,7 @@ test('workers hold many jobs each, and the one that answers gets the next', () =
   for (let x = 0; x < 1000; x++) pool.submit(key(x));
   const ahead = workers[0].orders.length;
   expect(ahead).toBeGreaterThan(30);
-  workers[1].reply({ type: 'meshed', id: 1, mesh: null });
+  workers[1].reply({ type: 'done', id: 1, result: null });
   expect(workers.map(({ orders }) => orders.length)).toEqual([ahead, ahead + 1]);
 });
 
@@ -48,7 +48,7 @@ test('a worker is busy only while it has jobs', () => {
   const pool = new ChunkPool(createPlanet(), { workers: 3, startWorker });
   const [first] = [0, 1, 2].map((x) => pool.submit(key(x)));
   first.drop();
-  workers[1].reply({ type: 'meshed', id: 1, mesh: null });
+  workers[1].reply({ type: 'done', id: 1, result: null });
   expect(workers.map(({ state }) => state)).toEqual(['idle', 'idle', 'busy']);
 });
 

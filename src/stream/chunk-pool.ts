@@ -1,12 +1,14 @@
 import * as host from '#worker-host';
 import { KarstError } from '../math/error.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
-import type { ChunkMesh } from '../world/world.ts';
+import type { WaterSheet } from '../world/water-sheet.ts';
+import type { ChunkContents, ChunkMesh } from '../world/world.ts';
 import {
   type ChunkMesher,
   type Reply,
   type StartWorker,
   serveJobs,
+  type Task,
   type WorkerLink,
   type WorldDescription,
 } from './jobs.ts';
@@ -20,20 +22,22 @@ export interface ChunkPoolOptions {
 }
 
 /** A chunk on its way. */
-export interface ChunkJob {
+export interface ChunkJob<Result = ChunkMesh | null> {
   /** The mesh; null if the chunk has no surface; undefined if the job was dropped. */
-  readonly result: Promise<ChunkMesh | null | undefined>;
+  readonly result: Promise<Result | undefined>;
   /** Gives the job up. It is skipped unless it has begun. */
   drop(): void;
 }
 
 /** Jobs sent ahead to each worker, which would otherwise starve while this thread draws a slow frame. */
 const JOBS_AHEAD = 64;
+/** Chunks surveyed in one job, which then takes about as long as a few meshes. */
+const SURVEY_BATCH = 32;
 
 interface Job {
   readonly id: number;
-  readonly request: ChunkRequest;
-  resolve(mesh: ChunkMesh | null | undefined): void;
+  readonly task: Task;
+  resolve(result: unknown): void;
   reject(error: Error): void;
 }
 
@@ -81,16 +85,24 @@ export class ChunkPool {
     return this.#lanes.reduce((count, lane) => count + lane.jobs.size, this.#unsent.size);
   }
 
+  /** Queues `world.meshChunk`. */
   submit(request: ChunkRequest): ChunkJob {
-    if (this.#failure) return { result: Promise.reject(this.#failure), drop() {} };
-    const { x, y, z, level, finer } = request;
-    let job: Job;
-    const result = new Promise<ChunkMesh | null | undefined>((resolve, reject) => {
-      job = { id: this.#nextId++, request: { x, y, z, level, finer }, resolve, reject };
-      this.#unsent.add(job);
-      this.#dispatch();
-    });
-    return { result, drop: () => this.#drop(job) };
+    return this.#enqueue({ kind: 'ground', request: plain(request) });
+  }
+
+  /** Queues `world.meshWater`. */
+  submitWater(request: ChunkRequest): ChunkJob<WaterSheet | null> {
+    return this.#enqueue({ kind: 'water', request: plain(request) });
+  }
+
+  /** Runs `world.surveyChunk` on each chunk, ahead of all meshing. */
+  async survey(requests: readonly ChunkRequest[]): Promise<ChunkContents[]> {
+    const batches: Promise<ChunkContents[] | undefined>[] = [];
+    for (let first = 0; first < requests.length; first += SURVEY_BATCH) {
+      const batch = requests.slice(first, first + SURVEY_BATCH).map(plain);
+      batches.push(this.#enqueue<ChunkContents[]>({ kind: 'survey', requests: batch }).result);
+    }
+    return (await Promise.all(batches)).flat() as ChunkContents[];
   }
 
   /** Stops the workers, and rejects the jobs that remain. */
@@ -98,20 +110,40 @@ export class ChunkPool {
     this.#close(new KarstError('This chunk pool has been disposed'));
   }
 
+  #enqueue<Result>(task: Task): ChunkJob<Result> {
+    if (this.#failure) return { result: Promise.reject(this.#failure), drop() {} };
+    let job: Job;
+    const result = new Promise<Result | undefined>((resolve, reject) => {
+      job = { id: this.#nextId++, task, resolve, reject };
+      if (task.kind === 'survey') this.#send(job, this.#idlestLane());
+      else this.#unsent.add(job);
+      this.#dispatch();
+    });
+    return { result, drop: () => this.#drop(job) };
+  }
+
   #dispatch(): void {
     for (const job of this.#unsent) {
-      const lane = this.#lanes.reduce((best, lane) => (lane.jobs.size < best.jobs.size ? lane : best));
+      const lane = this.#idlestLane();
       if (lane.jobs.size >= JOBS_AHEAD) return;
       this.#unsent.delete(job);
-      lane.link.send({ type: 'mesh', id: job.id, request: job.request });
-      lane.jobs.set(job.id, job);
-      if (lane.jobs.size === 1) lane.link.setBusy?.(true);
+      this.#send(job, lane);
     }
+  }
+
+  #idlestLane(): Lane {
+    return this.#lanes.reduce((best, lane) => (lane.jobs.size < best.jobs.size ? lane : best));
+  }
+
+  #send(job: Job, { link, jobs }: Lane): void {
+    link.send({ type: 'run', id: job.id, task: job.task });
+    jobs.set(job.id, job);
+    if (jobs.size === 1) link.setBusy?.(true);
   }
 
   #receive(lane: Lane, reply: Reply): void {
     const job = this.#retire(lane, reply.id);
-    if (reply.type === 'meshed') job?.resolve(reply.mesh);
+    if (reply.type === 'done') job?.resolve(reply.result);
     else job?.reject(reply.isKarstError ? new KarstError(reply.error.message) : reply.error);
     this.#dispatch();
   }
@@ -142,6 +174,11 @@ export class ChunkPool {
     for (const job of this.#unsent) job.reject(failure);
     this.#unsent.clear();
   }
+}
+
+/** A caller's request may carry more, which a worker could not be sent. */
+function plain({ x, y, z, level, finer, simplified, finerCorners }: ChunkRequest): ChunkRequest {
+  return { x, y, z, level, finer, simplified, finerCorners };
 }
 
 /** A worker that is really this thread, between its other tasks. */

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { createPlanet, PLANET_RADIUS } from '../../test/support/planet.ts';
+import { createPlanet, dryContents, PLANET_RADIUS } from '../../test/support/planet.ts';
 import { countCracks } from '../../test/support/weld.ts';
 import { KarstError } from '../math/error.ts';
 import type { Vec3 } from '../math/space.ts';
@@ -53,7 +53,7 @@ function createPlain() {
   const meshed: ChunkKey[] = [];
   const world: StreamedWorld = {
     ...createPlanet(),
-    classify: ({ min, max }) => (min[1] > 5 ? 'air' : max[1] < 5 ? 'solid' : 'mixed'),
+    surveyChunk: ({ y }) => dryContents(y === 0),
     meshChunk(request) {
       meshed.push(request);
       const [positions, normals, bytes] = [new Float32Array(999), new Float32Array(999), new Uint8Array()];
@@ -150,28 +150,26 @@ describe('the drawn set', () => {
 });
 
 describe('work', () => {
-  test('gives coarse ground first, then full detail outwards from the eye', async () => {
+  test('gives coarse ground first, nearest first, and wastes little on the way to full detail', async () => {
     const { world, meshed } = createPlain();
     const stream = open(world, { viewDistance: 4000, detail: 3 });
     const eye: Vec3 = [100, 9, 100];
     stream.update(eye);
     while (stream.drawn.size === 0) await tick();
-    expect(new Set(keysOf(stream.drawn).map(({ level }) => level))).toEqual(new Set([6]));
+    expect(new Set(keysOf(stream.drawn).map(({ level }) => level))).toEqual(new Set([7]));
     const distances = meshed.slice(0, stream.drawn.size).map((key) => distance(eye, key));
     expect(distances).toEqual(distances.toSorted((a, b) => a - b));
 
     const progress = [stream.progress];
-    while (!keysOf(stream.drawn).some((key) => key.level === 0 && distance(eye, key) === 0)) await tick();
-    const meshedByThen = meshed.length;
     for (; stream.progress < 1; progress.push(stream.progress)) await tick();
-    expect(meshedByThen).toBeLessThan(meshed.length / 2);
+    expect(meshed.length).toBeLessThan(1.5 * stream.drawn.size);
     expect(progress).toEqual(progress.toSorted((a, b) => a - b));
     expect(new Set(progress).size).toBeGreaterThan(4);
   });
 
   test('for a place that the eye has left is dropped', async () => {
     const { world, meshed } = createPlain();
-    const stream = open(world, { viewDistance: 2000 });
+    const stream = open(world, { viewDistance: 2000, detail: 2 });
     stream.update([0, 9, 0]);
     while (meshed.length < 3) await tick();
     expect(stream.stats.pending).toBeGreaterThan(10);
@@ -225,7 +223,7 @@ describe('work', () => {
 });
 
 describe('failure', () => {
-  test.each(['meshChunk', 'classify'])('in %s rejects ready and makes update throw', async (method) => {
+  test.each(['meshChunk', 'surveyChunk'])('in %s rejects ready and makes update throw', async (method) => {
     const broken = () => {
       throw new Error('out of rock');
     };

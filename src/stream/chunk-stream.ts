@@ -1,23 +1,29 @@
 import { checkPoint } from '../math/check.ts';
 import { KarstError } from '../math/error.ts';
 import type { Vec3 } from '../math/space.ts';
-import { type ChunkKey, chunkBox, chunkSize } from '../mesh/chunk.ts';
+import { chunkSize } from '../mesh/chunk.ts';
+import type { WaterSheet } from '../world/water-sheet.ts';
 import type { World } from '../world/world.ts';
+import { type CavernousWorld, Caves } from './caves.ts';
 import { ChunkPool, type ChunkPoolOptions } from './chunk-pool.ts';
-import { Cut, type Pausing } from './cut.ts';
-import type { DrawnChunk, DrawnChunks } from './drawn.ts';
-import { distanceBetween, Focus, type Reach } from './focus.ts';
+import { planCut } from './cut.ts';
+import type { DrawnChunks } from './drawn.ts';
+import { distanceBetween, Focus, type Scale, scaleOf } from './focus.ts';
 import type { ChunkMesher, WorldDescription } from './jobs.ts';
 import { nextTask } from './next-task.ts';
+import { Octree } from './octree.ts';
 import { checkRange } from './options.ts';
-import { type Resident, Residents } from './residents.ts';
+import { Residents } from './residents.ts';
+import { Step } from './step.ts';
 
 /** What a stream needs of a world. */
-export type StreamedWorld = ChunkMesher & WorldDescription & Pick<World, 'voxelSize' | 'classify'>;
+export type StreamedWorld = ChunkMesher & WorldDescription & CavernousWorld & Pick<World, 'voxelSize'>;
 
 export interface ChunkStreamOptions extends ChunkPoolOptions {
   /** Metres from the eye within which there is always ground. */
   readonly viewDistance?: number;
+  /** Metres from an eye underground within which the strata's caves are meshed. */
+  readonly caveDistance?: number;
   /** A chunk splits when the eye is within this many of its widths: 1 to 8. Triangles grow as its square. */
   readonly detail?: number;
   /** Meshes that are no longer drawn are kept, in case the eye returns, while all meshes fit in this. */
@@ -25,41 +31,50 @@ export interface ChunkStreamOptions extends ChunkPoolOptions {
 }
 
 export const CHUNK_STREAM_DEFAULTS = Object.freeze({
-  viewDistance: 4096,
+  viewDistance: 16_000,
+  caveDistance: 150,
   detail: 2,
-  budgetBytes: 160 * 1024 * 1024,
+  budgetBytes: 96 * 1024 * 1024,
 });
 
 export interface ChunkStreamStats {
-  /** Chunks that are queued or being meshed. */
+  /** Jobs that are queued or running. */
   readonly pending: number;
-  /** Chunks meshed so far, counting those that had no surface. */
+  /** Meshes made so far, counting those that proved empty. */
   readonly meshed: number;
   /** The size of all meshes in memory, drawn or not. */
   readonly residentBytes: number;
 }
 
+/** A place that is kept meshed besides the eye's: another player, or the far end of a teleport. */
+export interface Anchor {
+  /** Says where it is now, in world metres. It is cheap enough for every frame. */
+  move(position: Vec3): void;
+  /** Resolves when its place is at full detail; rejects on a failure, `release` or `dispose`. */
+  ready(): Promise<void>;
+  release(): void;
+}
+
 /** Another step is planned when each worker has fewer jobs than this left, so that none runs dry. */
-const LOW_WATER_JOBS = 32;
-const MAX_STEPS_AHEAD = 8;
+const LOW_WATER_JOBS = 16;
+const MAX_STEPS_AHEAD = 3;
 
 /** Steps are stale once the eye is this many times the radius of full detail from where they were planned. */
 const STALE_RADII = 2;
 
-/** Planning runs for a slice, then lets frames through. When frames are slow, a slice is a share of the wait. */
-const SLICE = { minMs: 2, maxMs: 50, shareOfWait: 1 / 4 };
+const MAX_DISTANCE = 100_000;
+const EYE = Symbol('eye');
 
-/** A cut and its meshes. It is drawn when all of them are ready, and not before. */
-interface Step {
-  readonly cut: Cut;
-  readonly residents: readonly Resident[];
-  /** Residents before this index are known to be ready. */
-  checked: number;
+interface Waiter {
+  /** Whose place it waits for; undefined for all of them. */
+  readonly anchor: Anchor | undefined;
+  resolve(): void;
+  reject(error: Error): void;
 }
 
 /**
- * Keeps the ground around an eye meshed: coarse first, then finer from the eye outwards, with no crack at
- * any moment. It knows nothing of renderers.
+ * Keeps the ground around an eye meshed: coarse first, then finer, with no crack at any moment. It knows
+ * nothing of renderers.
  *
  * @example
  * const stream = new ChunkStream(world, { viewDistance: 2000 });
@@ -71,38 +86,40 @@ interface Step {
 export class ChunkStream {
   /** Metres from the eye within which there is always ground. */
   readonly viewDistance: number;
+  /** Where the caves begin, and how far into them there are meshes. */
+  readonly caves: Caves;
 
-  readonly #reach: Reach;
-  readonly #isMixed: (key: ChunkKey) => boolean;
+  readonly #scale: Scale;
   readonly #pool: ChunkPool;
+  readonly #octree: Octree;
   readonly #residents: Residents;
 
-  #focus: Focus | undefined;
-  #planning: Pausing<Cut> | undefined;
-  #isSliceDue = false;
+  readonly #foci = new Map<Anchor | typeof EYE, Focus>();
+  #isPlanning = false;
   /** Planned but not yet drawn, in order. */
   readonly #steps: Step[] = [];
   #drawnStep: Step | undefined;
   #drawn: DrawnChunks = new Map();
-  #progress = 0;
+  #water: DrawnChunks<WaterSheet> = new Map();
   #hasSkipped = false;
 
-  readonly #waiters: { resolve(): void; reject(error: Error): void }[] = [];
+  readonly #waiters = new Set<Waiter>();
   #failure: Error | undefined;
 
   constructor(world: StreamedWorld, options: ChunkStreamOptions = {}) {
     const {
       viewDistance = CHUNK_STREAM_DEFAULTS.viewDistance,
+      caveDistance = CHUNK_STREAM_DEFAULTS.caveDistance,
       detail = CHUNK_STREAM_DEFAULTS.detail,
       budgetBytes = CHUNK_STREAM_DEFAULTS.budgetBytes,
     } = options;
-    const { voxelSize } = world;
-    this.viewDistance = checkRange('viewDistance', viewDistance, 1, 100_000);
-    this.#reach = { voxelSize, viewDistance, detail: checkRange('detail', detail, 1, 8) };
+    this.viewDistance = checkRange('viewDistance', viewDistance, 1, MAX_DISTANCE);
+    this.caves = new Caves(world, Math.min(checkRange('caveDistance', caveDistance, 1, 1000), viewDistance));
+    this.#scale = scaleOf(world.voxelSize, checkRange('detail', detail, 1, 8), viewDistance, this.caves);
     checkRange('budgetBytes', budgetBytes, 0, Infinity);
 
-    this.#isMixed = (key) => world.classify(chunkBox(key, voxelSize)) === 'mixed';
     this.#pool = new ChunkPool(world, options);
+    this.#octree = new Octree(this.#scale, (requests) => this.#pool.survey(requests));
     this.#residents = new Residents(
       this.#pool,
       budgetBytes,
@@ -111,14 +128,24 @@ export class ChunkStream {
     );
   }
 
-  /** The chunks to draw now. It is the same object until they change; `diffChunks` tells how they did. */
+  /** The ground to draw now. It is the same object until it changes; `diffChunks` tells how it did. */
   get drawn(): DrawnChunks {
     return this.#drawn;
   }
 
-  /** An estimate, from 0 to 1, of how much of this place is at full detail. It is 1 only when all is. */
+  /** The water that goes with `drawn`. The two change together. */
+  get water(): DrawnChunks<WaterSheet> {
+    return this.#water;
+  }
+
+  /** An estimate, from 0 to 1, of how much of what is wanted is at full detail. It is 1 only when all is. */
   get progress(): number {
-    return this.#isSettled() ? 1 : this.#progress;
+    if (this.#isFinal(this.#drawnStep)) return 1;
+    const levels = this.#scale.rootLevel + 1;
+    const [next] = this.#steps;
+    const from = this.#drawnStep && !this.#hasSkipped ? this.#drawnStep.cut.levelsLeft : levels;
+    const left = next ? from + (next.cut.levelsLeft - from) * next.shareReady : from;
+    return Math.min(0.99, 1 - left / levels);
   }
 
   get stats(): ChunkStreamStats {
@@ -129,60 +156,103 @@ export class ChunkStream {
     };
   }
 
+  /** Whether `drawn` has the finest ground around a position. Where it has not, the position may be under it. */
+  isDetailedAt(position: Vec3): boolean {
+    return this.#drawnStep?.cut.levelsLeft === 0 && this.#isPlannedNear(this.#drawnStep, position);
+  }
+
   /** Says where the eye is, in world metres. It is cheap enough for every frame, and throws any failure. */
   update(eye: Vec3): void {
     if (this.#failure) throw this.#failure;
     checkPoint(eye, 'eye');
-
-    const focus = this.#focus?.follow(eye) ?? Focus.at(eye, this.#reach);
-    if (focus === this.#focus) return;
-    this.#focus = focus;
-    this.#skipStaleSteps(eye);
-    this.#advance();
+    this.#follow(EYE, eye, this.viewDistance);
   }
 
-  /** Resolves when the place of the last `update` is at full detail; rejects on a failure or on `dispose`. */
+  /**
+   * Keeps another place meshed, out to `distance` metres, until it is released. Its chunks join `drawn`.
+   *
+   * @param distance At most the view distance, which is the default.
+   */
+  addAnchor(position: Vec3, distance = this.viewDistance): Anchor {
+    checkRange('distance', distance, 1, this.viewDistance);
+    const released = (): KarstError => new KarstError('This anchor has been released');
+    const place = (at: Vec3): void => {
+      if (this.#failure) throw this.#failure;
+      checkPoint(at, 'position');
+      this.#follow(anchor, at, distance);
+    };
+    const anchor: Anchor = {
+      move: (to) => {
+        if (!this.#foci.has(anchor)) throw released();
+        place(to);
+      },
+      ready: () => (this.#foci.has(anchor) ? this.#wait(anchor) : Promise.reject(released())),
+      release: () => {
+        this.#foci.delete(anchor);
+        for (const waiter of this.#waiters) {
+          if (waiter.anchor === anchor && this.#waiters.delete(waiter)) waiter.reject(released());
+        }
+        this.#advance();
+      },
+    };
+    place(position);
+    return anchor;
+  }
+
+  /** Resolves when the eye's place and every anchor's are at full detail; rejects on a failure or on `dispose`. */
   async ready(): Promise<void> {
-    if (this.#failure) throw this.#failure;
-    if (!this.#focus) throw new KarstError('The stream has no eye yet: call update(eye) before ready()');
-    if (this.#isSettled()) return;
-    return new Promise((resolve, reject) => this.#waiters.push({ resolve, reject }));
+    if (!this.#failure && this.#foci.size === 0)
+      throw new KarstError('The stream has no eye yet: call update(eye) before ready()');
+    return this.#wait(undefined);
   }
 
   /** Stops the workers and lets go of every mesh. */
   dispose(): void {
     this.#fail(new KarstError('This chunk stream has been disposed'));
     this.#residents.clear();
+    this.#octree.plant([]);
     this.#drawnStep = undefined;
     this.#drawn = new Map();
+    this.#water = new Map();
   }
 
+  #follow(owner: Anchor | typeof EYE, position: Vec3, distance: number): void {
+    const before = this.#foci.get(owner);
+    const focus = before?.follow(position) ?? Focus.at(position, distance, this.#scale);
+    if (focus === before) return;
+    this.#foci.set(owner, focus);
+    if (owner === EYE) this.#skipStaleSteps(position);
+    this.#advance();
+  }
+
+  #wait(anchor: Anchor | undefined): Promise<void> {
+    if (this.#failure) return Promise.reject(this.#failure);
+    return new Promise((resolve, reject) => {
+      this.#waiters.add({ anchor, resolve, reject });
+      this.#advance();
+    });
+  }
+
+  /** Whether a step holds all that is wanted now, and nothing else. */
   #isFinal(step: Step | undefined): boolean {
-    return step !== undefined && step.cut.focus === this.#focus && step.cut.detailedTo === Infinity;
-  }
-
-  #isSettled(): boolean {
-    return this.#isFinal(this.#drawnStep);
+    if (step?.cut.foci.length !== this.#foci.size) return false;
+    for (const focus of this.#foci.values()) if (!step.satisfies(focus)) return false;
+    return true;
   }
 
   /** Draws the steps that have become whole, and sees that planning goes on. */
   #advance(): void {
-    while (this.#steps.length > 0 && isWhole(this.#steps[0])) this.#draw(this.#steps.shift() as Step);
-    if (this.#isSettled()) for (const { resolve } of this.#waiters.splice(0)) resolve();
-    if (this.#isSliceDue || !this.#needsPlanning()) return;
+    while (this.#steps[0]?.shareReady === 1) this.#draw(this.#steps.shift() as Step);
+    for (const waiter of this.#waiters) {
+      const focus = waiter.anchor && this.#foci.get(waiter.anchor);
+      const isReady = focus ? this.#drawnStep?.satisfies(focus) : this.#isFinal(this.#drawnStep);
+      if (isReady && this.#waiters.delete(waiter)) waiter.resolve();
+    }
+    if (this.#isPlanning || !this.#needsPlanning()) return;
 
-    this.#isSliceDue = true;
-    const askedAt = performance.now();
-    nextTask(() => {
-      this.#isSliceDue = false;
-      const sliceMs = SLICE.shareOfWait * (performance.now() - askedAt);
-      try {
-        if (this.#needsPlanning()) this.#plan(Math.min(SLICE.maxMs, Math.max(SLICE.minMs, sliceMs)));
-        this.#advance();
-      } catch (error) {
-        this.#fail(error as Error);
-      }
-    });
+    this.#isPlanning = true;
+    // In a task of its own, so that it never adds to the frame that moved the eye.
+    nextTask(() => this.#plan().catch((error) => this.#fail(error)));
   }
 
   #needsPlanning(): boolean {
@@ -192,64 +262,43 @@ export class ChunkStream {
     );
   }
 
-  #plan(sliceMs: number): void {
-    const deadline = performance.now() + sliceMs;
-    const latest = this.#steps.at(-1) ?? this.#drawnStep;
-    this.#planning ??= Cut.plan(this.#focus as Focus, this.#isMixed, latest?.cut);
-    let turn = this.#planning.next();
-    while (!turn.done && performance.now() < deadline) turn = this.#planning.next();
-    if (!turn.done) return;
+  async #plan(): Promise<void> {
+    const cut = await planCut(this.#octree, [...this.#foci.values()], this.#scale);
+    if (this.#failure) return;
+    this.#steps.push(new Step(cut, this.#residents));
+    this.#isPlanning = false;
+    this.#advance();
+  }
 
-    this.#planning = undefined;
-    const cut = turn.value;
-    const residents = this.#residents.hold(cut.leaves(), ({ request }) => cut.focus.distanceTo(request));
-    this.#steps.push({ cut, residents, checked: 0 });
+  #isPlannedNear({ cut }: Step, position: Vec3): boolean {
+    const { detail, voxelSize } = this.#scale;
+    const limit = STALE_RADII * detail * chunkSize(1, voxelSize);
+    return cut.foci.some((focus) => distanceBetween(focus.eye, position) <= limit);
   }
 
   #skipStaleSteps(eye: Vec3): void {
-    const { detail, voxelSize } = this.#reach;
     const oldest = this.#steps[0] ?? this.#drawnStep;
-    const limit = STALE_RADII * detail * chunkSize(1, voxelSize);
-    if (!oldest || distanceBetween(oldest.cut.focus.eye, eye) <= limit) return;
+    if (!oldest || this.#isPlannedNear(oldest, eye)) return;
 
     // Never skip everything twice running, or an eye that outpaces the workers would see nothing new.
-    if (this.#hasSkipped && this.#steps.length <= 1) return;
-    for (const { residents } of this.#steps.splice(this.#hasSkipped ? 1 : 0))
-      this.#residents.release(residents);
-    this.#planning = undefined;
+    for (const step of this.#steps.splice(this.#hasSkipped ? 1 : 0)) step.release();
     this.#hasSkipped = true;
-    this.#progress = 0;
   }
 
   #draw(step: Step): void {
-    const drawn = new Map<string, DrawnChunk>();
-    let hasEntrants = false;
-    for (const { id, residency } of step.residents) {
-      if (residency.state !== 'ready' || !residency.chunk) continue;
-      drawn.set(id, residency.chunk);
-      hasEntrants ||= !this.#drawn.has(id);
-    }
-    if (hasEntrants || drawn.size !== this.#drawn.size) this.#drawn = drawn;
-
-    if (this.#drawnStep) this.#residents.release(this.#drawnStep.residents);
+    this.#drawn = step.chunks('ground', this.#drawn);
+    this.#water = step.chunks('water', this.#water);
+    this.#drawnStep?.release();
     this.#drawnStep = step;
     this.#hasSkipped = false;
-    // Each doubling of the distance is one more level, and about as much work again.
-    const levelsTo = (metres: number): number => Math.log2(2 + metres / chunkSize(0, this.#reach.voxelSize));
-    this.#progress = Math.min(0.99, levelsTo(step.cut.detailedTo) / levelsTo(this.viewDistance));
   }
 
   #fail(error: Error): void {
     if (this.#failure) return;
     this.#failure = error;
     this.#pool.dispose();
-    this.#planning = undefined;
     this.#steps.length = 0;
-    for (const { reject } of this.#waiters.splice(0)) reject(error);
+    for (const { reject } of this.#waiters) reject(error);
+    this.#waiters.clear();
   }
-}
-
-function isWhole(step: Step): boolean {
-  while (step.residents[step.checked]?.residency.state === 'ready') step.checked++;
-  return step.checked === step.residents.length;
 }

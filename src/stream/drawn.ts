@@ -2,19 +2,19 @@ import type { ChunkKey } from '../mesh/chunk.ts';
 import type { ChunkMesh } from '../world/world.ts';
 
 /** A chunk that has a surface. */
-export interface DrawnChunk {
+export interface DrawnChunk<Mesh = ChunkMesh> {
   /** Stands for this exact mesh: the same key with other seams has another id. */
   readonly id: string;
   readonly key: ChunkKey;
-  readonly mesh: ChunkMesh;
+  readonly mesh: Mesh;
 }
 
 /** Chunks by id, which together are closed. A set never changes: the stream replaces it with another. */
-export type DrawnChunks = ReadonlyMap<string, DrawnChunk>;
+export type DrawnChunks<Mesh = ChunkMesh> = ReadonlyMap<string, DrawnChunk<Mesh>>;
 
-export interface ChunkChanges {
-  readonly entered: readonly DrawnChunk[];
-  readonly left: readonly DrawnChunk[];
+export interface ChunkChanges<Mesh = ChunkMesh> {
+  readonly entered: readonly DrawnChunk<Mesh>[];
+  readonly left: readonly DrawnChunk<Mesh>[];
 }
 
 /**
@@ -24,7 +24,7 @@ export interface ChunkChanges {
  * const { entered, left } = diffChunks(shown, stream.drawn); // free while nothing changes
  * shown = stream.drawn;
  */
-export function diffChunks(before: DrawnChunks, after: DrawnChunks): ChunkChanges {
+export function diffChunks<Mesh>(before: DrawnChunks<Mesh>, after: DrawnChunks<Mesh>): ChunkChanges<Mesh> {
   if (before === after) return { entered: [], left: [] };
   return {
     entered: [...after.values()].filter(({ id }) => !before.has(id)),

@@ -1,16 +1,34 @@
 // What is wanted: a pure function of the eye's path, in which neither time nor finished work has a part.
 import { type Vec3, WORLD_LIMIT } from '../math/space.ts';
 import { type ChunkKey, chunkSize } from '../mesh/chunk.ts';
+import type { ChunkContents } from '../world/chunks.ts';
+import { coarsestLevelWith } from '../world/resolution.ts';
+import type { CaveSight, Caves } from './caves.ts';
 
-/** How finely, and how far, ground is wanted. */
-export interface Reach {
+/** What all the foci of a stream share. */
+export interface Scale {
   readonly voxelSize: number;
-  readonly viewDistance: number;
   readonly detail: number;
+  /** The level of the coarsest chunks. */
+  readonly rootLevel: number;
+  /** The coarsest levels that show the strata, and the routes down to them. */
+  readonly caveLevel: number;
+  readonly routeLevel: number;
+  readonly caves: Caves;
 }
 
 /** A level's idea of the eye lags by up to this share of its chunk size, so that pacing changes nothing. */
 const SLACK = 1 / 4;
+
+export function scaleOf(voxelSize: number, detail: number, viewDistance: number, caves: Caves): Scale {
+  // The roots are one level coarser than the horizon needs, so that the first picture takes few of them.
+  let rootLevel = 0;
+  while (detail * chunkSize(rootLevel, voxelSize) < viewDistance) rootLevel++;
+  const [caveLevel, routeLevel] = (['strata', 'routes'] as const).map((feature) =>
+    caves.ceiling === -Infinity ? Infinity : coarsestLevelWith(feature, voxelSize),
+  );
+  return { voxelSize, detail, rootLevel, caveLevel, routeLevel, caves };
+}
 
 export function distanceBetween(a: Vec3, b: Vec3): number {
   return lengthOf(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
@@ -18,22 +36,23 @@ export function distanceBetween(a: Vec3, b: Vec3): number {
 
 const lengthOf = (x: number, y: number, z: number): number => Math.sqrt(x * x + y * y + z * z);
 
-/** The place that detail is centred on. It never changes; `follow` gives another when the eye has strayed. */
+/** A place that detail is centred on. It never changes; `follow` gives another when the eye has strayed. */
 export class Focus {
-  readonly #reach: Reach;
+  readonly #scale: Scale;
+  readonly #viewDistance: number;
   /** Where each level takes the eye to be, from level 0 to that of the roots. */
   readonly #eyes: readonly Vec3[];
+  readonly #caveSight: CaveSight;
 
-  private constructor(reach: Reach, eyes: readonly Vec3[]) {
-    this.#reach = reach;
+  private constructor(scale: Scale, viewDistance: number, eyes: readonly Vec3[]) {
+    this.#scale = scale;
+    this.#viewDistance = viewDistance;
     this.#eyes = eyes;
+    this.#caveSight = scale.caves.sightFrom(eyes[0][1]);
   }
 
-  static at([x, y, z]: Vec3, reach: Reach): Focus {
-    const eyes: Vec3[] = [[x, y, z]];
-    // A level is drawn out to where its parents stop splitting. The first to span the view holds the roots.
-    while (reach.detail * chunkSize(eyes.length, reach.voxelSize) < reach.viewDistance) eyes.push(eyes[0]);
-    return new Focus(reach, eyes);
+  static at([x, y, z]: Vec3, viewDistance: number, scale: Scale): Focus {
+    return new Focus(scale, viewDistance, new Array<Vec3>(scale.rootLevel + 1).fill([x, y, z]));
   }
 
   get eye(): Vec3 {
@@ -47,7 +66,7 @@ export class Focus {
     const eyes = this.#eyes.map(
       (from, level): Vec3 => (hasStrayed(from, level) ? [eye[0], eye[1], eye[2]] : from),
     );
-    return new Focus(this.#reach, eyes);
+    return new Focus(this.#scale, this.#viewDistance, eyes);
   }
 
   /** Metres from the eye to the nearest point of a chunk. */
@@ -55,19 +74,40 @@ export class Focus {
     return this.#gap(key, this.eye);
   }
 
-  /** Whether a chunk is too coarse for its distance. If it is, so are its ancestors. */
-  wantsSplit(key: ChunkKey): boolean {
+  /** Whether some of a chunk is within reach, whatever it holds. */
+  sees(key: ChunkKey): boolean {
+    return this.#seesLandscapeIn(key) || this.#seesStrataIn(key);
+  }
+
+  /** Whether a chunk with these contents has something to show, or finer chunks in it may have. */
+  needs(key: ChunkKey, { ground, water, landscape }: ChunkContents): boolean {
+    if (landscape && this.#seesLandscapeIn(key)) return true;
+    return ((ground || water) && this.#seesStrataIn(key)) || (this.#missesCavesIn(key) && this.sees(key));
+  }
+
+  /** Whether a chunk leaves out caves that may be in sight. Its survey then says nothing of them. */
+  #missesCavesIn(key: ChunkKey): boolean {
+    const { caveLevel, routeLevel, caves } = this.#scale;
     return (
-      key.level > 0 && this.#gap(key, this.#eyes[key.level]) < this.#reach.detail * this.#sizeOf(key.level)
+      (key.level > caveLevel && this.#seesStrataIn(key)) ||
+      (key.level > routeLevel && this.#isWithin(key, caves.distance))
     );
+  }
+
+  /** Whether a chunk is too coarse for its distance, or for the caves in it. */
+  wantsSplit(key: ChunkKey): boolean {
+    const { level } = key;
+    if (level === 0) return false;
+    const isNear = this.#gap(key, this.#eyes[level]) < this.#scale.detail * this.#sizeOf(level);
+    return (isNear || this.#missesCavesIn(key)) && this.sees(key);
   }
 
   /** The coarsest chunks, which between them hold everything within the view distance. */
   rootKeys(): ChunkKey[] {
-    const level = this.#eyes.length - 1;
+    const level = this.#scale.rootLevel;
     const size = this.#sizeOf(level);
     const eye = this.#eyes[level];
-    const radius = this.#reach.viewDistance + SLACK * size;
+    const radius = this.#viewDistance + SLACK * size;
     // One chunk short of the world's end, which leaves room for the mesher's halo.
     const limit = Math.floor(WORLD_LIMIT / size) - 1;
     const first = eye.map((at) => Math.max(-limit, Math.floor((at - radius) / size)));
@@ -79,11 +119,31 @@ export class Focus {
         for (let x = first[0]; x <= last[0]; x++) keys.push({ x, y, z, level });
       }
     }
-    return keys.filter((key) => this.#gap(key, eye) < radius);
+    return keys.filter((key) => this.sees(key));
+  }
+
+  /** Whether some of a chunk is above the caves, and within the view distance. */
+  #seesLandscapeIn(key: ChunkKey): boolean {
+    const top = (key.y + 1) * this.#sizeOf(key.level);
+    return top > this.#scale.caves.ceiling && this.#isWithin(key, this.#viewDistance);
+  }
+
+  /** Whether some of a chunk is among the caves that may be in sight. */
+  #seesStrataIn(key: ChunkKey): boolean {
+    const { radius, bottom, top } = this.#caveSight;
+    const size = this.#sizeOf(key.level);
+    if (radius <= 0 || key.y * size >= Math.min(top, this.#scale.caves.ceiling)) return false;
+    const isBelow = Math.min((key.y + 1) * size, this.#scale.caves.ceiling) <= bottom;
+    return !isBelow && this.#isWithin(key, Math.min(radius, this.#viewDistance));
+  }
+
+  /** True for every chunk within `metres` of the real eye, however far this level's idea of it lags. */
+  #isWithin(key: ChunkKey, metres: number): boolean {
+    return this.#gap(key, this.#eyes[key.level]) < metres + SLACK * this.#sizeOf(key.level);
   }
 
   #sizeOf(level: number): number {
-    return chunkSize(level, this.#reach.voxelSize);
+    return chunkSize(level, this.#scale.voxelSize);
   }
 
   #gap({ x, y, z, level }: ChunkKey, eye: Vec3): number {

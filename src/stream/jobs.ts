@@ -1,22 +1,31 @@
 // What a pool and its workers say to each other, and the worker's side of it.
 import { KarstError } from '../math/error.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
-import type { ChunkMesh, World } from '../world/world.ts';
+import type { World } from '../world/world.ts';
 import { nextTask } from './next-task.ts';
 
 /** What a job needs of a world. A mesh must own its arrays, because a worker gives them away. */
-export type ChunkMesher = Pick<World, 'meshChunk'>;
+export type ChunkMesher = Pick<World, 'meshChunk' | 'meshWater' | 'surveyChunk'>;
+
+/** What a worker can be asked to do. */
+export type Task =
+  { kind: 'ground' | 'water'; request: ChunkRequest } | { kind: 'survey'; requests: readonly ChunkRequest[] };
+
+function perform(world: ChunkMesher, task: Task): unknown {
+  if (task.kind === 'survey') return task.requests.map((request) => world.surveyChunk(request));
+  return task.kind === 'ground' ? world.meshChunk(task.request) : world.meshWater(task.request);
+}
 
 /** All that a worker needs to rebuild a world. */
 export type WorldDescription = Pick<World, 'recipe' | 'seed'>;
 
 export type Order =
   | { type: 'open'; world: WorldDescription }
-  | { type: 'mesh'; id: number; request: ChunkRequest }
+  | { type: 'run'; id: number; task: Task }
   | { type: 'drop'; id: number };
 
 export type Reply =
-  | { type: 'meshed'; id: number; mesh: ChunkMesh | null }
+  | { type: 'done'; id: number; result: unknown }
   | { type: 'failed'; id: number; error: Error; isKarstError: boolean };
 
 /** A pool's end of a worker. */
@@ -38,12 +47,15 @@ export function buffersIn(value: unknown, found = new Set<ArrayBuffer>()): Set<A
   return found;
 }
 
-/** Carries out orders. It runs one job a task, in order, so that a drop can overtake its job. */
+/**
+ * Carries out orders: surveys first, since plans wait on them, and otherwise in order. It reads its messages
+ * between jobs, so that a drop can overtake its job.
+ */
 export function serveJobs(
   open: (world: WorldDescription) => ChunkMesher,
   reply: (reply: Reply, transfer: ArrayBuffer[]) => void,
 ): { receive(order: Order): void; stop(): void } {
-  const queue = new Map<number, ChunkRequest>();
+  const queue = new Map<number, Task>();
   let world: ChunkMesher;
   let scheduled = false;
 
@@ -52,17 +64,18 @@ export function serveJobs(
     scheduled = true;
     nextTask(() => {
       scheduled = false;
-      const [first] = queue;
+      const jobs = [...queue];
+      const first = jobs.find(([, { kind }]) => kind === 'survey') ?? jobs[0];
       if (first) run(...first);
       schedule();
     });
   }
 
-  function run(id: number, request: ChunkRequest): void {
+  function run(id: number, task: Task): void {
     queue.delete(id);
     try {
-      const mesh = world.meshChunk(request);
-      reply({ type: 'meshed', id, mesh }, [...buffersIn(mesh)]);
+      const result = perform(world, task);
+      reply({ type: 'done', id, result }, [...buffersIn(result)]);
     } catch (thrown) {
       const error = thrown instanceof Error ? thrown : new Error(String(thrown));
       // An error's class does not survive the trip between threads.
@@ -72,7 +85,7 @@ export function serveJobs(
 
   function receive(order: Order): void {
     if (order.type === 'open') world = open(order.world);
-    else if (order.type === 'mesh') queue.set(order.id, order.request);
+    else if (order.type === 'run') queue.set(order.id, order.task);
     else queue.delete(order.id);
     schedule();
   }

@@ -1,3 +1,4 @@
+import type { WaterSheet } from '../world/water-sheet.ts';
 import type { ChunkMesh } from '../world/world.ts';
 import type { ChunkJob, ChunkPool } from './chunk-pool.ts';
 import type { Leaf } from './cut.ts';
@@ -7,12 +8,15 @@ import { buffersIn } from './jobs.ts';
 /** Charged for every resident besides its arrays, so that chunks with no surface are evicted too. */
 const RECORD_BYTES = 512;
 
+type Mesh = ChunkMesh | WaterSheet;
+
 export type Residency =
-  | { readonly state: 'meshing'; readonly job: ChunkJob }
-  | { readonly state: 'ready'; readonly chunk: DrawnChunk | null; readonly bytes: number };
+  | { readonly state: 'meshing'; readonly job: ChunkJob<Mesh | null> }
+  | { readonly state: 'ready'; readonly chunk: DrawnChunk<Mesh> | null; readonly bytes: number };
 
 export interface Resident {
   readonly id: string;
+  readonly kind: Leaf['kind'];
   residency: Residency;
   holders: number;
 }
@@ -78,16 +82,18 @@ export class Residents {
   }
 
   #request(leaf: Leaf): Resident {
-    const job = this.#pool.submit(leaf.request);
-    const resident: Resident = { id: leaf.id, residency: { state: 'meshing', job }, holders: 1 };
-    this.#byId.set(leaf.id, resident);
+    const { id, kind, request } = leaf;
+    const job: ChunkJob<Mesh | null> =
+      kind === 'water' ? this.#pool.submitWater(request) : this.#pool.submit(request);
+    const resident: Resident = { id, kind, residency: { state: 'meshing', job }, holders: 1 };
+    this.#byId.set(id, resident);
     job.result.then((mesh) => {
-      if (mesh !== undefined && this.#byId.get(leaf.id) === resident) this.#admit(resident, leaf, mesh);
+      if (mesh !== undefined && this.#byId.get(id) === resident) this.#admit(resident, leaf, mesh);
     }, this.#onFailure);
     return resident;
   }
 
-  #admit(resident: Resident, { id, request: { x, y, z, level } }: Leaf, mesh: ChunkMesh | null): void {
+  #admit(resident: Resident, { id, request: { x, y, z, level } }: Leaf, mesh: Mesh | null): void {
     const bytes = [...buffersIn(mesh)].reduce((sum, buffer) => sum + buffer.byteLength, RECORD_BYTES);
     resident.residency = { state: 'ready', chunk: mesh && { id, key: { x, y, z, level }, mesh }, bytes };
     this.bytes += bytes;

@@ -1,5 +1,5 @@
 import { BatchedMesh, BufferAttribute, BufferGeometry, type Material, Matrix4, Sphere } from 'three/webgpu';
-import type { GeometryPool, PooledChunk } from './geometry-pool.ts';
+import type { PooledChunk } from './mesh-pool.ts';
 
 /** An entry in the list that `BatchedMesh` hands to a custom sort. `index` names the instance's matrix. */
 interface DrawRange {
@@ -22,8 +22,9 @@ export class ChunkBatch extends BatchedMesh {
   readonly #ranges: DrawRange[] = [];
   readonly #placeholder: BufferGeometry;
 
-  constructor(pool: GeometryPool, material: Material) {
-    super(64, 0, 0, material);
+  /** @param capacity Chunks to start with room for. Growing makes three.js build the material's shader again. */
+  constructor(pool: { readonly geometry: BufferGeometry }, material: Material, capacity = 64) {
+    super(capacity, 0, 0, material);
     // three.js r188 has no other multi-draw for both back ends, but a BatchedMesh neither shares its buffers
     // nor reuses freed ranges. So its instances are hidden and only hold matrices, and the custom sort,
     // which may rewrite the draw list, supplies the pool's ranges.

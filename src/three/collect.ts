@@ -1,20 +1,27 @@
 import { type Camera, Frustum, Matrix4, Vector3 } from 'three/webgpu';
-import type { PooledChunk } from './geometry-pool.ts';
+import type { PooledChunk } from './mesh-pool.ts';
 
 const frustum = new Frustum();
 const viewProjection = new Matrix4();
 const eye = new Vector3();
 
-/** Lists the chunks that the camera can see, nearest first, so that hidden ground fails the depth test unshaded. */
-export function collectVisible(chunks: Iterable<PooledChunk>, camera: Camera): PooledChunk[] {
+/**
+ * Lists the chunks that the camera can see within `reach` metres, nearest first, so that hidden ground fails the
+ * depth test unshaded.
+ */
+export function collectVisible(
+  chunks: Iterable<PooledChunk>,
+  camera: Camera,
+  reach = Infinity,
+): PooledChunk[] {
   viewProjection.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
   frustum.setFromProjectionMatrix(viewProjection, camera.coordinateSystem, camera.reversedDepth);
   eye.setFromMatrixPosition(camera.matrixWorld);
 
   const visible: { chunk: PooledChunk; distance: number }[] = [];
   for (const chunk of chunks) {
-    if (frustum.intersectsBox(chunk.bounds))
-      visible.push({ chunk, distance: chunk.bounds.distanceToPoint(eye) });
+    const distance = chunk.bounds.distanceToPoint(eye);
+    if (distance <= reach && frustum.intersectsBox(chunk.bounds)) visible.push({ chunk, distance });
   }
   // Ties are broken by place, so that the picture does not depend on which worker finished first.
   visible.sort((a, b) => a.distance - b.distance || comparePlaces(a.chunk, b.chunk));

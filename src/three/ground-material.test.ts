@@ -3,10 +3,13 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { lacksChromium } from '../../test/support/browser.ts';
 import { meanColor, psnr } from '../../test/support/pictures.ts';
 import { tile } from '../../test/support/tiles.ts';
+import { field, openWorld } from '../index.ts';
 import { createHeadlessRenderer, type HeadlessRenderer } from '../node/headless-renderer.ts';
+import { Caves } from '../stream/caves.ts';
 import { ChunkBatch } from './chunk-batch.ts';
 import { GeometryPool } from './geometry-pool.ts';
 import { GroundMaterial } from './ground-material.ts';
+import { Murk } from './murk.ts';
 import { createNoiseVolumes } from './noise-volumes.ts';
 
 const [GRASS, SNOW, ROCK, LIMESTONE, BASALT, CRYSTAL] = [0, 3, 4, 5, 6, 7];
@@ -17,7 +20,9 @@ const [LEVEL, STEEP] = [
 
 describe.skipIf(lacksChromium)('the ground', () => {
   const pool = new GeometryPool(256);
-  const batch = new ChunkBatch(pool, new GroundMaterial(createNoiseVolumes()));
+  const world = openWorld({ density: field.y });
+  const murk = new Murk(world, new Caves(world, 150));
+  const batch = new ChunkBatch(pool, new GroundMaterial(createNoiseVolumes(), murk));
   const sun = new DirectionalLight();
   const sky = new HemisphereLight();
   const torch = new PointLight();

@@ -2,27 +2,21 @@
 import {
   attribute,
   color,
-  Fn,
-  If,
   mix,
   normalGeometry,
   normalViewGeometry,
-  positionLocal,
   positionView,
   positionViewDirection,
   smoothstep,
-  texture3D,
-  uniform,
   vec3,
   vec4,
 } from 'three/tsl';
-import { type Data3DTexture, Euler, Matrix3, Matrix4, type Node, Vector3 } from 'three/webgpu';
-import { FEATURES_PER_TILE, type NoiseVolumes } from './noise-volumes.ts';
+import type { Node } from 'three/webgpu';
+import { type Layer, sampleLayer } from './noise-layer.ts';
+import type { NoiseVolumes } from './noise-volumes.ts';
 
 type Float = Node<'float'>;
 type Triple = Node<'vec3'>;
-/** `xyz` is a slope and `w` a value, each about ±1, and zero where the layer is too fine to see. */
-type Layer = Node<'vec4'>;
 
 /** The shading inputs of one pixel of ground. Colours are linear. */
 export interface GroundSurface {
@@ -40,58 +34,17 @@ const pixelMetres = positionView
   .div(normalViewGeometry.dot(positionViewDirection).abs().max(0.04).sqrt())
   .toVar();
 
-interface LayerOptions {
-  /** The width of a feature, in metres. */
-  size: number;
-  /** Height over width. Flat features lie nearly level, as beds of rock do. */
-  aspect?: number;
-  /** Moves the pattern, in features, to bend its straight edges. */
-  bend?: Triple;
-  /** The layer is fetched only where this is above zero. */
-  weight?: Float;
-}
-
-function sampleLayer(volume: Data3DTexture, { size, aspect = 1, bend, weight }: LayerOptions): Layer {
-  // A surface that cuts the volume askew never meets the same slice twice, which hides the tiling.
-  const tilt = aspect === 1 ? new Euler(0.61, size, 0.43) : new Euler(0.07, size, 0.05);
-  const toTiles = new Matrix3()
-    .setFromMatrix4(
-      new Matrix4().makeScale(1, 1 / aspect, 1).multiply(new Matrix4().makeRotationFromEuler(tilt)),
-    )
-    .multiplyScalar(1 / (size * FEATURES_PER_TILE));
-
-  // The object's own position is reduced to a fraction of a tile in doubles, so detail is as fine anywhere.
-  const fraction = new Vector3();
-  const phase = uniform(fraction).onObjectUpdate(({ object }) => {
-    if (object) fraction.setFromMatrixPosition(object.matrixWorld).applyMatrix3(toTiles);
-    return fraction.set(fraction.x % 1, fraction.y % 1, fraction.z % 1);
-  });
-  const tiles = uniform(toTiles).mul(positionLocal).add(phase);
-
-  // 3D textures have no mipmaps in three.js r188, so a layer fades out before it can shimmer.
-  const thickness = size * Math.min(aspect, 1);
-  const strength = smoothstep(thickness * 0.18, thickness * 0.75, pixelMetres).oneMinus();
-  return Fn(() => {
-    const layer = vec4(0).toVar();
-    const at = (bend ? tiles.add(bend.div(FEATURES_PER_TILE)) : tiles).toVar();
-    If((weight ? strength.mul(weight) : strength).greaterThan(0), () => {
-      layer.assign(texture3D(volume, at, 0).mul(2).sub(1).mul(strength));
-    });
-    return layer;
-  })().toVar();
-}
-
 /** Smooth noise at every scale from a hillside to a blade of grass. */
 type Mottling = Record<'region' | 'field' | 'patch' | 'tuft' | 'clump' | 'grain', Layer>;
 
 function sampleMottling({ mottle }: NoiseVolumes): Mottling {
   return {
-    region: sampleLayer(mottle, { size: 170 }),
-    field: sampleLayer(mottle, { size: 31 }),
-    patch: sampleLayer(mottle, { size: 6.1 }),
-    tuft: sampleLayer(mottle, { size: 1.13 }),
-    clump: sampleLayer(mottle, { size: 0.23 }),
-    grain: sampleLayer(mottle, { size: 0.047 }),
+    region: sampleLayer(mottle, pixelMetres, { size: 170 }),
+    field: sampleLayer(mottle, pixelMetres, { size: 31 }),
+    patch: sampleLayer(mottle, pixelMetres, { size: 6.1 }),
+    tuft: sampleLayer(mottle, pixelMetres, { size: 1.13 }),
+    clump: sampleLayer(mottle, pixelMetres, { size: 0.23 }),
+    grain: sampleLayer(mottle, pixelMetres, { size: 0.047 }),
   };
 }
 
@@ -146,18 +99,18 @@ function coverLook(weights: Node<'vec4'>, { region, field, patch, tuft, clump, g
 function stoneLook(weights: Node<'vec4'>, shown: Float, mottling: Mottling, volumes: NoiseVolumes): Look {
   const { region, field, patch, tuft, clump, grain } = mottling;
   const sampleBlocks = (size: number, aspect: number, bend: Triple): Layer =>
-    sampleLayer(volumes.blocks, { size, aspect, bend, weight: shown });
+    sampleLayer(volumes.blocks, pixelMetres, { size, aspect, bend, weight: shown });
   const crags = sampleBlocks(29, 1.7, blend<Triple>([field.xyz, 0.2], [patch.xyz, 0.05]));
   const ledges = sampleBlocks(4.7, 0.42, blend<Triple>([patch.xyz, 0.14], [tuft.xyz, 0.06]));
   const chips = sampleBlocks(0.83, 0.5, blend<Triple>([tuft.xyz, 0.18], [clump.xyz, 0.07]));
   const flakes = sampleBlocks(0.17, 0.6, clump.xyz.mul(0.2));
-  const strata = sampleLayer(volumes.mottle, {
+  const strata = sampleLayer(volumes.mottle, pixelMetres, {
     size: 210,
     aspect: 0.05,
     bend: field.xyz.mul(0.02),
     weight: shown,
   });
-  const beds = sampleLayer(volumes.mottle, { size: 23, aspect: 0.03, weight: shown });
+  const beds = sampleLayer(volumes.mottle, pixelMetres, { size: 23, aspect: 0.03, weight: shown });
 
   const warmth = smoothstep(-0.6, 0.6, blend<Float>([strata.x, 0.8], [region.z, 0.7], [patch.w, 0.4]));
   const stone = blend<Triple>(

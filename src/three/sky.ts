@@ -1,5 +1,7 @@
 import {
   cameraViewMatrix,
+  color,
+  Discard,
   Fn,
   If,
   mix,
@@ -24,6 +26,7 @@ import {
   Vector3,
 } from 'three/webgpu';
 import { Backdrop } from './backdrop.ts';
+import type { Murk } from './murk.ts';
 import type { NoiseVolumes } from './noise-volumes.ts';
 
 /** Early summer at middle latitudes: the sun is up from about 5 to 19 o'clock. */
@@ -65,21 +68,57 @@ export class Sky {
     sun: sharedColor(),
     ambient: sharedColor(),
   };
+  /** 1 while a plain stands in for missing ground, and 1 while the backdrop is only that plain. */
+  readonly #standIn = uniform(0).setGroup(renderGroup);
+  readonly #standInOnly = uniform(0).setGroup(renderGroup);
+  /** 1 if a ray that passes under the caves' ceiling without meeting ground must be in a cave. */
+  readonly #endsInCaves = uniform(0).setGroup(renderGroup);
+  readonly #volumes: NoiseVolumes;
+  readonly #murk: Murk;
   readonly #scene: Scene;
   readonly #haze: Node;
 
-  constructor(scene: Scene, volumes: NoiseVolumes) {
+  constructor(scene: Scene, volumes: NoiseVolumes, murk: Murk) {
     this.#scene = scene;
-    this.backdrop = new Backdrop((direction) => this.#skyNode(direction, volumes));
+    this.#volumes = volumes;
+    this.#murk = murk;
+    this.backdrop = new Backdrop((direction) => this.#backdropNode(direction));
     this.#haze = this.#hazeNode();
     scene.add(this.#sun, this.#ambient, this.backdrop);
     if (!scene.fog) scene.fogNode ??= this.#haze;
   }
 
-  /** Call before each frame. The haze closes at `reach` metres, to hide where the ground ends. */
-  update(reach: number): void {
+  /** How bright the sky's light is: about 1 by day, and near 0 at night. */
+  get brightness(): number {
+    return this.#ambient.color.g / 0.6;
+  }
+
+  /** The light of sun and sky on a level surface, as a factor on its colour. */
+  get lightOnLevelGround(): Node<'vec3'> {
+    const { sun, ambient } = this.#colors;
+    const direct = sun.mul(this.#toSun.y.max(0)).mul(this.#sun.intensity);
+    return direct.add(ambient.mul(this.#ambient.intensity)).div(Math.PI);
+  }
+
+  /**
+   * Call before each frame. The haze closes at `reach` metres, to hide where the ground ends. While the ground
+   * around the eye is missing or coarse, a plain stands in for it below the horizon.
+   */
+  update(reach: number, isGroundMissing: boolean): void {
+    const isWhole = this.#murk.isEnclosed || !(this.#scene.background || this.#scene.backgroundNode);
     this.#reach.value = reach;
-    this.backdrop.visible = !this.#scene.background && !this.#scene.backgroundNode;
+    this.#standIn.value = Number(isGroundMissing);
+    this.#standInOnly.value = Number(!isWhole);
+    this.#endsInCaves.value = Number(this.#murk.isEnclosed || !isGroundMissing);
+    this.backdrop.visible = isWhole || isGroundMissing;
+  }
+
+  /** What level water mirrors in a direction. Low down that is most likely land, so it is darker than the sky. */
+  reflection(mirrored: Node<'vec3'>): Node<'vec3'> {
+    const direction = vec3(mirrored.x, mirrored.y.abs(), mirrored.z).toVar();
+    const glitter = this.#colors.sun.mul(direction.dot(this.#toSun).max(0).pow(700).mul(25));
+    const land = smoothstep(0, 0.2, direction.y).oneMinus().mul(0.6);
+    return mix(this.#skyNode(direction), this.#landNode(), land).add(glitter);
   }
 
   setHour(hour: number): void {
@@ -115,7 +154,22 @@ export class Sky {
     return mix(zenith, horizon, lowness).add(glow.mul(halo));
   }
 
-  #skyNode(towards: Node<'vec3'>, { mottle }: NoiseVolumes): Node<'vec3'> {
+  #landNode(): Node<'vec3'> {
+    return color(0x566640).rgb.mul(this.lightOnLevelGround);
+  }
+
+  #backdropNode(towards: Node<'vec3'>): Node<'vec3'> {
+    return Fn(() => {
+      const direction = towards.toVar();
+      Discard(direction.y.mul(this.#standInOnly).greaterThan(0));
+      const land = smoothstep(0, 0.12, direction.y.negate()).mul(this.#standIn);
+      const seen = mix(this.#skyNode(direction), this.#landNode(), land);
+      return this.#murk.over(seen, direction.y, this.#reach.mul(this.#endsInCaves));
+    })();
+  }
+
+  #skyNode(towards: Node<'vec3'>): Node<'vec3'> {
+    const { mottle } = this.#volumes;
     const { sun, ambient, glow } = this.#colors;
     return Fn(() => {
       const direction = towards.toVar();

@@ -1,23 +1,31 @@
 import { type Camera, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
 import {
+  type Anchor,
+  CHUNK_CELLS,
+  CHUNK_STREAM_DEFAULTS,
   ChunkStream,
   type ChunkStreamOptions,
-  type DrawnChunks,
-  diffChunks,
   KarstError,
+  type Vec3,
   type World,
 } from '../index.ts';
+import { checkRange } from '../stream/options.ts';
 import { ChunkBatch } from './chunk-batch.ts';
 import { collectVisible } from './collect.ts';
-import { GeometryPool, type PooledChunk } from './geometry-pool.ts';
 import { GroundMaterial } from './ground-material.ts';
+import type { PooledChunk } from './mesh-pool.ts';
+import { Murk } from './murk.ts';
 import { createNoiseVolumes, type NoiseVolumes } from './noise-volumes.ts';
 import { Sky } from './sky.ts';
+import { Uploader } from './uploader.ts';
+import { WaterMaterial } from './water-material.ts';
 
 /** How a world looks, and how it streams. */
 export interface ViewSettings extends ChunkStreamOptions {
   /** The time of day, 0 to 24. The default is mid-afternoon. */
   readonly hour?: number;
+  /** The most mesh data that a frame sends to the GPU, give or take a chunk. The default is 2 MiB. */
+  readonly uploadBytes?: number;
 }
 
 /** The caller's own three.js objects, which the view never disposes, and its settings. */
@@ -37,13 +45,18 @@ export interface FrameStats {
   readonly draws: number;
   /** The main thread's time in `render`, in milliseconds. */
   readonly cpuMs: number;
-  /** The size of the ground's GPU buffers. */
+  /** The size of the GPU buffers for ground and water. */
   readonly bytes: number;
+  /** The mesh data that it sent to the GPU. */
+  readonly uploadedBytes: number;
 }
 
 const DEFAULT_HOUR = 15.5;
+const DEFAULT_UPLOAD_BYTES = 2 * 1024 * 1024;
 /** The ground is measured from a multiple of this many metres, so chunks' offsets are exact in float32. */
-const ANCHOR_SPACING = 64;
+const ORIGIN_SPACING = 64;
+/** A camera that moves this many metres in a frame has cut to another place, and a pause there goes unseen. */
+const CUT_DISTANCE = 100;
 
 /**
  * Draws a world into a three.js scene, with sun, sky and haze, and streams it in around the camera.
@@ -61,35 +74,52 @@ export class WorldView {
   readonly #eye = new Vector3();
 
   readonly #stream: ChunkStream;
-  readonly #pool = new GeometryPool();
-  readonly #pooled = new Map<string, PooledChunk>();
-  #shown: DrawnChunks = new Map();
+  readonly #uploader: Uploader;
+  readonly #uploadBytes: number;
+  /** Whether the next frame shows all that the stream has, whatever the upload budget. */
+  #mustCatchUp = true;
+  #isGroundMissing = true;
 
   readonly #volumes: NoiseVolumes;
-  readonly #material: GroundMaterial;
-  readonly #ground: ChunkBatch;
+  readonly #murk: Murk;
   readonly #sky: Sky;
+  readonly #ground: ChunkBatch;
+  readonly #water: ChunkBatch;
   #hour: number;
-  #stats: FrameStats = { chunks: 0, triangles: 0, draws: 0, cpuMs: 0, bytes: 0 };
+  #stats: FrameStats = { chunks: 0, triangles: 0, draws: 0, cpuMs: 0, bytes: 0, uploadedBytes: 0 };
   #isDisposed = false;
 
   constructor(world: World, options: WorldViewOptions) {
     checkThreeObjects(options);
-    const { renderer, scene, camera, hour = DEFAULT_HOUR, ...streaming } = options;
+    const {
+      renderer,
+      scene,
+      camera,
+      hour = DEFAULT_HOUR,
+      uploadBytes = DEFAULT_UPLOAD_BYTES,
+      ...streaming
+    } = options;
     this.world = world;
     this.#renderer = renderer;
     this.#scene = scene;
     this.#camera = camera;
     this.#hour = checkHour(hour);
+    this.#uploadBytes = checkRange('uploadBytes', uploadBytes, 1, Infinity);
     this.#stream = new ChunkStream(world, streaming);
 
+    const chunks = expectedChunks(world, streaming);
+    this.#uploader = new Uploader(chunks * VERTICES_PER_CHUNK.ground, chunks * VERTICES_PER_CHUNK.water);
     this.#volumes = createNoiseVolumes();
-    this.#sky = new Sky(scene, this.#volumes);
+    this.#murk = new Murk(world, this.#stream.caves);
+    this.#sky = new Sky(scene, this.#volumes, this.#murk);
     this.#sky.setHour(hour);
-    this.#material = new GroundMaterial(this.#volumes);
-    this.#ground = new ChunkBatch(this.#pool, this.#material);
+    const { ground, water } = this.#uploader;
+    this.#ground = new ChunkBatch(ground.pool, new GroundMaterial(this.#volumes, this.#murk), chunks);
     this.#ground.name = 'karst ground';
-    scene.add(this.#ground);
+    this.#water = new ChunkBatch(water.pool, new WaterMaterial(this.#volumes, this.#sky, this.#murk), chunks);
+    // First among translucent things, most of which are above it.
+    Object.assign(this.#water, { name: 'karst water', renderOrder: -1 });
+    scene.add(this.#ground, this.#water);
   }
 
   /** The time of day, 0 to 24. Changing it compiles nothing. */
@@ -104,7 +134,10 @@ export class WorldView {
 
   /** How much of the camera's surroundings is at full detail, 0 to 1. */
   get progress(): number {
-    return this.#stream.progress;
+    return Math.min(
+      this.#stream.progress,
+      this.#mustCatchUp || this.#uploader.shows(this.#stream) ? 1 : 0.99,
+    );
   }
 
   /** Figures for the last frame. */
@@ -116,21 +149,41 @@ export class WorldView {
   async ready(): Promise<void> {
     this.#followCamera();
     await Promise.all([this.#stream.ready(), this.#renderer.init()]);
+    this.#mustCatchUp = true;
+  }
+
+  /**
+   * Keeps another place meshed, out to `distance` metres, until it is released. Once it is ready, the camera can
+   * jump there and find it at full detail.
+   */
+  addAnchor(position: Vec3, distance?: number): Anchor {
+    return this.#stream.addAnchor(position, distance);
   }
 
   /** Draws the whole scene, with as much of the world as has arrived. Throws if a worker has failed. */
   render(): void {
     const start = performance.now();
     this.#followCamera();
-    this.#admitChunks();
-    const visible = collectVisible(this.#pooled.values(), this.#camera);
-    this.#replay(visible);
+    const uploadedBytes = this.#upload();
+    const { caves, viewDistance } = this.#stream;
+    const reach = Math.min(viewDistance, this.#camera.far);
+    // Deep in the caves, all that lies beyond their distance is dark.
+    const sight = caves.sightFrom(this.#eye.y).top < caves.ceiling ? caves.distance : viewDistance;
+    const ground = collectVisible(this.#uploader.ground.shown, this.#camera, sight);
+    const water = collectVisible(this.#uploader.water.shown, this.#camera, sight);
+
+    this.#fill(this.#ground, ground);
+    this.#fill(this.#water, water);
+    this.#murk.update(this.#eye, this.#sky.brightness);
+    this.#sky.update(reach, this.#isGroundMissing);
+    this.#renderer.render(this.#scene, this.#camera);
     this.#stats = {
-      chunks: visible.length,
-      triangles: visible.reduce((sum, { indices }) => sum + indices.count / 3, 0),
-      draws: Number(this.#ground.visible) + Number(this.#sky.backdrop.visible),
+      chunks: ground.length,
+      triangles: countTriangles(ground) + countTriangles(water),
+      draws: [this.#ground, this.#water, this.#sky.backdrop].filter(({ visible }) => visible).length,
       cpuMs: performance.now() - start,
-      bytes: this.#pool.bytes,
+      bytes: this.#uploader.bytes,
+      uploadedBytes,
     };
   }
 
@@ -138,38 +191,52 @@ export class WorldView {
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
-    this.#scene.remove(this.#ground);
-    const owned = [this.#stream, this.#sky, this.#ground, this.#material, this.#pool];
+    const batches = [this.#ground, this.#water];
+    this.#scene.remove(...batches);
+    const materials = batches.flatMap(({ material }) => material);
+    const owned = [this.#stream, this.#sky, ...batches, ...materials, this.#uploader];
     for (const resource of [...owned, ...Object.values(this.#volumes)]) resource.dispose();
-    this.#pooled.clear();
-    this.#shown = new Map();
   }
 
   #followCamera(): void {
     if (this.#isDisposed) throw new KarstError('this WorldView has been disposed');
+    const before = this.#eye.clone();
     this.#camera.getWorldPosition(this.#eye);
     this.#stream.update(this.#eye.toArray());
+    this.#mustCatchUp ||= before.distanceTo(this.#eye) > CUT_DISTANCE;
   }
 
-  /** Brings the pool in line with the stream, all in one frame: only a whole set of chunks is free of cracks. */
-  #admitChunks(): void {
-    const { entered, left } = diffChunks(this.#shown, this.#stream.drawn);
-    this.#shown = this.#stream.drawn;
-    for (const { id } of left) {
-      this.#pool.remove(this.#pooled.get(id) as PooledChunk);
-      this.#pooled.delete(id);
-    }
-    for (const { id, mesh } of entered) this.#pooled.set(id, this.#pool.add(mesh));
+  /** Returns the bytes that it sent. */
+  #upload(): number {
+    const [stream, uploader] = [this.#stream, this.#uploader];
+    const bytes = this.#mustCatchUp ? uploader.catchUp(stream) : uploader.advance(stream, this.#uploadBytes);
+    this.#mustCatchUp = uploader.ground.shown.length === 0;
+    const isBehind = this.#isGroundMissing && !uploader.shows(stream);
+    this.#isGroundMissing = isBehind || !stream.isDetailedAt(this.#eye.toArray());
+    return bytes;
   }
 
-  #replay(visible: readonly PooledChunk[]): void {
-    const ground = this.#ground;
-    ground.position.copy(this.#eye).divideScalar(ANCHOR_SPACING).round().multiplyScalar(ANCHOR_SPACING);
-    ground.setChunks(visible);
-    ground.visible = visible.length > 0;
-    this.#sky.update(Math.min(this.#stream.viewDistance, this.#camera.far));
-    this.#renderer.render(this.#scene, this.#camera);
+  #fill(batch: ChunkBatch, chunks: readonly PooledChunk[]): void {
+    batch.position.copy(this.#eye).divideScalar(ORIGIN_SPACING).round().multiplyScalar(ORIGIN_SPACING);
+    batch.setChunks(chunks);
+    batch.visible = chunks.length > 0;
   }
+}
+
+function countTriangles(chunks: readonly PooledChunk[]): number {
+  return chunks.reduce((sum, { indices }) => sum + indices.count / 3, 0);
+}
+
+/** A generous mean over the chunks of a view, many of which have little or no surface. */
+const VERTICES_PER_CHUNK = { ground: 1300, water: 100 };
+
+/** Buffers start with room for this many chunks, because growing them in play is a hitch. */
+function expectedChunks({ voxelSize, strata }: World, options: ChunkStreamOptions): number {
+  const { viewDistance = CHUNK_STREAM_DEFAULTS.viewDistance, detail = CHUNK_STREAM_DEFAULTS.detail } =
+    options;
+  const levels = 1 + Math.max(0, Math.log2(viewDistance / (detail * 2 * CHUNK_CELLS * voxelSize)));
+  // A storey of caves has about as much surface as four levels of landscape.
+  return Math.min(Math.ceil(26 * detail ** 2 * (levels + (strata.length > 0 ? 4 : 0))), 2048);
 }
 
 function checkThreeObjects(options: WorldViewOptions | undefined): void {

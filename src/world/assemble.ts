@@ -21,9 +21,13 @@ import { Workshop, type Yard } from './workshop.ts';
 
 export type Outputs = Record<Material | 'density' | 'aboveStrata' | 'daylight' | 'water', Field>;
 
+export type Landscape = Omit<Outputs, 'aboveStrata'>;
+
 export interface Assembly {
   /** `aboveStrata` is the density with the strata left as rock, and `water` the height of the water's surface. */
   readonly outputs: Outputs;
+  /** Where there are strata: the open world without them or their routes, for distant ground. */
+  readonly landscape?: Landscape;
   readonly yard: Yard;
   readonly ground?: Ground;
   readonly strata: readonly PlacedStratum[];
@@ -75,6 +79,7 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
   yard.finders.push(...routes.finders());
   return {
     outputs: overStrata(open, recipe.strata, strata, routes, underground),
+    landscape: landscapeOf(open, recipe.strata),
     yard,
     ground,
     strata,
@@ -101,6 +106,11 @@ function openWorld({ density, ops, water }: Recipe, workshop: Workshop): Channel
     // The water reaches into the seal, and no farther.
     water: Field.of(DRY).mix(water, aboveBed.smoothstep(-0.7 * LAKE_SEAL, -0.5 * LAKE_SEAL)),
   };
+}
+
+function landscapeOf(open: Channels & Section, { top }: StrataRecipe): Landscape {
+  const { density, water } = restingOnRock(open, field.y.sub(top));
+  return { ...weightsOf(cavesIn(open)), density, daylight: daylightOf(open), water };
 }
 
 function overStrata(

@@ -3,19 +3,19 @@ import { type CompiledField, compileField } from '../field/compile.ts';
 import { normalizeSeed, type Seed } from '../math/hash.ts';
 import { object, parse } from '../math/schema.ts';
 import type { Box, Grid, Vec3 } from '../math/space.ts';
-import { type ChunkRequest, checkChunk, chunkBox, type Surface } from '../mesh/chunk.ts';
-import { extractSurface } from '../mesh/surface.ts';
-import { type Assembly, assemble } from './assemble.ts';
+import type { ChunkRequest } from '../mesh/chunk.ts';
+import { type Assembly, assemble, type Landscape } from './assemble.ts';
+import { type ChunkContents, type ChunkMesh, Chunks } from './chunks.ts';
 import { classify, type Verdict } from './classify.ts';
 import type { Ground } from './ground.ts';
 import { findLandmarks, type Landmark, type LandmarkQuery } from './landmarks.ts';
-import { type Paint, paint } from './materials.ts';
 import { parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
 import { findShot, type Pose } from './shots.ts';
 import { findStart, type Start } from './spawn.ts';
 import type { Stratum } from './strata/layout.ts';
+import type { WaterSheet } from './water-sheet.ts';
 
-export type ChunkMesh = Surface & Paint;
+export type { ChunkContents, ChunkMesh };
 
 export interface WorldOptions {
   /** 0 by default. */
@@ -45,9 +45,6 @@ export function openWorld(recipe: RecipeInput, options: WorldOptions = {}): Worl
   return new World(parseRecipe(recipe), normalizeSeed(options.seed), prune);
 }
 
-/** A chunk whose floor is this many metres above the strata is meshed without them. */
-const CLEAR_OF_STRATA = 4;
-
 /** An endless landscape. Lengths are metres, Y is up, and density is negative in rock. */
 export class World {
   readonly recipe: Recipe;
@@ -61,18 +58,24 @@ export class World {
 
   readonly #assembly: Assembly;
   readonly #field: CompiledField;
-  readonly #prune: boolean;
+  readonly #chunks: Chunks;
   #knownStart: Start | undefined;
 
   constructor(recipe: Recipe, seed: string, prune: boolean) {
     this.recipe = recipe;
     this.seed = seed;
     this.voxelSize = recipe.voxelSize;
-    this.#prune = prune;
     this.#assembly = assemble(recipe, seed);
-    const { outputs, yard, ground, strata } = this.#assembly;
-    const { density, ...others } = outputs;
-    this.#field = compileField({ density, ...others }, { seed, tables: yard.tables, prune });
+    const { outputs, landscape = outputs, yard, ground, strata } = this.#assembly;
+    const compile = ({ density, ...others }: Landscape): CompiledField =>
+      compileField({ density, ...others }, { seed, tables: yard.tables, prune });
+    this.#field = compile(outputs);
+    this.#chunks = new Chunks(
+      recipe,
+      strata,
+      { whole: this.#field, landscape: () => compile(landscape) },
+      prune,
+    );
     this.ground = ground;
     this.strata = strata.map(({ name, top, bottom, footing, water }) => ({
       name,
@@ -100,17 +103,22 @@ export class World {
 
   /** The ground's surface in a chunk, or null if it has none. The mesh owns its arrays. */
   meshChunk(request: ChunkRequest): ChunkMesh | null {
-    checkChunk(request, this.voxelSize);
-    const box = chunkBox(request, this.voxelSize);
-    // A coarse chunk's halo dips far into the strata, and would have square kilometres of them planned.
-    const output =
-      box.min[1] >= (this.strata[0]?.top ?? Infinity) + CLEAR_OF_STRATA ? 'aboveStrata' : 'density';
-    if (this.#prune && classify(this.#field, box, output) !== 'mixed') return null;
-    const source = {
-      sampleGrid: (grid: Grid, out: Float32Array) => this.#field.sampleGrid(grid, out, output),
-    };
-    const surface = extractSurface(source, request, this.voxelSize);
-    return surface && { ...surface, ...paint(this.#field, surface) };
+    return this.#chunks.ground(request);
+  }
+
+  /** The water's surface in a chunk, or null if it has none. A chunk with no ground may have some. */
+  meshWater(request: ChunkRequest): WaterSheet | null {
+    return this.#chunks.water(request);
+  }
+
+  /** What a chunk may hold. False is a proof, also for the finer chunks in it, except for caves that it leaves out. */
+  surveyChunk(request: ChunkRequest): ChunkContents {
+    return this.#chunks.survey(request);
+  }
+
+  /** How much of the open sky's light reaches a point: 1 outdoors, 0 deep in a cave. */
+  daylight(x: number, y: number, z: number): number {
+    return this.#field.density(x, y, z, 'daylight');
   }
 
   /** The height of the surface of the water that a point is in, or null if it is in air or rock. */

@@ -1,5 +1,4 @@
-import type { Box } from '../../src/math/space.ts';
-import type { ChunkRequest } from '../../src/mesh/chunk.ts';
+import { type ChunkRequest, chunkBox } from '../../src/mesh/chunk.ts';
 import { extractSurface } from '../../src/mesh/surface.ts';
 import type { StreamedWorld } from '../../src/stream/chunk-stream.ts';
 import { sourceOf } from './weld.ts';
@@ -15,6 +14,8 @@ const source = sourceOf((x, y, z) => {
     : altitude + RIPPLE * Math.sin(0.9 * x + 0.5 * y) * Math.sin(0.7 * z);
 });
 
+export const dryContents = (ground: boolean) => ({ ground, water: false, landscape: ground });
+
 /** A stand-in for a world: one rippled ball, small enough to be wholly in view. It logs what it meshes. */
 export function createPlanet(): StreamedWorld & { readonly meshed: ChunkRequest[] } {
   return {
@@ -22,11 +23,14 @@ export function createPlanet(): StreamedWorld & { readonly meshed: ChunkRequest[
     seed: 'one',
     voxelSize: 0.5,
     meshed: [],
-    classify({ min, max }: Box) {
+    strata: [],
+    surveyChunk(request) {
+      const { min, max } = chunkBox(request, this.voxelSize);
       const nearest = Math.hypot(...min.map((low, axis) => Math.max(0, low, -max[axis])));
       const farthest = Math.hypot(...min.map((low, axis) => Math.max(-low, max[axis])));
-      return nearest > PLANET_RADIUS + RIPPLE ? 'air' : farthest < PLANET_RADIUS - RIPPLE ? 'solid' : 'mixed';
+      return dryContents(nearest <= PLANET_RADIUS + RIPPLE && farthest >= PLANET_RADIUS - RIPPLE);
     },
+    meshWater: () => null,
     meshChunk(request) {
       this.meshed.push(request);
       const surface = extractSurface(source, request, this.voxelSize);

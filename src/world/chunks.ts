@@ -1,0 +1,132 @@
+// Makes a world's chunks, each from the simplest field that will do for it.
+import type { CompiledField } from '../field/compile.ts';
+import type { Box } from '../math/space.ts';
+import { type ChunkRequest, checkChunk, chunkBox, type GridSource, type Surface } from '../mesh/chunk.ts';
+import { extractSurface } from '../mesh/surface.ts';
+import { classify } from './classify.ts';
+import { type Paint, paint } from './materials.ts';
+import type { Recipe } from './recipe.ts';
+import { coarsestLevelWith, ROUTE_RELIEF } from './resolution.ts';
+import type { Stratum } from './strata/layout.ts';
+import { levelsIn, meshWater, type WaterSheet, type Waters } from './water-sheet.ts';
+
+export type ChunkMesh = Surface & Paint;
+
+/** Whether a chunk may hold some of the ground's surface, and some of the water's. */
+export interface ChunkContents {
+  readonly ground: boolean;
+  readonly water: boolean;
+  /** Whether any of that may lie above the strata. */
+  readonly landscape: boolean;
+}
+
+/** What chunks are made from. */
+export interface ChunkFields {
+  readonly whole: CompiledField;
+  /** Compiles the open world alone, with no strata and no routes. */
+  landscape(): CompiledField;
+}
+
+/** A chunk whose floor is this many metres above the strata is meshed without them. */
+const CLEAR_OF_STRATA = 4;
+
+/** One rendition of the world: a density, its paint and its water. */
+class Rendition implements Waters, GridSource {
+  readonly field: CompiledField;
+  readonly output: string;
+  readonly levels: readonly number[];
+
+  constructor(field: CompiledField, output: string, bodies: readonly { water?: number }[]) {
+    this.field = field;
+    this.output = output;
+    this.levels = bodies.flatMap(({ water }) => water ?? []);
+  }
+
+  sampleGrid: GridSource['sampleGrid'] = (grid, out) => this.field.sampleGrid(grid, out, this.output);
+}
+
+export class Chunks {
+  readonly #recipe: Recipe;
+  readonly #fields: ChunkFields;
+  readonly #prune: boolean;
+  readonly #strataTop: number | undefined;
+  readonly #whole: Rendition;
+  readonly #aboveStrata: Rendition;
+  #landscape: Rendition | undefined;
+
+  constructor(recipe: Recipe, strata: readonly Stratum[], fields: ChunkFields, prune: boolean) {
+    this.#recipe = recipe;
+    this.#fields = fields;
+    this.#prune = prune;
+    this.#strataTop = strata[0]?.top;
+    this.#whole = new Rendition(fields.whole, 'density', [recipe, ...strata]);
+    this.#aboveStrata = new Rendition(fields.whole, 'aboveStrata', [recipe]);
+  }
+
+  ground(request: ChunkRequest): ChunkMesh | null {
+    const box = this.#boxOf(request);
+    const own = this.#renditionFor(request, box);
+    // Routes end at the first level without them, whose borders must meet what the finer chunks show.
+    const meetsRoutes = own === this.#landscape && Boolean(request.finerCorners);
+    if (this.#prune && !meetsRoutes && classify(own.field, box, own.output) !== 'mixed') return null;
+
+    const finer = this.#renditionFor({ ...request, level: request.level - 1 }, box);
+    const borders = meetsRoutes ? { seams: finer, corners: this.#aboveStrata } : undefined;
+    const surface = extractSurface(own, request, this.#recipe.voxelSize, borders);
+    return surface && { ...surface, ...paint(own.field, surface) };
+  }
+
+  water(request: ChunkRequest): WaterSheet | null {
+    const box = this.#boxOf(request);
+    return meshWater(this.#renditionFor(request, box), box);
+  }
+
+  survey(request: ChunkRequest): ChunkContents {
+    const box = this.#boxOf(request);
+    const own = this.#renditionFor(request, box);
+    const verdict = classify(
+      own.field,
+      own === this.#landscape ? taller(box, ROUTE_RELIEF) : box,
+      own.output,
+    );
+    const ground = verdict === 'mixed';
+    const water = verdict !== 'solid' && levelsIn(own, box).length > 0;
+    return {
+      ground,
+      water,
+      landscape: (ground || water) && !(own === this.#whole && this.#isRockAboveStrata(box)),
+    };
+  }
+
+  #isRockAboveStrata({ min, max }: Box): boolean {
+    const top = this.#strataTop ?? -Infinity;
+    if (min[1] >= top) return false;
+    return (
+      max[1] <= top ||
+      classify(this.#fields.whole, { min: [min[0], top, min[2]], max }, 'aboveStrata') === 'solid'
+    );
+  }
+
+  #boxOf(request: ChunkRequest): Box {
+    checkChunk(request, this.#recipe.voxelSize);
+    return chunkBox(request, this.#recipe.voxelSize);
+  }
+
+  #renditionFor({ level, simplified }: ChunkRequest, box: Box): Rendition {
+    if (this.#strataTop === undefined) return this.#whole;
+    const { voxelSize } = this.#recipe;
+    if (simplified && level > coarsestLevelWith('routes', voxelSize)) {
+      this.#landscape ??= new Rendition(this.#fields.landscape(), 'density', [this.#recipe]);
+      return this.#landscape;
+    }
+    // A coarse chunk's halo dips far into the strata, and would have square kilometres of them planned.
+    const isClear = box.min[1] >= this.#strataTop + CLEAR_OF_STRATA;
+    return isClear || (simplified && level > coarsestLevelWith('strata', voxelSize))
+      ? this.#aboveStrata
+      : this.#whole;
+  }
+}
+
+function taller({ min, max }: Box, metres: number): Box {
+  return { min: [min[0], min[1] - metres, min[2]], max: [max[0], max[1] + metres, max[2]] };
+}
