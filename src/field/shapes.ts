@@ -15,9 +15,9 @@ function offsetsFrom(point: Vec3): Field[] {
 }
 
 /** The length of the vector with these components. Those that ignore Y go first, to be summed once a column. */
-export function length(...components: readonly Field[]): Field {
-  return components
-    .map((component) => component.square())
+export function length(first: Operand, ...rest: readonly Operand[]): Field {
+  return [first, ...rest]
+    .map((component) => Field.of(component, 'a component').square())
     .reduce((sum, square) => sum.add(square))
     .sqrt();
 }
@@ -26,7 +26,7 @@ export function length(...components: readonly Field[]): Field {
 export function boxDistance([x, y, z]: readonly Field[], extent: readonly Operand[]): Field {
   const beyond = [x.abs().sub(extent[0]), z.abs().sub(extent[2]), y.abs().sub(extent[1])];
   const inside = beyond.reduce((most, each) => most.max(each)).min(0);
-  return length(...beyond.map((each) => each.max(0))).add(inside);
+  return length(beyond[0].max(0), beyond[1].max(0), beyond[2].max(0)).add(inside);
 }
 
 export function sphere(options: { readonly center?: Vec3; readonly radius: number }): Field {

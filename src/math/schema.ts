@@ -97,7 +97,7 @@ export function byOp<const T extends readonly [Variant, ...Variant[]]>(
     error: (issue) =>
       issue.code === 'invalid_union'
         ? suggest(String((issue.input as { op?: unknown }).op), ops)
-        : 'it must be an object with an "op"',
+        : `it must be an object with an "op"${Array.isArray(issue.input) ? '; spread a stack into another with "..."' : ''}`,
   });
 }
 

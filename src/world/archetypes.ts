@@ -12,7 +12,7 @@ export const archetypes = {
           base: 13,
           hills: 14,
           mountains: 150,
-          wavelength: 520,
+          wavelength: 460,
           lowlands: 0.3,
           detail: 1.6,
         }),

@@ -6,7 +6,7 @@ import { lerp } from '../math/space.ts';
 import { Ground } from './ground.ts';
 import { type Material, weightsOf } from './materials.ts';
 import { runOps } from './ops/catalogue.ts';
-import type { Channels, Coat } from './ops/op.ts';
+import type { Channels } from './ops/op.ts';
 import { AIR, filled, ROCK } from './ops/shape.ts';
 import { cellOf } from './planners/cells.ts';
 import { lakeFinder } from './planners/lakes.ts';
@@ -47,14 +47,15 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
     hubNear: (position) => routes?.hubNear(position) ?? [onLattice(position[0]), 0, onLattice(position[2])],
   };
   const [bottom, top] = recipe.band;
-  const layer = { bottom, top, footing: lerp(bottom, top, 0.25), datum: 0, water: recipe.water };
+  const lowest = recipe.strata && recipe.strata.top + recipe.strata.seal + 1;
+  const layer = { bottom, top, footing: lerp(bottom, top, 0.25), datum: 0, water: recipe.water, lowest };
   const workshop = new Workshop(yard, layer, 'recipe', 'open');
 
   const open = openWorld(recipe, workshop);
   const ground = open.terrain && new Ground(open.terrain, open.coats, yard);
   if (ground && recipe.water !== undefined) yard.finders.push(lakeFinder(ground, recipe.water));
   if (!recipe.strata) {
-    const outputs = { ...weightsOf(cavesIn(open)), density: open.density, aboveStrata: open.density };
+    const outputs = { ...weightsOf(open.coats), density: open.density, aboveStrata: open.density };
     return {
       outputs: { ...outputs, daylight: daylightOf(open), water: open.water },
       yard,
@@ -91,7 +92,7 @@ function openWorld({ density, ops, water }: Recipe, workshop: Workshop): Channel
   const start = density ? Field.fromJSON(density) : ops.length > 0 ? AIR : ROCK;
   const channels = runOps(
     ops,
-    { density: start, coats: [] },
+    { density: start, coats: [], lining: 'limestone' },
     new Workshop(workshop.yard, workshop.layer, 'recipe.ops', 'open'),
   );
   if (water === undefined) return { ...channels, water: Field.of(DRY) };
@@ -125,7 +126,7 @@ function overStrata(
   const hilly = open.terrain ? { ...open, ...filled(open, outcropsOf(routes, workshop), 3) } : open;
   const resting = restingOnRock(hilly, aboveTop);
   const outside = withWalkways({ ...open, density: resting.density }, walkways);
-  const whole = withStrata({ ...resting, coats: cavesIn(outside) }, strata, recipe, workshop);
+  const whole = withStrata({ ...resting, coats: outside.coats }, strata, recipe, workshop);
   return {
     ...weightsOf(whole.coats),
     density: withWalkways(whole, walkways).density,
@@ -136,11 +137,6 @@ function overStrata(
       walkways.hollows.distance.smoothstep(1.2, 0.8).mul(aboveTop.smoothstep(0, -1)),
     ),
   };
-}
-
-/** Lines whatever was carved with cave rock. */
-function cavesIn({ coats, burial }: Channels): readonly Coat[] {
-  return burial ? [...coats, { material: 'limestone', share: burial.smoothstep(0.8, 2) }] : coats;
 }
 
 function daylightOf({ burial }: Channels): Field {

@@ -99,6 +99,21 @@ describe('density ops', () => {
     }
   });
 
+  test('carving in the open world bares limestone, which later ops can paint over', () => {
+    const materialsOf = (stack) => {
+      const { materials } =
+        openWorld({ ops: [ops.rock(), ...stack] }).meshChunk({ x: 0, y: 1, z: 0, level: 1 }) ?? {};
+      return MATERIALS.filter((_, index) => materials.some((weight, i) => i % 8 === index && weight > 0));
+    };
+    expect(materialsOf(archetypes.crystal())).toEqual(['limestone', 'crystal']);
+    expect(materialsOf([...archetypes.crystal(), ops.paint({ material: 'snow' })])).toEqual(['snow']);
+  });
+
+  test('terrain joins a density that came before it', () => {
+    const world = openWorld({ density: field.sphere({ center: [0, 900, 0], radius: 5 }), ops: HILLS });
+    expect([900, 500, -500].map((y) => world.density(0, y, 0) < 0)).toEqual([true, false, true]);
+  });
+
   test('a room draws at most one entry of the pool, and some draw none', () => {
     const pool = ['snow', 'sand'].map((material) => ({ ops: [ops.paint({ material })] }));
     const rooms = ops.rooms({ spacing: 150, chance: 1, hubRadius: 10, dripstone: 0 });

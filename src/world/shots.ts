@@ -64,22 +64,30 @@ function spawn(scenery: Scenery): Pose {
   return facing ? { from: eye, to: raised(facing, 3) } : lookAround(scenery, eye, 200);
 }
 
-/** From high over a valley, towards water if there is any, and mountains. */
+/** From high over a valley, with a lake in sight if there are any, and mountains beyond it. */
 function vista(scenery: Scenery): Pose | undefined {
   const { ground, start } = scenery;
   if (!ground) return undefined;
-  const focus =
-    scenery.water === undefined ? start.feet : (nearest(scenery, 'lake')[0]?.position ?? start.feet);
-  const reach = scaleOf(ground);
-  const poses = [0.6, 1, 1.4].flatMap((share) => {
-    const points = COMPASS.map((heading) => advance(focus, heading, share * reach));
-    return points.map(([x, , z]): Pose => {
-      const between = ground.heightsAt(TENTHS.map((share) => pointBetween([x, 0, z], focus, share)));
-      const y = Math.max(Math.max(...between) + 25, focus[1] + 0.16 * reach);
-      return { from: [x, y, z], to: [focus[0], y, focus[2]] };
-    });
-  });
-  return bestOf(poses, ({ from, to }) => grandeur(ground, from, headingBetween(from, to)));
+  const lakes = nearest(scenery, 'lake').slice(0, 3);
+  const scale = scaleOf(ground);
+  const poses = (lakes.length > 0 ? lakes.map(({ position }) => position) : [start.feet]).flatMap((focus) =>
+    [0.6, 1].flatMap((share) =>
+      COMPASS.map((heading): Pose => {
+        const [x, , z] = advance(focus, heading, share * scale);
+        const between = ground.heightsAt(TENTHS.map((along) => pointBetween([x, 0, z], focus, along)));
+        const toSeeOver = TENTHS.map(
+          (along, index) => (between[index] + 20 * (1 - along) - focus[1]) / (1 - along),
+        );
+        const y = focus[1] + Math.max(...toSeeOver, 0.12 * scale);
+        return { from: [x, y, z], to: [focus[0], y, focus[2]] };
+      }),
+    ),
+  );
+  // The higher the eye has had to go, the farther the lake drops out of the frame.
+  return bestOf(
+    poses,
+    ({ from, to }) => grandeur(ground, from, headingBetween(from, to)) - (3 * from[1]) / scale,
+  );
 }
 
 /** From the water's edge, across the lake. */

@@ -1,5 +1,7 @@
 // What density ops and height ops have in common: a name, settings with defaults, and a place in a stack.
 import * as z from 'zod/mini';
+import { Field } from '../field/field.ts';
+import { KarstError } from '../math/error.ts';
 import { byOp, list, object, parse } from '../math/schema.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -54,4 +56,10 @@ export function withWorkshops<Op extends OpData>(ops: readonly Op[], parent: Wor
     const earlier = ops.slice(0, index).filter((other) => other.op === op.op).length;
     return [op, parent.within(`[${index}]`, earlier > 0 ? `${op.op}#${earlier + 1}` : op.op)];
   });
+}
+
+/** Catches the commonest slip in an op of one's own: returning a field without naming its channel. */
+export function channelsFrom<Written>(written: Written, usual: string): Written {
+  if (written && !(written instanceof Field)) return written;
+  throw new KarstError(`an op's function must return an object of fields, such as { ${usual} }`);
 }

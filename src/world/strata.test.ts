@@ -37,6 +37,13 @@ describe('strata', () => {
     expect(Math.max(...middles) - Math.min(...middles)).toBeGreaterThan(4);
   });
 
+  test('hold up terrain that would sink into them', () => {
+    const sunken = ops.terrain({ height: [heightOps.landform({ base: -300 })] });
+    const world = openWorld({ ops: [sunken], strata: { layers: [hollow('a')] } });
+    expect(world.ground.heightAt(400, 0)).toBe(-12);
+    expect([-11.9, -12.1, -18.9, -19.1].map(columnOf(world))).toEqual([false, true, true, false]);
+  });
+
   test('end at the rim, routes and all', () => {
     const world = openWorld({ strata: { layers: [hollow('a'), hollow('b')], rim: 1500 } });
     expect([1490, 1510].map((x) => columnOf(world, x, 0)(-40))).toEqual([false, true]);

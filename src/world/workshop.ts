@@ -19,6 +19,8 @@ export interface Layer {
   readonly footing: number;
   /** What terrain heights are measured from. */
   readonly datum: number;
+  /** The height that terrain must stay above, if there are strata under it. */
+  readonly lowest?: number;
   /** The height of the water's surface, if there is water. */
   readonly water?: number;
 }

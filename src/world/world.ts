@@ -34,9 +34,7 @@ const optionsSchema = object({
  * that names its path, its value and what is allowed.
  */
 export function defineWorld(input: RecipeInput): Recipe {
-  const recipe = parseRecipe(input);
-  assemble(recipe, '');
-  return recipe;
+  return openWorld(input).recipe;
 }
 
 /** Opens a world. It is synchronous, and needs no GPU, DOM or worker. */

@@ -61,7 +61,7 @@ export function biomesOp(
   run: (ops: readonly HeightOp[], heights: Heights, workshop: Workshop) => Required<HeightChange>,
 ) {
   const biome = object({
-    name: described(text(40), 'What `world.biomeAt` calls it.'),
+    name: described(text(40), 'What `world.ground.biomeAt` calls it.'),
     relief: setting(range(0, 1), [0, 1], 'The ruggedness of climate that it takes.'),
     moisture: setting(range(0, 1), [0, 1], 'The moisture that it takes.'),
     ground: setting(oneOf(MATERIALS), 'grass', 'What covers it.'),

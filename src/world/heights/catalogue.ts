@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { Field } from '../../field/field.ts';
-import { buildersOf, stackSchemaOf, withWorkshops } from '../stack.ts';
+import { buildersOf, channelsFrom, stackSchemaOf, withWorkshops } from '../stack.ts';
 import type { Workshop } from '../workshop.ts';
 import { biomesOp } from './biomes.ts';
 import { erosion } from './erosion.ts';
@@ -65,5 +65,5 @@ export function heightOp(
   write: (channels: HeightChannels) => { rise: Field; relief?: Field; maxDisplacement?: number },
 ): HeightOp {
   const [height, relief] = ['height', 'relief'].map((name) => new Field({ op: 'input', name }));
-  return heightOps.custom(write({ height, relief }));
+  return heightOps.custom(channelsFrom(write({ height, relief }), 'rise'));
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { Field } from '../../field/field.ts';
-import { buildersOf, stackSchemaOf, withWorkshops } from '../stack.ts';
+import { buildersOf, channelsFrom, stackSchemaOf, withWorkshops } from '../stack.ts';
 import type { Workshop } from '../workshop.ts';
 import { air, carve, custom, fill, paint, rock, roughen } from './basics.ts';
 import { blades, bridges, chasms } from './disturbances.ts';
@@ -53,5 +53,5 @@ export function op(write: (channels: OpChannels) => { density?: Field; shape?: F
   const [density, shape, altitude] = ['density', 'shape', 'altitude'].map(
     (name) => new Field({ op: 'input', name }),
   );
-  return ops.custom(write({ density, shape, altitude }));
+  return ops.custom(channelsFrom(write({ density, shape, altitude }), 'density'));
 }

@@ -40,6 +40,8 @@ export interface Channels {
   /** The shapes that are waiting to be carved or filled. */
   readonly shape?: Shape;
   readonly coats: readonly Coat[];
+  /** What carving lays bare, if that is not what the coats already give. */
+  readonly lining?: Material;
   /** In what has been carved: the depth, in metres, of the rock that was there. */
   readonly burial?: Field;
   /** The density as it was before the wall details now being applied. */

@@ -39,16 +39,17 @@ function nearOnly(before: Field, after: Field, shape: Shape): Field {
 }
 
 export function carved(
-  { density, burial }: Channels,
+  { density, burial, coats, lining }: Channels,
   shape: Shape,
   blend: number,
-): Pick<Channels, 'density' | 'burial' | 'wall'> {
+): Pick<Channels, 'density' | 'burial' | 'coats' | 'wall'> {
   const depth = density
     .neg()
     .mul(nearness({ distance: shape.distance, reach: Math.min(shape.reach, REACH) }));
   return {
     density: nearOnly(density, density.smoothMax(shape.distance.neg(), blend), shape),
     burial: burial?.max(depth) ?? depth,
+    coats: lining ? [...coats, { material: lining, share: depth.smoothstep(0.8, 2) }] : coats,
     wall: undefined,
   };
 }

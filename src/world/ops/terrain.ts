@@ -4,22 +4,25 @@ import { described, number, setting } from '../../math/schema.ts';
 import { heightStackSchema, runHeightOps } from '../heights/catalogue.ts';
 import { FLAT, gradientOf } from '../heights/height-op.ts';
 import { type Coat, defineOp, required } from './op.ts';
+import { AIR, ROCK } from './shape.ts';
 
 const line = z.optional(number(-10_000, 10_000));
 
 export const terrain = defineOp({
   role: 'source',
   about:
-    "Starts again from ground whose height comes from height ops. In a stratum, heights count from the stratum's bottom.",
+    'Ground whose height comes from height ops. It levels off just above any strata. In a stratum, heights count from its bottom.',
   settings: {
     height: setting(heightStackSchema, [{ op: 'landform' }], 'The height stack.'),
     rockLine: described(line, 'The height above which nothing grows.'),
     snowLine: described(line, 'The height above which snow lies.'),
   },
-  apply({ coats }, { height: ops, rockLine, snowLine }, workshop) {
-    const { datum, water } = workshop.layer;
+  apply({ density, coats }, { height: ops, rockLine, snowLine }, workshop) {
+    const { datum, water, lowest } = workshop.layer;
     const { rise, ...channels } = runHeightOps(ops, FLAT, workshop.within('.height', 'height'));
-    const height = rise.add(datum);
+    const height = lowest === undefined ? rise.add(datum) : rise.add(datum).smoothMax(lowest, 2);
+    const maxDisplacement = Math.max(channels.maxDisplacement, lowest ?? 0) + 1;
+    const ground = field.y.sub(height);
 
     const patches = field.fbm2({ wavelength: 140, octaves: 4, gain: 0.6, salt: workshop.salt('patches') });
     const above = (level: number, ragged: number) =>
@@ -35,11 +38,10 @@ export const terrain = defineOp({
           .add(1),
       });
     return {
-      density: field.y.sub(height),
-      terrain: { ...channels, height },
+      density: density === AIR || density === ROCK ? ground : density.min(ground),
+      terrain: { ...channels, height, maxDisplacement },
       coats: [...coats, ...added],
       wall: undefined,
-      burial: undefined,
     };
   },
 });

@@ -22,6 +22,8 @@ const STAIR_RISE = 0.35;
 
 /** Wide enough that each turn of a spiral passes well under the last. */
 const BEND_RADIUS = 13;
+/** With less of a drop than this, a helix's turn would break into the one above. */
+const LEAST_HELIX_DROP = 24;
 const SHORTEST_LEG = 32;
 const LONGEST_LEG = SHORTEST_LEG + TAU * BEND_RADIUS;
 
@@ -82,11 +84,12 @@ export function passagePath(
 ): Vec3[] {
   const lap = TAU * BEND_RADIUS;
   const spare = lengthToDrop(top[1] - bottom) - lap / 2;
+  const leastLaps = style === 'helix' && top[1] - bottom >= LEAST_HELIX_DROP ? 1 : 0;
   const laps = Math.max(
     style === 'helix'
       ? Math.floor((spare - 2 * SHORTEST_LEG) / lap)
       : Math.ceil((spare - 2 * LONGEST_LEG) / lap),
-    0,
+    leastLaps,
   );
   const leg = Math.max((spare - laps * lap) / 2, SHORTEST_LEG);
 
