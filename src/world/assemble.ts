@@ -111,7 +111,7 @@ function openWorld({ density, ops, water }: Recipe, workshop: Workshop): Channel
 
 function landscapeOf(open: Channels & Section, { top }: StrataRecipe): Landscape {
   const { density, water } = restingOnRock(open, field.y.sub(top));
-  return { ...weightsOf(cavesIn(open)), density, daylight: daylightOf(open), water };
+  return { ...weightsOf(open.coats), density, daylight: daylightOf(open), water };
 }
 
 function overStrata(
