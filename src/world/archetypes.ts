@@ -31,15 +31,15 @@ export const archetypes = {
 
   /** Chambers joined by winding tunnels, with pits, chimneys and crawlways. */
   tunnels: (): Op[] => [
-    ops.rooms(),
+    ops.rooms({ hubRadius: 19, heightRatio: 0.62, radius: [7, 16] }),
     ops.pits(),
     ops.chimneys(),
     ops.worms(),
     ops.carve(),
+    ops.columns({ most: 6 }),
     ops.perRoom({
-      chance: 0.8,
+      chance: 0.6,
       pool: [
-        { weight: 3, ops: [ops.columns()] },
         { ops: [ops.arches()] },
         { ops: [ops.domes()] },
         { ops: [ops.pinches()] },

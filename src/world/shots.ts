@@ -44,11 +44,11 @@ function sightLine({ density }: Scenery, eye: Vec3, heading: Heading, limit: num
 
 /** Looks the way that shows the most: a long view, with room to each side, that ends on something. */
 function lookAround(scenery: Scenery, eye: Vec3, limit: number): Pose {
-  const views = [0, 0.6].flatMap((pitch) => {
+  const views = [0, 1.3].flatMap((pitch) => {
     const lines = COMPASS.map((heading) => sightLine(scenery, eye, heading, limit, pitch));
     const interest = (index: number): number => {
       const metres = lines[(index + lines.length) % lines.length];
-      return Math.sqrt(metres < limit ? metres : limit / 10);
+      return Math.sqrt(metres < limit ? metres * Math.sqrt(1 + pitch * pitch) : limit / 10);
     };
     return COMPASS.map((heading, index) => ({
       to: advance(eye, heading, 20, 20 * pitch),

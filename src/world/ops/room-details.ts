@@ -2,11 +2,13 @@
 import type { ItemFields } from '../../field/builders.ts';
 import type { Field } from '../../field/field.ts';
 import type { ListItem } from '../../field/list.ts';
+import { length } from '../../field/shapes.ts';
 import { integer, number, type Range, range, setting } from '../../math/schema.ts';
 import { advance, type Vec3 } from '../../math/space.ts';
 import type { Dice } from '../planners/dice.ts';
 import { blob, rod } from '../planners/primitives.ts';
 import type { Room } from '../planners/rooms.ts';
+import type { Layer } from '../workshop.ts';
 import { defineOp, required } from './op.ts';
 import { inRooms } from './rooms.ts';
 import { carved, filled, LUMPS, planned } from './shape.ts';
@@ -17,7 +19,7 @@ interface RoomDetail {
   readonly most: number;
   readonly size: [about: string, range: Range];
   distance(item: ItemFields): Field;
-  plan(room: Room, size: number, dice: Dice): ListItem[];
+  plan(room: Room, size: number, dice: Dice, layer: Layer): ListItem[];
 }
 
 /** How far lumps move a detail's surface, in metres. */
@@ -28,7 +30,7 @@ function roomDetail({ about, effect, most, size, distance, plan }: RoomDetail) {
     role: 'wall detail',
     about,
     settings: {
-      most: setting(integer(1, 8), most, 'Each room has from one to this many.'),
+      most: setting(integer(1, 8), most, 'Each room has up to this many, and at least one.'),
       size: setting(range(0.3, 30), size[1], size[0]),
       blend: setting(number(0, 3), 1.5, 'Metres over which it merges with the walls.'),
     },
@@ -36,8 +38,10 @@ function roomDetail({ about, effect, most, size, distance, plan }: RoomDetail) {
       const rooms = required(channels, 'rooms', workshop);
       const planAll = (room: Room): ListItem[] => {
         const dice = room.dice.for(workshop.site);
-        return Array.from({ length: 1 + Math.floor(dice.unit('count') * settings.most) }, (_, index) =>
-          plan(room, dice.at(index).between('size', settings.size), dice.at(index)),
+        return Array.from(
+          { length: Math.ceil((0.3 + 0.7 * dice.unit('count')) * settings.most) },
+          (_, index) =>
+            plan(room, dice.at(index).between('size', settings.size), dice.at(index), workshop.layer),
         ).flat();
       };
       const rough = (item: ItemFields): Field => distance(item).add(LUMPS.mul(ROUGHNESS));
@@ -71,19 +75,28 @@ export const arches = roomDetail({
   },
 });
 
+/** A column is this much wider at floor and roof than at its waist. */
+const COLUMN_FLARE = 0.8;
+
 export const columns = roomDetail({
   about: 'Columns from floor to roof, pinched at the waist.',
   effect: filled,
   most: 5,
   size: ['The radius of a waist, in metres.', [0.6, 1.4]],
-  distance: rod.round,
-  plan({ position, radius, height }, size, dice) {
-    const heading = dice.heading('side');
-    const out = radius * dice.between('out', [0.35, 0.75]);
-    const waist = advance(position, heading, out, 0.45 * height);
-    return [-1, height + 2].map((end, i) =>
-      rod.item(dice.at(i).hash, waist, advance(position, heading, out, end), size, 2 * size, ROUGHNESS),
+  distance({ x, y, z, value }) {
+    const flare = y.mul(value(1)).square().min(1).mul(COLUMN_FLARE).add(1);
+    return length(x, z).sub(flare.mul(value(0)));
+  },
+  plan({ position, radius, height }, size, dice, { bottom, top }) {
+    const center = advance(
+      position,
+      dice.heading('side'),
+      radius * dice.between('out', [0.45, 0.8]),
+      0.45 * height,
     );
+    // It runs through the whole layer, so that no end hangs in a room that overlaps this one.
+    const width = (1 + COLUMN_FLARE) * size + ROUGHNESS;
+    return [{ id: dice.hash, center, extent: [width, top - bottom, width], values: [size, 2 / height] }];
   },
 });
 

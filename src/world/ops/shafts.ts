@@ -13,7 +13,7 @@ interface Shaft extends Spot {
   readonly radius: number;
 }
 
-const LEDGE_THICKNESS = 1.6;
+const LEDGE_THICKNESS = 1.8;
 
 export const shafts = defineOp({
   role: 'shape',
@@ -22,7 +22,7 @@ export const shafts = defineOp({
   settings: {
     ...scatterSettings(32, 0.6),
     radius: setting(range(2, 50), [4, 8], 'The radius of a shaft, in metres.'),
-    ledges: setting(number(4, 500), 9, 'Metres of height between ledges.'),
+    ledges: setting(number(4, 500), 7, 'Metres of height between ledges.'),
     tunnelRadius: setting(number(1.5, 10), 2.2, 'The radius of a tunnel, in metres.'),
     loops: setting(number(0, 1), 0.35, 'The chance of an extra tunnel between two close shafts.'),
   },
@@ -45,7 +45,7 @@ export const shafts = defineOp({
       if (!shaft) return [];
       const heading = shaft.dice.heading('ledges');
       // The hub's shaft stands aside, so that the route's landing opens onto it like a balcony.
-      const center = advance(shaft.position, heading, shaft.radius === hubRadius ? 0.9 * hubRadius : 0);
+      const center = advance(shaft.position, heading, shaft.radius === hubRadius ? 0.6 * hubRadius : 0);
       return [
         {
           id: shaft.dice.hash,
@@ -67,7 +67,7 @@ export const shafts = defineOp({
       .sub(LEDGE_THICKNESS / 2);
     const side = storeys.floor().mul(0.5).fract().mul(-4).add(1);
     const bore = (item: ItemFields): Field => {
-      const ledge = fromLedge.max(turned(item)[0].mul(side).add(item.value(2).mul(0.25)));
+      const ledge = fromLedge.max(turned(item)[0].mul(side).add(item.value(2).mul(0.5)));
       return field.length(item.x, item.z).sub(item.value(2)).max(ledge.neg());
     };
     const wells = workshop

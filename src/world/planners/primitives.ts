@@ -44,7 +44,7 @@ export const gallery = {
   /** The rock that carries it: the same tube about its floor, cut off at its lip. */
   bank(item: ItemFields, swell: Operand): Field {
     const { floor, tube } = galleryParts(item, 0);
-    return tube.sub(swell).max(item.y.sub(floor.add(item.value(5))));
+    return tube.sub(swell).smoothMax(item.y.sub(floor.add(item.value(5))), 1.5);
   },
 };
 

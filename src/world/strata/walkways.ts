@@ -32,6 +32,11 @@ interface Stretch {
   readonly bank?: { readonly radius: number; readonly lip: number };
 }
 
+/** A little narrower than the floor above it, so that the hollow takes off its whole top and leaves no kerb. */
+function causeway(radius: number): Stretch['bank'] {
+  return { radius: 0.8 * radius, lip: KERB };
+}
+
 function stretchesOf({ landings, passages }: Route, strata: readonly PlacedStratum[]): Stretch[] {
   return landings.flatMap((landing, index): Stretch[] => {
     const radius = Math.min((strata[index].headroom - SWELL) / galleryHeight(1), LANDING.radius);
@@ -42,7 +47,7 @@ function stretchesOf({ landings, passages }: Route, strata: readonly PlacedStrat
       if (levelDistance(from, to) === 0) return [];
       return [above ? innerStride(from, to, above) : entranceStride(from, to, stride)];
     });
-    return [...strides, { from: landing, to: landing, radius, bank: { radius: radius + 0.5, lip: KERB } }];
+    return [...strides, { from: landing, to: landing, radius, bank: causeway(radius) }];
   });
 }
 
@@ -50,13 +55,13 @@ function innerStride(from: Vec3, to: Vec3, { water = -Infinity, layer }: PlacedS
   const isFlooded = to[1] < water + 1 && from[1] > layer.bottom - 4 * PASSAGE_RADIUS;
   const bank = isFlooded
     ? { radius: galleryHeight(PASSAGE_RADIUS) + SWELL + DYKE, lip: water + 1 - to[1] + KERB }
-    : { radius: PASSAGE_RADIUS, lip: KERB };
+    : causeway(PASSAGE_RADIUS);
   return { from, to, radius: PASSAGE_RADIUS, bank };
 }
 
 function entranceStride(from: Vec3, to: Vec3, stride: number): Stretch {
   const radius = lerp(MOUTH_RADIUS, PASSAGE_RADIUS, clamp(stride / FLARE.strides, 0, 1));
-  return { from, to, radius, bank: stride < FLARE.withoutBank ? undefined : { radius, lip: KERB } };
+  return { from, to, radius, bank: stride < FLARE.withoutBank ? undefined : causeway(radius) };
 }
 
 export interface Walkways {
