@@ -148,11 +148,12 @@ function copyBlock(
 }
 
 function boxOf(points: ArrayLike<number>, first: number, end: number): Box {
-  const extreme = (pick: (a: number, b: number) => number): Vec3 =>
-    perAxis((axis) => {
-      let found = points[3 * first + axis];
-      for (let i = first + 1; i < end; i++) found = pick(found, points[3 * i + axis]);
-      return found;
-    });
-  return { min: extreme(Math.min), max: extreme(Math.max) };
+  const bounds = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
+  for (let at = 3 * first; at < 3 * end; at += 3) {
+    for (let axis = 0; axis < 3; axis++) {
+      if (points[at + axis] < bounds[axis]) bounds[axis] = points[at + axis];
+      if (points[at + axis] > bounds[3 + axis]) bounds[3 + axis] = points[at + axis];
+    }
+  }
+  return { min: perAxis((axis) => bounds[axis]), max: perAxis((axis) => bounds[3 + axis]) };
 }

@@ -4,19 +4,27 @@ import { AXES, type Box, perAxis } from '../math/space.ts';
 
 export type Verdict = 'solid' | 'air' | 'mixed';
 
-/** How many times a box may be halved. Bounds tighten as boxes shrink, but each costs as much as the first. */
-const MOST_HALVINGS = 4;
+/**
+ * How many times a box may be halved. Bounds tighten as boxes shrink, but each costs as much as the first, so
+ * a verdict that only spares one chunk's samples gets fewer.
+ */
+export const HALVINGS = { quick: 4, thorough: 7 };
 /** Halving is tried only if zero lies within this share of one end of the bounds. */
-const NEAR_MISS = 0.3;
+const NEAR_MISS = 0.33;
 
-export function classify(field: CompiledField, box: Box, output?: string, halvings = MOST_HALVINGS): Verdict {
+export function classify(
+  field: CompiledField,
+  box: Box,
+  output?: string,
+  halvings = HALVINGS.quick,
+): Verdict {
   const [low, high] = field.bounds(box, output);
   if (high < 0) return 'solid';
   if (low >= 0) return 'air';
   if (halvings === 0 || Math.min(-low, high) > NEAR_MISS * (high - low)) return 'mixed';
 
   // Bounds are loosest across the ground, where most of the noise is, so height counts for less.
-  const widths = AXES.map((axis) => (box.max[axis] - box.min[axis]) / (axis === 1 ? 4 : 1));
+  const widths = AXES.map((axis) => (box.max[axis] - box.min[axis]) / (axis === 1 ? 8 : 1));
   const widest = widths.indexOf(Math.max(...widths));
   const cut = (corner: Box['min']) =>
     perAxis((axis) => (axis === widest ? (box.min[axis] + box.max[axis]) / 2 : corner[axis]));

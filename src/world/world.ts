@@ -6,7 +6,7 @@ import type { Box, Grid, Vec3 } from '../math/space.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
 import { type Assembly, assemble, type Landscape } from './assemble.ts';
 import { type ChunkContents, type ChunkMesh, Chunks } from './chunks.ts';
-import { classify, type Verdict } from './classify.ts';
+import { classify, HALVINGS, type Verdict } from './classify.ts';
 import type { Ground } from './ground.ts';
 import { findLandmarks, type Landmark, type LandmarkQuery } from './landmarks.ts';
 import { parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
@@ -96,7 +96,7 @@ export class World {
 
   /** `'solid'` and `'air'` are proofs about every point of the box. `'mixed'` only means that neither was proved. */
   classify(box: Box): Verdict {
-    return classify(this.#field, box);
+    return classify(this.#field, box, 'density', HALVINGS.thorough);
   }
 
   /** The ground's surface in a chunk, or null if it has none. The mesh owns its arrays. */
