@@ -11,6 +11,8 @@ import * as overlay from './overlay.ts';
 const REPORT_INTERVAL_MS = 500;
 /** After a stall, or a spell in a hidden tab, the camera moves by no more than this. */
 const MAX_STEP_SECONDS = 0.5;
+/** A device that is lost sooner than this after loading would only be lost again. */
+const LEAST_RUN_MS = 10_000;
 
 addEventListener('error', (event) => overlay.showError(event.error ?? event.message));
 addEventListener('unhandledrejection', (event) => overlay.showError(event.reason));
@@ -30,10 +32,17 @@ const frameRate = new FrameRate();
 /** three.js falls back to WebGL 2 by itself. `?webgl` forces that. */
 async function startRenderer(): Promise<WebGPURenderer> {
   const renderer = new WebGPURenderer({ canvas, forceWebGL, antialias: true, reversedDepthBuffer: true });
-  renderer.onDeviceLost = () => overlay.showError('The graphics device was lost. Reload the page to go on.');
+  renderer.onDeviceLost = recover;
   return renderer.init().catch((cause) => {
     throw new Error('The studio needs WebGPU or WebGL 2, and this browser offers neither.', { cause });
   });
+}
+
+/** The address holds all of the studio's state, so a reload brings the same view back on a new device. */
+function recover(): void {
+  report();
+  if (performance.now() > LEAST_RUN_MS) location.reload();
+  else overlay.showError('The graphics device was lost. Reload the page to go on.');
 }
 
 /** Shows another world. If it cannot be opened, the last one stays. */

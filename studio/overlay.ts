@@ -29,10 +29,10 @@ export function showStats(
   view: WorldView,
   { fps, speed, backend }: { fps: number; speed: number; backend: string },
 ): void {
-  const { cpuMs, triangles, chunks, bytes } = view.stats;
+  const { cpuMs, triangles, chunks, bytes, meshBytes } = view.stats;
   const building = view.progress < 1 ? `building ${Math.floor(view.progress * 100)}% · ` : '';
   byId('stats').textContent = [
     `${building}${fps.toFixed(fps < 10 ? 1 : 0)} fps · ${cpuMs.toFixed(1)} ms CPU · ${Math.round(speed)} m/s · ${backend}`,
-    `${compact.format(triangles)} triangles · ${chunks} chunks · ${Math.round(bytes / 1e6)} MB`,
+    `${compact.format(triangles)} triangles · ${chunks} chunks · ${Math.round((meshBytes + 2 * bytes) / 1e6)} MB`,
   ].join('\n');
 }

@@ -1,12 +1,23 @@
-import { openWorld } from 'karst';
+import { heightOps, openWorld, ops } from 'karst';
 import { createHeadlessRenderer } from 'karst/node';
 import { WorldView } from 'karst/three';
 import { WebGLRenderer } from 'three';
-import { Color, Fog, PerspectiveCamera, Scene } from 'three/webgpu';
+import {
+  Color,
+  Fog,
+  InstancedMesh,
+  Matrix4,
+  Mesh,
+  MeshStandardMaterial,
+  PerspectiveCamera,
+  Scene,
+  SphereGeometry,
+} from 'three/webgpu';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
 import { meanColor, pixelAt, pixelsOf, psnr } from './support/pictures.ts';
 import { hills, plain } from './support/recipes.ts';
+import { openView } from './support/views.ts';
 
 test('the classic renderer is refused, with the fix', () => {
   // The real constructor needs a GL context, and sets only this flag before it asks for one.
@@ -22,27 +33,7 @@ describe.skipIf(lacksChromium)('a view', () => {
   });
   afterAll(() => headless.dispose());
 
-  function viewOf(recipe, { scene = new Scene(), ...settings } = {}) {
-    const camera = new PerspectiveCamera(60, 1.5, 0.1, 2000);
-    const { renderer } = headless;
-    const view = new WorldView(openWorld(recipe), {
-      renderer,
-      scene,
-      camera,
-      viewDistance: 150,
-      ...settings,
-    });
-    onTestFinished(() => view.dispose());
-
-    async function shoot(from, [dx, dy, dz]) {
-      camera.position.set(...from);
-      camera.lookAt(from[0] + dx, from[1] + dy, from[2] + dz);
-      await view.ready();
-      await headless.frame(() => view.render());
-      return headless.read();
-    }
-    return { view, scene, shoot };
-  }
+  const viewOf = (recipe, settings) => openView(headless, recipe, settings);
 
   const brightness = (picture) => meanColor(picture).reduce((sum, channel) => sum + channel) / 3;
 
@@ -87,6 +78,57 @@ describe.skipIf(lacksChromium)('a view', () => {
     }
   });
 
+  test("keeps the user's objects steady at 10,000 km, given the one line", async () => {
+    const { scene, shoot } = viewOf(plain);
+    const parts = [new SphereGeometry(0.2), new MeshStandardMaterial({ color: 'red' })];
+    const [ball, balls] = [new Mesh(...parts), new InstancedMesh(...parts, 1)];
+    balls.setMatrixAt(0, new Matrix4().makeTranslation(0.5, 0, 0));
+    scene.add(ball, balls);
+    headless.renderer.highPrecision = true;
+    onTestFinished(() => {
+      headless.renderer.highPrecision = false;
+    });
+
+    async function redPixelsAt(at) {
+      for (const object of [ball, balls]) object.position.set(at, 1, at - 1.5);
+      const picture = await shoot([at + 0.1, 1, at], [0, 0, -1]);
+      return pixelsOf(picture).map(([red, green]) => red > 2 * green);
+    }
+    const home = await redPixelsAt(0);
+    expect(home.filter(Boolean).length).toBeGreaterThan(300);
+    for (const at of [1e7 + 0.37, -1e7 - 0.81]) expect(await redPixelsAt(at)).toEqual(home);
+  });
+
+  test('draws a lake from above and from under its surface', async () => {
+    const lakeBed = ops.terrain({
+      height: [heightOps.landform({ base: 10, hills: 0, mountains: 0, detail: 0 })],
+    });
+    const { view, shoot } = viewOf({ ops: [lakeBed], water: 16 }, { viewDistance: 60 });
+    for (const [from, towards] of [
+      [
+        [0, 20, 0],
+        [0, -1, -1],
+      ],
+      [
+        [0, 13, 0],
+        [0, 0.2, -1],
+      ],
+    ]) {
+      const [red, green, blue] = meanColor(await shoot(from, towards));
+      expect(Math.min(green, blue)).toBeGreaterThan(1.2 * red);
+      expect(Math.max(green, blue)).toBeLessThan(150);
+      expect(view.stats.draws).toBe(3);
+    }
+  });
+
+  test('lights the near part of a hall, and fades its far end to darkness, whatever the background', async () => {
+    const hall = { strata: { layers: [{ name: 'hall', ops: [ops.air()] }] } };
+    const scene = Object.assign(new Scene(), { background: new Color('magenta') });
+    const picture = await viewOf(hall, { scene, caveDistance: 50 }).shoot([100, -58, 0], [1, 0, 0]);
+    expect(Math.max(...pixelAt(picture, 48, 28))).toBeLessThan(20);
+    expect(pixelAt(picture, 48, 62)[0]).toBeGreaterThan(70);
+  });
+
   test('follows the hour', async () => {
     const { view, shoot } = viewOf(plain, { hour: 12 });
     const noon = await shoot([0, 2, 0], [0, -1, -1]);
@@ -102,26 +144,13 @@ describe.skipIf(lacksChromium)('a view', () => {
     expect(pixelAt(picture, 48, 60)).toEqual([0, 0, 255]);
   });
 
-  test('leaves nothing behind when disposed', async () => {
-    const scene = new Scene();
-    const visit = async () => {
-      const { view, shoot } = viewOf(plain, { scene });
-      await shoot([0, 2, 0], [0, 0, -1]);
-      view.dispose();
-      expect(() => view.render()).toThrow('disposed');
-      return { ...headless.renderer.info.memory };
-    };
-    expect(await visit()).toEqual(await visit());
-    expect(scene.children).toEqual([]);
-    expect(scene.fogNode).toBe(null);
-  });
-
   test('names what is missing or wrong, before it touches the scene', () => {
     const scene = new Scene();
     expect(() => viewOf(plain, { scene, camera: undefined })).toThrow('needs a Camera');
     expect(() => viewOf(plain, { scene, renderer: {} })).toThrow('needs a WebGPURenderer');
     expect(() => viewOf(plain, { scene, hour: Number.NaN })).toThrow('hour is NaN');
     expect(() => viewOf(plain, { scene, viewDistance: -1 })).toThrow('viewDistance');
+    expect(() => viewOf(plain, { scene, uploadBytes: 0 })).toThrow('uploadBytes is 0');
     expect(scene.children).toEqual([]);
   });
 });

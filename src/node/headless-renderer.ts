@@ -28,6 +28,8 @@ export interface HeadlessRenderer {
   readonly adapter: string;
   /** Starts a frame, calls `draw`, and waits for the GPU. Rejects if the GPU reports an error. */
   frame(draw: () => void): Promise<void>;
+  /** Changes the picture's size, as a window would: it has `pixelRatio` pixels to each unit of these sides. */
+  resize(width: number, height: number, pixelRatio?: number): void;
   /** Reads back the last frame. */
   read(): Promise<Picture>;
   dispose(): Promise<void>;
@@ -36,20 +38,18 @@ export interface HeadlessRenderer {
 /** Needs the `webgpu` package. With no GPU, it uses the software driver of an installed Chromium. */
 export async function createHeadlessRenderer(options: HeadlessOptions): Promise<HeadlessRenderer> {
   const { width, height, ...parameters } = options;
-  if (![width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_PICTURE_SIDE)) {
-    throw new KarstError(
-      `a picture's sides are 1 to ${MAX_PICTURE_SIDE} whole pixels, not ${width}x${height}`,
-    );
-  }
+  checkSize(width, height);
   const { device, adapter } = await openDevice();
   // Loaded on use, so that the rest of `karst/node` starts quickly.
   const { WebGPURenderer } = await import('three/webgpu');
 
-  const screen = device.createTexture({
-    size: [width, height],
-    format: navigator.gpu.getPreferredCanvasFormat(),
-    usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC,
-  });
+  const createScreen = (size: number[]): GPUTexture =>
+    device.createTexture({
+      size,
+      format: navigator.gpu.getPreferredCanvasFormat(),
+      usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC,
+    });
+  let screen = createScreen([width, height]);
   const context = { configure() {}, unconfigure() {}, getCurrentTexture: () => screen };
   const canvas = { width, height, getContext: () => context } as unknown as OffscreenCanvas;
   const renderer = new WebGPURenderer({ ...parameters, canvas, device, alpha: false });
@@ -72,12 +72,24 @@ export async function createHeadlessRenderer(options: HeadlessOptions): Promise<
       const error = (await errors).find(Boolean);
       if (error) throw new Error(`the GPU could not draw the frame: ${error.message}`);
     },
+    resize(width, height, pixelRatio = 1) {
+      checkSize(Math.floor(width * pixelRatio), Math.floor(height * pixelRatio));
+      renderer.setDrawingBufferSize(width, height, pixelRatio);
+      screen.destroy();
+      screen = createScreen([canvas.width, canvas.height]);
+    },
     read: () => readTexture(device, screen),
     async dispose() {
       await renderer.dispose();
       device.destroy();
     },
   };
+}
+
+function checkSize(width: number, height: number): void {
+  if ([width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_PICTURE_SIDE))
+    return;
+  throw new KarstError(`a picture's sides are 1 to ${MAX_PICTURE_SIDE} whole pixels, not ${width}x${height}`);
 }
 
 async function readTexture(device: GPUDevice, texture: GPUTexture): Promise<Picture> {

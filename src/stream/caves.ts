@@ -14,9 +14,9 @@ export interface CaveSight {
 /** Passages fall by at most one metre in this many, so an eye above the caves is that much farther from them. */
 const PASSAGE_RUN = 4;
 /** Metres above and below the eye that a passage may show of the next stratum. */
-const PASSAGE_RISE = 20;
+const PASSAGE_RISE = 22;
 /** A whole stratum is wanted once the eye is within this many metres of it, in height. */
-const APPROACH = 10;
+const APPROACH = 14;
 
 /** Where a world's strata lie, and how far into them the eye sees. */
 export class Caves {

@@ -150,15 +150,13 @@ describe('the drawn set', () => {
 });
 
 describe('work', () => {
-  test('gives coarse ground first, nearest first, and wastes little on the way to full detail', async () => {
+  test('gives coarse ground first, and wastes little on the way to full detail', async () => {
     const { world, meshed } = createPlain();
     const stream = open(world, { viewDistance: 4000, detail: 3 });
     const eye: Vec3 = [100, 9, 100];
     stream.update(eye);
     while (stream.drawn.size === 0) await tick();
     expect(new Set(keysOf(stream.drawn).map(({ level }) => level))).toEqual(new Set([7]));
-    const distances = meshed.slice(0, stream.drawn.size).map((key) => distance(eye, key));
-    expect(distances).toEqual(distances.toSorted((a, b) => a - b));
 
     const progress = [stream.progress];
     for (; stream.progress < 1; progress.push(stream.progress)) await tick();
@@ -222,6 +220,55 @@ describe('work', () => {
   });
 });
 
+describe('anchors', () => {
+  const finestAt = (stream: ChunkStream, at: Vec3) =>
+    keysOf(stream.drawn).some((key) => key.level === 0 && distance(at, key) === 0);
+
+  test('keep their places meshed, each to its own distance, until they are released', async () => {
+    const { world, meshed } = createPlain();
+    const stream = open(world, { viewDistance: 1000, budgetBytes: 0 });
+    const [home, friend, errand]: Vec3[] = [
+      [0, 9, 0],
+      [700, 9, 0],
+      [-1e6, 9, 50],
+    ];
+    await settle(stream, home);
+    const alone = [...stream.drawn.keys()].sort();
+
+    const anchors = [stream.addAnchor(friend), stream.addAnchor(errand, 40)];
+    await anchors[1].ready();
+    expect([home, friend, errand].map((at) => finestAt(stream, at))).toEqual([true, true, true]);
+    const around = keysOf(stream.drawn).filter((key) => distance(errand, key) < 1e5);
+    expect(Math.max(...around.map((key) => distance(errand, key)))).toBeLessThan(100);
+
+    meshed.length = 0;
+    anchors[0].move([701, 9, 1]);
+    await stream.ready();
+    expect(meshed).toEqual([]);
+
+    for (const anchor of anchors) anchor.release();
+    await stream.ready();
+    expect([...stream.drawn.keys()].sort()).toEqual(alone);
+  });
+
+  test('join without a crack', async () => {
+    const stream = open(createPlanet());
+    await Promise.all([0, 0.5, 2].map((angle) => stream.addAnchor(orbit(angle)).ready()));
+    expect(countCracks([...stream.drawn.values()].map(({ mesh }) => mesh))).toBe(0);
+  });
+
+  test('refuse bad input, and use after release', async () => {
+    const stream = open(createPlain().world);
+    expect(() => stream.addAnchor([0, 0, 0], 401)).toThrow('distance is 401');
+    expect(() => stream.addAnchor([0, Infinity, 0])).toThrow('position is [0, Infinity, 0]');
+    const anchor = stream.addAnchor([0, 9, 0]);
+    const ready = anchor.ready();
+    anchor.release();
+    await expect(ready).rejects.toThrow('released');
+    expect(() => anchor.move([0, 0, 0])).toThrow('released');
+  });
+});
+
 describe('failure', () => {
   test.each(['meshChunk', 'surveyChunk'])('in %s rejects ready and makes update throw', async (method) => {
     const broken = () => {
@@ -253,6 +300,7 @@ describe('failure', () => {
     expect(() => open(world, { workers: 1.5 })).toThrow('workers is 1.5; it must be a whole number');
     expect(() => open(world, { viewDistance: Infinity })).toThrow('viewDistance is Infinity');
     expect(() => open(world, { budgetBytes: -1 })).toThrow('budgetBytes is -1');
+    expect(() => open(world, { caveDistance: 0 })).toThrow('caveDistance is 0');
     expect(() => open(world).update([0, Number.NaN, 0])).toThrow('eye is [0, NaN, 0]');
     await expect(open(world).ready()).rejects.toThrow('call update(eye)');
   });

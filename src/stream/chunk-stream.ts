@@ -122,6 +122,7 @@ export class ChunkStream {
     this.#octree = new Octree(this.#scale, (requests) => this.#pool.survey(requests));
     this.#residents = new Residents(
       this.#pool,
+      world.voxelSize,
       budgetBytes,
       () => this.#advance(),
       (error) => this.#fail(error),
@@ -242,7 +243,8 @@ export class ChunkStream {
 
   /** Draws the steps that have become whole, and sees that planning goes on. */
   #advance(): void {
-    while (this.#steps[0]?.shareReady === 1) this.#draw(this.#steps.shift() as Step);
+    for (const step of this.#steps) step.advance();
+    while (this.#steps[0]?.isWhole) this.#draw(this.#steps.shift() as Step);
     for (const waiter of this.#waiters) {
       const focus = waiter.anchor && this.#foci.get(waiter.anchor);
       const isReady = focus ? this.#drawnStep?.satisfies(focus) : this.#isFinal(this.#drawnStep);

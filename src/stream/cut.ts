@@ -1,16 +1,19 @@
 // A cut through the octree of chunks: leaves that fill the view once, and differ by at most one level
 // wherever they share a face or an edge. Chunks proved to be all rock or all air are simply absent. No
 // surface reaches their borders, so they need no mesh, no children and no seams.
-import { type ChunkRequest, NEIGHBOURS } from '../mesh/chunk.ts';
+import { NEIGHBOURS } from '../mesh/chunk.ts';
 import type { Focus, Scale } from './focus.ts';
-import { NEIGHBOUR_PATHS, OCTANTS, octantOf, TOUCHING_OCTANTS, withoutImpliedEdges } from './octants.ts';
+import { NEIGHBOUR_PATHS, OCTANTS, octantOf, TOUCHING_OCTANTS } from './octants.ts';
 import { nameOf, type Octree, type OctreeNode } from './octree.ts';
 
-/** A mesh to make. The id names its kind, its key and its seams, and so stands for one exact mesh. */
+/** A chunk to draw, and what decides its seams. */
 export interface Leaf {
-  readonly id: string;
-  readonly kind: 'ground' | 'water';
-  readonly request: ChunkRequest;
+  readonly node: OctreeNode;
+  /** The finer leaves that touch it, each with the index in `NEIGHBOURS` of the way from there to here. */
+  readonly across: { readonly node: OctreeNode; readonly side: number }[];
+  /** The bits of `finer` that are needed even where no surface reaches the border. */
+  sureSeams: number;
+  readonly finerCorners: number;
 }
 
 export interface Cut {
@@ -31,7 +34,7 @@ interface Split {
  * A step refines no further level once it has this many new splits for each square of `detail`: about three
  * levels of landscape. Each step meshes chunks that the next throws away, so more steps would cost more.
  */
-const SPLITS_PER_STEP = 16;
+const SPLITS_PER_STEP = 24;
 
 /**
  * The next cut on the way to what the foci want: unwanted detail goes, and missing detail comes, coarsest
@@ -134,38 +137,31 @@ class Planner {
     });
   }
 
-  /** Every leaf's meshes, with the seams that close its ground against its neighbours. */
   #leaves(): Leaf[] {
-    const seams = this.#findSeams();
     const cornersOf = this.#findRouteCorners();
-    const leaves: Leaf[] = [];
+    const leaves = new Map<OctreeNode | undefined, Leaf>();
     for (const node of this.#nodes) {
       if (this.#splits.has(node)) continue;
       this.#octree.prune(node);
-      const { x, y, z, level, simplified, name, contents } = node;
-      const [finer, finerCorners] = [withoutImpliedEdges(seams.get(node) ?? 0), cornersOf(node)];
-      if (contents?.ground) {
-        const id = finer || finerCorners ? `${name}+${finer}.${finerCorners}` : name;
-        leaves.push({ id, kind: 'ground', request: { x, y, z, level, simplified, finer, finerCorners } });
-      }
-      if (contents?.water)
-        leaves.push({ id: `${name}~`, kind: 'water', request: { x, y, z, level, simplified } });
+      leaves.set(node, { node, across: [], sureSeams: 0, finerCorners: cornersOf(node) });
     }
-    return leaves;
-  }
 
-  #findSeams(): Map<OctreeNode, number> {
-    const seams = new Map<OctreeNode, number>();
     for (const [{ level }, { children, neighbours }] of this.#splits) {
-      neighbours.forEach((neighbour, i) => {
-        if (!neighbour || this.#splits.has(neighbour)) return;
-        // A border with no surface on it needs no seam, unless its two sides read different fields.
-        const isBare = !TOUCHING_OCTANTS[i].some((octant) => children[octant]?.contents?.ground);
-        if (isBare && level !== this.#routeLevel + 1) return;
-        seams.set(neighbour, (seams.get(neighbour) ?? 0) | (1 << (NEIGHBOURS.length - 1 - i)));
+      neighbours.forEach((neighbour, side) => {
+        const leaf = leaves.get(neighbour);
+        if (!leaf) return;
+        // Where routes end, the two sides read different fields, and must agree on every sample that they share.
+        if (level === this.#routeLevel + 1) {
+          leaf.sureSeams |= 1 << (NEIGHBOURS.length - 1 - side);
+          return;
+        }
+        for (const octant of TOUCHING_OCTANTS[side]) {
+          const node = children[octant];
+          if (node?.contents?.ground) leaf.across.push({ node, side });
+        }
       });
     }
-    return seams;
+    return [...leaves.values()];
   }
 
   /** Gives a leaf's `finerCorners`. Across a corner, balance lets levels differ by two. */

@@ -17,7 +17,7 @@ export interface Scale {
   readonly caves: Caves;
 }
 
-/** A level's idea of the eye lags by up to this share of its chunk size, so that pacing changes nothing. */
+/** A level's idea of the eye may lag by about this share of its chunk size, so that pacing changes nothing. */
 const SLACK = 1 / 4;
 
 export function scaleOf(voxelSize: number, detail: number, viewDistance: number, caves: Caves): Scale {
@@ -60,18 +60,13 @@ export class Focus {
   }
 
   follow(eye: Vec3): Focus {
+    // Levels catch up only when the finest does, so that one plan serves them all.
     const hasStrayed = (from: Vec3, level: number): boolean =>
-      distanceBetween(from, eye) > SLACK * this.#sizeOf(level);
-    if (!this.#eyes.some(hasStrayed)) return this;
-    const eyes = this.#eyes.map(
-      (from, level): Vec3 => (hasStrayed(from, level) ? [eye[0], eye[1], eye[2]] : from),
-    );
+      distanceBetween(from, eye) > this.#slackAt(level);
+    if (!hasStrayed(this.eye, 0)) return this;
+    const here: Vec3 = [eye[0], eye[1], eye[2]];
+    const eyes = this.#eyes.map((from, level) => (hasStrayed(from, level) ? here : from));
     return new Focus(this.#scale, this.#viewDistance, eyes);
-  }
-
-  /** Metres from the eye to the nearest point of a chunk. */
-  distanceTo(key: ChunkKey): number {
-    return this.#gap(key, this.eye);
   }
 
   /** Whether some of a chunk is within reach, whatever it holds. */
@@ -107,7 +102,7 @@ export class Focus {
     const level = this.#scale.rootLevel;
     const size = this.#sizeOf(level);
     const eye = this.#eyes[level];
-    const radius = this.#viewDistance + SLACK * size;
+    const radius = this.#viewDistance + this.#mostLagAt(level);
     // One chunk short of the world's end, which leaves room for the mesher's halo.
     const limit = Math.floor(WORLD_LIMIT / size) - 1;
     const first = eye.map((at) => Math.max(-limit, Math.floor((at - radius) / size)));
@@ -139,7 +134,16 @@ export class Focus {
 
   /** True for every chunk within `metres` of the real eye, however far this level's idea of it lags. */
   #isWithin(key: ChunkKey, metres: number): boolean {
-    return this.#gap(key, this.#eyes[key.level]) < metres + SLACK * this.#sizeOf(key.level);
+    return this.#gap(key, this.#eyes[key.level]) < metres + this.#mostLagAt(key.level);
+  }
+
+  /** Level 0 is never split, so it can be as slack as level 1. */
+  #slackAt(level: number): number {
+    return SLACK * this.#sizeOf(Math.max(level, 1));
+  }
+
+  #mostLagAt(level: number): number {
+    return this.#slackAt(level) + (level > 1 ? 2 * this.#slackAt(0) : 0);
   }
 
   #sizeOf(level: number): number {

@@ -1,7 +1,8 @@
+import { type ChunkRequest, chunkSize } from '../mesh/chunk.ts';
 import type { WaterSheet } from '../world/water-sheet.ts';
 import type { ChunkMesh } from '../world/world.ts';
+import { bordersReachedBy } from './borders.ts';
 import type { ChunkJob, ChunkPool } from './chunk-pool.ts';
-import type { Leaf } from './cut.ts';
 import type { DrawnChunk } from './drawn.ts';
 import { buffersIn } from './jobs.ts';
 
@@ -10,13 +11,26 @@ const RECORD_BYTES = 512;
 
 type Mesh = ChunkMesh | WaterSheet;
 
+/** A mesh to make. The id names its kind, its key and its seams, and so stands for one exact mesh. */
+export interface MeshOrder {
+  readonly id: string;
+  readonly kind: 'ground' | 'water';
+  readonly request: ChunkRequest;
+}
+
 export type Residency =
   | { readonly state: 'meshing'; readonly job: ChunkJob<Mesh | null> }
-  | { readonly state: 'ready'; readonly chunk: DrawnChunk<Mesh> | null; readonly bytes: number };
+  | {
+      readonly state: 'ready';
+      readonly chunk: DrawnChunk<Mesh> | null;
+      readonly bytes: number;
+      /** The neighbours that its surface reaches, as bits. */
+      readonly borders: number;
+    };
 
 export interface Resident {
   readonly id: string;
-  readonly kind: Leaf['kind'];
+  readonly kind: MeshOrder['kind'];
   residency: Residency;
   holders: number;
 }
@@ -34,32 +48,31 @@ export class Residents {
   /** Longest unused first. */
   readonly #spares = new Set<Resident>();
   readonly #pool: ChunkPool;
+  readonly #voxelSize: number;
   readonly #budgetBytes: number;
   readonly #onReady: () => void;
   readonly #onFailure: (error: Error) => void;
 
-  constructor(pool: ChunkPool, budgetBytes: number, onReady: () => void, onFailure: (error: Error) => void) {
+  constructor(
+    pool: ChunkPool,
+    voxelSize: number,
+    budgetBytes: number,
+    onReady: () => void,
+    onFailure: (error: Error) => void,
+  ) {
     this.#pool = pool;
+    this.#voxelSize = voxelSize;
     this.#budgetBytes = budgetBytes;
     this.#onReady = onReady;
     this.#onFailure = onFailure;
   }
 
-  /** Holds the mesh of every leaf. The missing ones are requested in order of `distanceTo`. */
-  hold(leaves: readonly Leaf[], distanceTo: (leaf: Leaf) => number): Resident[] {
-    const held: Resident[] = [];
-    const missing: { leaf: Leaf; distance: number }[] = [];
-    for (const leaf of leaves) {
-      const resident = this.#byId.get(leaf.id);
-      if (!resident) {
-        missing.push({ leaf, distance: distanceTo(leaf) });
-        continue;
-      }
-      if (resident.holders++ === 0) this.#spares.delete(resident);
-      held.push(resident);
-    }
-    for (const { leaf } of missing.sort((a, b) => a.distance - b.distance)) held.push(this.#request(leaf));
-    return held;
+  /** Holds a mesh until it is released, and requests it if it is missing. */
+  hold(order: MeshOrder): Resident {
+    const resident = this.#byId.get(order.id);
+    if (!resident) return this.#request(order);
+    if (resident.holders++ === 0) this.#spares.delete(resident);
+    return resident;
   }
 
   release(residents: readonly Resident[]): void {
@@ -81,21 +94,27 @@ export class Residents {
     this.bytes = 0;
   }
 
-  #request(leaf: Leaf): Resident {
-    const { id, kind, request } = leaf;
+  #request(order: MeshOrder): Resident {
+    const { id, kind, request } = order;
     const job: ChunkJob<Mesh | null> =
       kind === 'water' ? this.#pool.submitWater(request) : this.#pool.submit(request);
     const resident: Resident = { id, kind, residency: { state: 'meshing', job }, holders: 1 };
     this.#byId.set(id, resident);
     job.result.then((mesh) => {
-      if (mesh !== undefined && this.#byId.get(id) === resident) this.#admit(resident, leaf, mesh);
+      if (mesh !== undefined && this.#byId.get(id) === resident) this.#admit(resident, order, mesh);
     }, this.#onFailure);
     return resident;
   }
 
-  #admit(resident: Resident, { id, request: { x, y, z, level } }: Leaf, mesh: Mesh | null): void {
+  #admit(resident: Resident, { id, request: { x, y, z, level } }: MeshOrder, mesh: Mesh | null): void {
     const bytes = [...buffersIn(mesh)].reduce((sum, buffer) => sum + buffer.byteLength, RECORD_BYTES);
-    resident.residency = { state: 'ready', chunk: mesh && { id, key: { x, y, z, level }, mesh }, bytes };
+    const borders = mesh ? bordersReachedBy(mesh, chunkSize(level, this.#voxelSize)) : 0;
+    resident.residency = {
+      state: 'ready',
+      chunk: mesh && { id, key: { x, y, z, level }, mesh },
+      bytes,
+      borders,
+    };
     this.bytes += bytes;
     this.meshed++;
     this.#evict();

@@ -47,6 +47,8 @@ export interface FrameStats {
   readonly cpuMs: number;
   /** The size of the GPU buffers for ground and water. */
   readonly bytes: number;
+  /** The size of the meshes in main memory, drawn or kept. */
+  readonly meshBytes: number;
   /** The mesh data that it sent to the GPU. */
   readonly uploadedBytes: number;
 }
@@ -86,7 +88,15 @@ export class WorldView {
   readonly #ground: ChunkBatch;
   readonly #water: ChunkBatch;
   #hour: number;
-  #stats: FrameStats = { chunks: 0, triangles: 0, draws: 0, cpuMs: 0, bytes: 0, uploadedBytes: 0 };
+  #stats: FrameStats = {
+    chunks: 0,
+    triangles: 0,
+    draws: 0,
+    cpuMs: 0,
+    bytes: 0,
+    meshBytes: 0,
+    uploadedBytes: 0,
+  };
   #isDisposed = false;
 
   constructor(world: World, options: WorldViewOptions) {
@@ -183,6 +193,7 @@ export class WorldView {
       draws: [this.#ground, this.#water, this.#sky.backdrop].filter(({ visible }) => visible).length,
       cpuMs: performance.now() - start,
       bytes: this.#uploader.bytes,
+      meshBytes: this.#stream.stats.residentBytes,
       uploadedBytes,
     };
   }
@@ -235,8 +246,10 @@ function expectedChunks({ voxelSize, strata }: World, options: ChunkStreamOption
   const { viewDistance = CHUNK_STREAM_DEFAULTS.viewDistance, detail = CHUNK_STREAM_DEFAULTS.detail } =
     options;
   const levels = 1 + Math.max(0, Math.log2(viewDistance / (detail * 2 * CHUNK_CELLS * voxelSize)));
+  // The chunks of a level that split lie within `detail` widths of the eye. Slopes stack some of their children.
+  const chunksALevel = 5 * (1 + 4 * detail + Math.PI * detail ** 2);
   // A storey of caves has about as much surface as four levels of landscape.
-  return Math.min(Math.ceil(26 * detail ** 2 * (levels + (strata.length > 0 ? 4 : 0))), 2048);
+  return Math.min(Math.ceil(chunksALevel * (levels + (strata.length > 0 ? 4 : 0))), 2048);
 }
 
 function checkThreeObjects(options: WorldViewOptions | undefined): void {

@@ -110,7 +110,10 @@ function openWorld({ density, ops, water }: Recipe, workshop: Workshop): Channel
 }
 
 function landscapeOf(open: Channels & Section, { top }: StrataRecipe): Landscape {
-  const { density, water } = restingOnRock(open, field.y.sub(top));
+  const aboveTop = field.y.sub(top);
+  const { water } = restingOnRock(open, aboveTop);
+  // Unlike plain rock, a floor keeps the density a distance, which cells that span it need to find the surface.
+  const density = open.density.min(aboveTop.sub(1));
   return { ...weightsOf(open.coats), density, daylight: daylightOf(open), water };
 }
 

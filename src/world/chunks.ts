@@ -66,10 +66,11 @@ export class Chunks {
   ground(request: ChunkRequest): ChunkMesh | null {
     const box = this.#boxOf(request);
     const own = this.#renditionFor(request, box);
+    // A stream has surveyed what it asks for, and asks for simplified chunks.
+    if (this.#prune && !request.simplified && classify(own.field, box, own.output) !== 'mixed') return null;
+
     // Routes end at the first level without them, whose borders must meet what the finer chunks show.
     const meetsRoutes = own === this.#landscape && Boolean(request.finerCorners);
-    if (this.#prune && !meetsRoutes && classify(own.field, box, own.output) !== 'mixed') return null;
-
     const finer = this.#renditionFor({ ...request, level: request.level - 1 }, box);
     const borders = meetsRoutes ? { seams: finer, corners: this.#aboveStrata } : undefined;
     const surface = extractSurface(own, request, this.#recipe.voxelSize, borders);

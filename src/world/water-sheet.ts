@@ -37,6 +37,7 @@ const THINNEST_DYKE = 2;
 
 const SIDE = CHUNK_CELLS + 1;
 const [densities, waterLevels, daylights] = [0, 1, 2].map(() => new Float32Array(SIDE * SIDE));
+const points = new Float64Array(3 * SIDE * SIDE);
 
 /** The levels at which a box may hold the water's surface. A level on a face belongs to the box below. */
 export function levelsIn({ field, levels }: Waters, { min, max }: Box): number[] {
@@ -53,10 +54,13 @@ export function meshWater(waters: Waters, box: Box): WaterSheet | null {
   const step = (box.max[0] - box.min[0]) / CHUNK_CELLS;
   const sheet = new SheetBuilder(step);
   for (const level of levelsIn(waters, box)) {
-    const grid = { origin: [box.min[0], level, box.min[2]], step, size: [SIDE, 1, SIDE] } as const;
-    if (field.sampleGrid(grid, densities, output).every((density) => density < 0)) continue;
-    field.sampleGrid(grid, waterLevels, 'water');
-    field.sampleGrid(grid, daylights, 'daylight');
+    for (let at = 0; at < SIDE * SIDE; at++) {
+      points[3 * at] = box.min[0] + (at % SIDE) * step;
+      points[3 * at + 1] = level;
+      points[3 * at + 2] = box.min[2] + Math.floor(at / SIDE) * step;
+    }
+    // One call, since all three share the height of the ground, which is most of the work.
+    field.samplePoints(points, { [output]: densities, water: waterLevels, daylight: daylights });
     sheet.addLevel(level - box.min[1], findWetCells(level, step));
   }
   return sheet.finish(box.min);

@@ -87,10 +87,12 @@ const rims = new WeakMap<Surface, [edge: string, opposite: string][]>();
 
 /** Counts the border edges that do not meet exactly one opposite. Quick on surfaces that it has seen before. */
 export function countCracks(surfaces: Surface[]): number {
-  const borders = surfaces.flatMap((surface) => rims.get(surface) ?? findRim(surface));
+  const borders = surfaces.flatMap(rimOf);
   const edges = new Set(borders.map(([edge]) => edge));
   return borders.length - edges.size + borders.filter(([, opposite]) => !edges.has(opposite)).length;
 }
+
+export const rimOf = (surface: Surface) => rims.get(surface) ?? findRim(surface);
 
 function findRim(surface: Surface): [edge: string, opposite: string][] {
   const { origin, positions, indices } = surface;

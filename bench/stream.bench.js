@@ -1,0 +1,177 @@
+// Streams and draws `valley` with a 16 km view. The picture is tiny, since no figure here depends on its size.
+import * as THREE from 'three/webgpu';
+import { ChunkStream, openWorld, presets } from '../dist/index.js';
+import { createHeadlessRenderer } from '../dist/node/index.js';
+import { WorldView } from '../dist/three/index.js';
+import { percentile, time } from './measure.js';
+import { unitOfWork } from './simplex.js';
+
+const VIEW_DISTANCE = 16_000;
+const FLIGHT = { metres: 7000, legs: 28, altitude: 30 };
+/** Thirty metres a second, at sixty frames a second. */
+const GLIDE = { frames: 240, metresAFrame: 0.5 };
+const MB = 1e6;
+
+const open = () => openWorld(presets.valley, { seed: 7 });
+const median = (samples) => percentile(samples, 0.5);
+const nextTask = () => new Promise((resolve) => setImmediate(resolve));
+
+/** Processor time on all threads, in milliseconds. */
+function cpuMs() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+function measureUnit() {
+  const samples = Array.from({ length: 41 }, (_, round) => {
+    const start = cpuMs();
+    unitOfWork(round);
+    return cpuMs() - start;
+  });
+  return median(samples);
+}
+
+/** All the work of surveying, planning and meshing a place, from a world that has just been opened. */
+async function measureWork(eye) {
+  const before = measureUnit();
+  const stream = new ChunkStream(open(), { viewDistance: VIEW_DISTANCE, workers: 0 });
+  const start = cpuMs();
+  stream.update(eye);
+  while (stream.drawn.size === 0) await nextTask();
+  const first = cpuMs() - start;
+  await stream.ready();
+  const full = cpuMs() - start;
+  const unit = (before + measureUnit()) / 2;
+  const { drawn } = stream;
+  stream.dispose();
+  return { first: first / unit, full: full / unit, drawn };
+}
+
+/** A view of the world, and ways to fly it. */
+function createFlight(headless, world, viewDistance) {
+  const camera = new THREE.PerspectiveCamera(60, 16 / 9, 0.1, 100_000);
+  const view = new WorldView(world, {
+    renderer: headless.renderer,
+    scene: new THREE.Scene(),
+    camera,
+    viewDistance,
+  });
+  return {
+    view,
+    camera,
+    place([x, y, z], turns = 0) {
+      camera.position.set(x, y, z);
+      camera.rotation.set(0, 2 * Math.PI * turns, 0);
+    },
+    async draw() {
+      await headless.frame(() => view.render());
+      return view.stats;
+    },
+  };
+}
+
+/** The most triangles in any direction, and the bytes of the meshes and of the buffers, which exist twice. */
+async function lookAround({ view, place, draw }, eye) {
+  place(eye);
+  await view.ready();
+  let triangles = 0;
+  for (let turns = 0; turns < 1; turns += 1 / 8) {
+    place(eye, turns);
+    triangles = Math.max(triangles, (await draw()).triangles);
+  }
+  return { triangles, bytes: view.stats.meshBytes + 2 * view.stats.bytes };
+}
+
+/** The main thread's time for a still frame, over that of the same chunks as a `Mesh` each, with a simpler material. */
+async function compareWithMeshes(headless, { camera, draw }, drawn) {
+  const material = new THREE.MeshLambertNodeMaterial();
+  const scene = new THREE.Scene().add(new THREE.DirectionalLight(), new THREE.HemisphereLight());
+  for (const { mesh } of drawn.values()) {
+    const geometry = new THREE.BufferGeometry()
+      .setIndex(new THREE.BufferAttribute(mesh.indices, 1))
+      .setAttribute('position', new THREE.BufferAttribute(mesh.positions, 3))
+      .setAttribute('normal', new THREE.BufferAttribute(mesh.normals, 3));
+    const object = new THREE.Mesh(geometry, material);
+    object.position.set(...mesh.origin);
+    scene.add(object);
+  }
+  const [pooled, separate] = [[], []];
+  for (let frame = 0; frame < 41; frame++) {
+    pooled.push((await draw()).cpuMs);
+    await headless.frame(() => separate.push(time(() => headless.renderer.render(scene, camera))));
+  }
+  for (const { geometry } of scene.children) geometry?.dispose();
+  return median(pooled) / median(separate);
+}
+
+/** The main thread's busy time in each frame of a glide: drawing, and also planning and taking meshes in. */
+async function glide({ place, draw }, along) {
+  const frames = [];
+  for (let frame = 0; frame < GLIDE.frames; frame++) {
+    const before = performance.eventLoopUtilization();
+    place(along(frame * GLIDE.metresAFrame));
+    await draw();
+    frames.push(performance.eventLoopUtilization(before).active);
+  }
+  const typical = median(frames);
+  const excess = frames.reduce((sum, ms) => sum + Math.max(0, ms - 1.2 * typical), 0);
+  return { typical, worst: Math.max(...frames), excess: excess / frames.length };
+}
+
+/** The growth of the whole process, workers and software GPU included, at the end of each leg. */
+async function fly({ view, place, draw }, along, baseline) {
+  const sizes = [];
+  for (let leg = 1; leg <= FLIGHT.legs; leg++) {
+    place(along((leg * FLIGHT.metres) / FLIGHT.legs));
+    await view.ready();
+    const { meshBytes, bytes } = await draw();
+    sizes.push({ process: process.memoryUsage.rss() - baseline, chunks: meshBytes + 2 * bytes });
+  }
+  const peaks = (legs, key) => Math.round(Math.max(...legs.map((size) => size[key])) / MB);
+  const halves = (key) =>
+    `${peaks(sizes.slice(0, FLIGHT.legs / 2), key)}, ${peaks(sizes.slice(FLIGHT.legs / 2), key)}`;
+  return { chunks: halves('chunks'), process: halves('process') };
+}
+
+export default async function bench() {
+  const world = open();
+  const eye = world.shot('vista').from;
+  const along = (metres) => [
+    eye[0],
+    world.ground.heightAt(eye[0], eye[2] - metres) + FLIGHT.altitude,
+    eye[2] - metres,
+  ];
+  const work = await measureWork(eye);
+
+  const headless = await createHeadlessRenderer({ width: 64, height: 36, reversedDepthBuffer: true });
+  const baseline = process.memoryUsage.rss();
+  const far = createFlight(headless, world, VIEW_DISTANCE);
+  const farSize = await lookAround(far, eye);
+  far.place(along(0));
+  await far.view.ready();
+  await far.draw();
+  const stutter = await glide(far, along);
+  const memory = await fly(far, along, baseline);
+  await lookAround(far, eye);
+  const cpuShare = await compareWithMeshes(headless, far, work.drawn);
+  far.view.dispose();
+
+  const near = createFlight(headless, world, VIEW_DISTANCE / 4);
+  const nearSize = await lookAround(near, eye);
+  near.view.dispose();
+  await headless.dispose();
+
+  return [
+    ['main thread a frame, over a Mesh a chunk', cpuShare.toFixed(2), 0.25],
+    ['triangles drawn, at most', farSize.triangles, 1_500_000],
+    ['MB of meshes and buffers, in each half of 7 km', memory.chunks, 400],
+    ['MB that the process grew, likewise', memory.process, 400],
+    ['units to the first picture', Math.round(work.first), 100],
+    ['units to full detail', Math.round(work.full), 1000],
+    ['triangles, over those of a 4 km view', (farSize.triangles / nearSize.triangles).toFixed(2), 1.5],
+    ['memory, over that of a 4 km view', (farSize.bytes / nearSize.bytes).toFixed(2), 1.5],
+    ['gliding: median and worst frame, ms', `${stutter.typical.toFixed(1)}, ${stutter.worst.toFixed(1)}`],
+    ['gliding: ms a frame above 1.2 × the median', stutter.excess.toFixed(2)],
+    ['driver', headless.adapter],
+  ].map(([measure, value, target = '']) => ({ measure, value, target }));
+}

@@ -1,0 +1,186 @@
+// Faults that streamed worlds are known for, each provoked on a real renderer.
+import { once } from 'node:events';
+import { createHeadlessRenderer } from 'karst/node';
+import { Color, Scene } from 'three/webgpu';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { lacksChromium } from './support/browser.ts';
+import { colorCount, pixelsOf, psnr } from './support/pictures.ts';
+import { hills, plain } from './support/recipes.ts';
+import { openView } from './support/views.ts';
+
+const SIZE = { width: 96, height: 64 };
+const DOWN = [1, -1.5, 0];
+const coarseHills = { ...hills, voxelSize: 2 };
+
+const magentaScene = () => Object.assign(new Scene(), { background: new Color('magenta') });
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/** SwiftShader can drop a pixel between two triangles that the picture's edge clips, so the rim is not counted. */
+function magentaIn(picture, rim = 6) {
+  const { width, height } = picture;
+  const isInside = (at, side) => at >= rim && at < side - rim;
+  return pixelsOf(picture).filter(
+    ([r, g, b], i) => r > 2 * g && b > 2 * g && isInside(i % width, width) && isInside(i / width, height),
+  ).length;
+}
+
+/** Counts the buffers and textures that a device has made and not destroyed. */
+function watch(device) {
+  const live = { createBuffer: 0, createTexture: 0 };
+  for (const method of Object.keys(live)) {
+    const create = device[method].bind(device);
+    device[method] = (descriptor) => {
+      const resource = create(descriptor);
+      const destroy = resource.destroy.bind(resource);
+      live[method]++;
+      resource.destroy = () => {
+        live[method]--;
+        resource.destroy = destroy;
+        destroy();
+      };
+      return resource;
+    };
+  }
+  return () => ({ ...live });
+}
+
+describe.skipIf(lacksChromium)('a view', () => {
+  let headless: Awaited<ReturnType<typeof createHeadlessRenderer>>;
+  let liveResources: ReturnType<typeof watch>;
+  beforeAll(async () => {
+    headless = await createHeadlessRenderer({ ...SIZE, reversedDepthBuffer: true });
+    liveResources = watch(headless.renderer.backend.device);
+  });
+  afterAll(() => headless.dispose());
+
+  test('shows no background through the ground in flight, with uploads spread over frames', async () => {
+    const uploadBytes = 200_000;
+    const settings = { scene: magentaScene(), uploadBytes, viewDistance: 400, detail: 1 };
+    const { view, aim, draw, shoot } = openView(headless, coarseHills, settings);
+    await shoot([0, 40, 0], DOWN);
+    const frames = [];
+    for (let x = 0; x < 200 || view.progress < 1; x += 5) {
+      aim([Math.min(x, 200), 40, 0], DOWN);
+      expect(magentaIn(await draw())).toBe(0);
+      frames.push(view.stats);
+    }
+    // Nothing stood in for the ground, so a crack would have shown.
+    expect(frames.filter(({ draws }) => draws === 1).length).toBeGreaterThan(30);
+    const uploads = frames.map(({ uploadedBytes }) => uploadedBytes);
+    expect(sum(uploads)).toBeGreaterThan(10 * uploadBytes);
+    expect(Math.max(...uploads)).toBeLessThan(uploadBytes + 150_000);
+  });
+
+  test('shows none after a teleport, and is whole at once where an anchor waited', async () => {
+    const settings = { scene: magentaScene(), uploadBytes: 500_000, viewDistance: 400, detail: 1 };
+    const { view, aim, draw, shoot } = openView(headless, coarseHills, settings);
+    await shoot([0, 40, 0], DOWN);
+    aim([5e4, 40, 0], DOWN);
+    do expect(magentaIn(await draw())).toBe(0);
+    while (view.progress < 1);
+
+    const anchor = view.addAnchor([-1e7, 40, 0]);
+    await anchor.ready();
+    aim([-1e7, 40, 0], DOWN);
+    const arrival = await draw();
+    expect(view.stats.draws).toBe(1);
+    anchor.release();
+    expect(psnr(arrival, await shoot([-1e7, 40, 0], DOWN))).toBe(Infinity);
+  });
+
+  test('costs no more after 7 km than after 1, with a cache that fills early, and nothing to turn round', async () => {
+    const budgetBytes = 6e6;
+    const { view, aim, shoot } = openView(headless, coarseHills, {
+      budgetBytes,
+      viewDistance: 200,
+      detail: 1,
+    });
+    const legs = [];
+    for (let x = 0; x <= 7000; x += 87.5) {
+      await shoot([x, 40, 0], DOWN);
+      legs.push({ ...view.stats, resources: liveResources() });
+    }
+    const [early, late] = [legs.slice(10, 30), legs.slice(-20)];
+    const total = (some, figure) => sum(some.map((leg) => leg[figure]));
+    expect(Math.min(...early.map(({ meshBytes }) => meshBytes))).toBeGreaterThan(0.9 * budgetBytes);
+    expect(Math.max(...late.map(({ meshBytes }) => meshBytes))).toBeLessThanOrEqual(budgetBytes);
+    expect(late.at(-1)).toMatchObject({ bytes: legs[0].bytes, resources: legs[1].resources });
+    for (const figure of ['uploadedBytes', 'triangles']) {
+      expect(total(late, figure)).toBeLessThan(1.2 * total(early, figure));
+    }
+
+    for (const towards of [
+      [-1, 0, 0],
+      [0, 0, 1],
+      [0, 0, -1],
+    ]) {
+      aim([7000, 40, 0], towards);
+      await headless.frame(() => view.render());
+      expect([view.progress, view.stats.uploadedBytes]).toEqual([1, 0]);
+    }
+  });
+
+  test('survives resizing, odd sizes and other pixel ratios, and leaks no target', async () => {
+    onTestFinished(() => headless.resize(SIZE.width, SIZE.height));
+    const { draw, shoot } = openView(headless, coarseHills, { scene: magentaScene(), detail: 1 });
+    const before = await shoot([0, 40, 0], DOWN);
+    const resources = [];
+    const sizes = [
+      [72, 48],
+      [65, 43],
+      [41, 27, 1.5],
+      [128, 85, 0.5],
+      [SIZE.width, SIZE.height],
+    ];
+    for (let round = 0; round < 4; round++) {
+      for (const [width, height, ratio = 1] of sizes) {
+        headless.resize(width, height, ratio);
+        const picture = await draw();
+        expect([picture.width, magentaIn(picture)]).toEqual([Math.floor(width * ratio), 0]);
+        expect(colorCount(picture)).toBeGreaterThan(100);
+      }
+      resources.push(liveResources());
+    }
+    expect(psnr(before, await draw())).toBe(Infinity);
+    expect(resources.at(-1)).toEqual(resources[0]);
+  });
+
+  test('draws the same world again after its device is lost, by the recovery in the manual', async () => {
+    const doomed = await createHeadlessRenderer({ ...SIZE, reversedDepthBuffer: true });
+    const { view, scene, shoot } = openView(doomed, coarseHills, { detail: 1 });
+    const before = await shoot([0, 40, 0], [1, -0.3, 0]);
+    const { device } = doomed.renderer.backend;
+    device.destroy();
+    await device.lost;
+    view.render();
+
+    view.dispose();
+    await doomed.renderer.dispose();
+    const after = await openView(headless, coarseHills, { scene, detail: 1 }).shoot([0, 40, 0], [1, -0.3, 0]);
+    expect(colorCount(after)).toBeGreaterThan(500);
+    expect(psnr(before, after)).toBe(Infinity);
+  });
+
+  test('leaves no worker, buffer or listener behind, twenty times over', { timeout: 120_000 }, async () => {
+    const exits = [];
+    const onWorker = (worker) => exits.push(once(worker, 'exit'));
+    process.on('worker', onWorker);
+    onTestFinished(() => void process.off('worker', onWorker));
+
+    const scene = new Scene();
+    const listenersOn = (target) => sum(Object.values(target._listeners ?? {}).map(({ length }) => length));
+    async function visit() {
+      const { view, camera, shoot } = openView(headless, plain, { scene, viewDistance: 10, workers: 1 });
+      await shoot([0, 2, 0], DOWN);
+      view.dispose();
+      expect(() => view.render()).toThrow('disposed');
+      const listeners = [scene, camera, headless.renderer.getCanvasTarget()].map(listenersOn);
+      return { listeners, resources: liveResources(), memory: { ...headless.renderer.info.memory } };
+    }
+    const first = await visit();
+    for (let i = 2; i < 20; i++) await visit();
+    expect(await visit()).toEqual(first);
+    expect(await Promise.all(exits)).toHaveLength(20);
+    expect([scene.children, scene.fogNode]).toEqual([[], null]);
+  });
+});

@@ -1,0 +1,174 @@
+// Detail levels and caves on the real presets, checked against the field itself.
+import {
+  ChunkStream,
+  type ChunkStreamOptions,
+  chunkBox,
+  field,
+  heightOps,
+  openWorld,
+  ops,
+  presets,
+  type Vec3,
+  type World,
+} from 'karst';
+import { describe, expect, test } from 'vitest';
+import { heightsUnder, openEdges } from './support/surfaces.ts';
+
+async function settled(world: World, eye: Vec3, options: ChunkStreamOptions) {
+  const stream = new ChunkStream(world, { detail: 1, workers: 2, ...options });
+  stream.update(eye);
+  await stream.ready();
+  const chunks = [...stream.drawn.values()];
+  stream.dispose();
+  return {
+    chunks,
+    meshes: chunks.map(({ mesh }) => mesh),
+    levels: new Set(chunks.map(({ key }) => key.level)),
+  };
+}
+
+const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+
+/** Level ground with caves just under it, and routes as close together as they can be. */
+const thinCrust = openWorld(
+  {
+    ops: [ops.terrain({ height: [heightOps.landform({ base: -5, hills: 3, mountains: 0, detail: 1 })] })],
+    strata: { top: -16, seal: 2, spacing: 700, layers: [{ name: 'void', height: 120, ops: [ops.air()] }] },
+  },
+  { seed: 1 },
+);
+
+describe('no edge is open', () => {
+  test.each([
+    ['valley', 3000, 7],
+    ['surface', 500, 4],
+    ['islands', 500, 4],
+  ])('in %s', async (name, viewDistance, levelCount) => {
+    const world = openWorld(presets[name], { seed: 3 });
+    const eye = world.spawn();
+    const { meshes, levels } = await settled(world, eye, { viewDistance });
+    const top = world.strata[0]?.top ?? -Infinity;
+    expect(levels.size).toBeGreaterThanOrEqual(levelCount);
+    expect(openEdges(meshes).filter((at) => distance(at, eye) < viewDistance && at[1] > top + 1)).toEqual([]);
+  });
+
+  test('in a cave, within sight, 10,000 km out', async () => {
+    const world = openWorld(presets.plain, { seed: 3 });
+    const eye = world.landmarks({ kind: 'landing', near: [-1e7, 0, 1e7], radius: 1000 })[0].position;
+    const { meshes, levels } = await settled(world, eye, { caveDistance: 80 });
+    const rim = openEdges(meshes).map((at) => distance(at, eye));
+    expect(levels.size).toBe(3);
+    expect(Math.min(...rim)).toBeGreaterThan(80);
+    expect(Math.max(...rim)).toBeLessThan(250);
+  });
+
+  test('where a route runs into chunks that are too coarse to show it', async () => {
+    // Chunks of the first level without routes are 512 m wide. These two mouths lie by a face and by a corner.
+    const mouths = thinCrust.landmarks({ kind: 'mouth', radius: 9000 }).map(({ position }) => position);
+    const offset = (at) => Math.abs(at - 512 * Math.round(at / 512));
+    const nearestBy = (gap) => mouths.toSorted((a, b) => gap(a) - gap(b))[0];
+    for (const [x, , z] of [nearestBy(([x]) => offset(x)), nearestBy(([x, , z]) => offset(x) + offset(z))]) {
+      const eye: Vec3 = [512 * Math.round(x / 512) + 280, 280, 512 * Math.round(z / 512) + 280];
+      for (const away of [0, 512]) {
+        const from: Vec3 = [eye[0] + away, eye[1], eye[2]];
+        const { meshes } = await settled(thinCrust, from, { viewDistance: 1100 });
+        expect(openEdges(meshes).filter((at) => distance(at, from) < 1100 && at[1] > -15)).toEqual([]);
+      }
+    }
+  });
+});
+
+describe('from afar', () => {
+  test('a thin seal keeps the caves from breaking through the landscape', async () => {
+    const { meshes, levels } = await settled(thinCrust, [0, 30, 0], { viewDistance: 3000 });
+    const points = Array.from({ length: 300 }, (_, i) => [9.7 * i * Math.cos(i), 9.7 * i * Math.sin(i)]);
+    const mouths = thinCrust.landmarks({ kind: 'mouth', radius: 4000 });
+    const clear = points.filter(([x, z]) =>
+      mouths.every(({ position }) => distance(position, [x, 0, z]) > 100),
+    );
+    expect(levels.size).toBeGreaterThan(5);
+    for (const [x, z] of clear) {
+      expect(Math.abs(heightsUnder(meshes, x, z)[0] - thinCrust.ground.heightAt(x, z))).toBeLessThan(4);
+    }
+  });
+
+  test('a mouth is still open under its roof', async () => {
+    const world = openWorld(presets.valley, { seed: 3 });
+    const [{ path }] = world
+      .landmarks({ kind: 'passage', near: world.spawn(), radius: 300 })
+      .filter(({ stratum }) => stratum === world.strata[0].name);
+    const [x, y, z] = path[0];
+    const { chunks, meshes } = await settled(world, [x, y + 240, z], { viewDistance: 300 });
+    expect(Math.min(...chunks.map(({ key }) => key.level))).toBe(3);
+    // A vertical line through the adit meets the hill, the roof and the floor.
+    const roofed = path.slice(2, 8).filter(([x, , z]) => heightsUnder(meshes, x, z).length >= 3);
+    expect(roofed.length).toBeGreaterThanOrEqual(4);
+  });
+
+  test('whatever is thicker than a twentieth of its distance is still there', async () => {
+    const places = [150, 400, 1100, 2900].map(
+      (metres, i): Vec3 => [metres * Math.cos(2 * i), 0.2 * metres, metres * Math.sin(2 * i)],
+    );
+    const density = places
+      .map((center) => field.sphere({ center, radius: Math.hypot(...center) / 40 }))
+      .reduce((a, b) => a.min(b));
+    const { meshes } = await settled(openWorld({ density }), [0, 0, 0], { viewDistance: 4000, detail: 2 });
+    for (const place of places) {
+      const reach = Math.hypot(...place) / 30;
+      const holds = ({ origin, positions }) =>
+        distance(
+          place,
+          origin.map((at, axis) => at + positions[axis]),
+        ) < reach;
+      expect(meshes.some(holds), `at ${place}`).toBe(true);
+    }
+  });
+
+  test.each([
+    ['islands', 2, 0.85],
+    ['surface', 3, 0.6],
+  ])('most of what hangs in the air in %s still does', async (name, layers, share) => {
+    const world = openWorld(presets[name], { seed: 3 });
+    const { meshes } = await settled(world, [0, 60, 0], { viewDistance: 500, detail: 2 });
+    // A strip from 250 to 450 m away, off the lattice that chunks are sampled on.
+    const [origin, [width, height, depth]] = [
+      [250.3, -100.3, -199.7],
+      [50, 75, 100],
+    ];
+    const samples = world.sampleGrid({ origin, step: 4, size: [width, height, depth] });
+    const hanging = [];
+    samples.forEach((density, i) => {
+      const [x, y, z] = [i % width, Math.floor(i / width) % height, Math.floor(i / (width * height))];
+      if (y > 0 && density < 0 && samples[i - width] >= 0)
+        hanging.push([origin[0] + 4 * x, origin[2] + 4 * z]);
+    });
+    expect(hanging.length).toBeGreaterThan(15);
+    const kept = hanging.filter(([x, z]) => heightsUnder(meshes, x, z).length >= layers);
+    expect(kept.length / hanging.length).toBeGreaterThan(share);
+  });
+});
+
+describe('the strata', () => {
+  const world = openWorld(presets.valley, { seed: 3 });
+  const options = { viewDistance: 200, caveDistance: 60 };
+  const heightsOf = (chunks) =>
+    chunks.flatMap(({ key }) => [chunkBox(key, 0.5).min[1], chunkBox(key, 0.5).max[1]]);
+
+  test('are not meshed for an eye on the surface', async () => {
+    const { chunks } = await settled(world, world.spawn(), options);
+    expect(chunks.filter(({ key }) => chunkBox(key, 0.5).max[1] <= world.strata[0].top)).toEqual([]);
+  });
+
+  test('are meshed around an eye in them, but not those that are sealed off from it', async () => {
+    const [, , own, , lowest] = world.strata;
+    const landing = world
+      .landmarks({ kind: 'landing', near: world.spawn() })
+      .find(({ stratum }) => stratum === own.name);
+    const { chunks, meshes } = await settled(world, landing.position, options);
+    const [x, y, z] = landing.position;
+    expect(heightsUnder(meshes, x + 0.1, z + 0.1).some((height) => Math.abs(height - y) < 1)).toBe(true);
+    expect(Math.min(...heightsOf(chunks.filter(({ key }) => key.level < 2)))).toBeGreaterThan(
+      lowest.bottom + 16,
+    );
+  });
+});

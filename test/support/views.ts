@@ -1,0 +1,31 @@
+import { openWorld } from 'karst';
+import { WorldView } from 'karst/three';
+import { PerspectiveCamera, Scene } from 'three/webgpu';
+import { onTestFinished } from 'vitest';
+
+/** A short view of a recipe on a headless renderer, disposed when the test ends. */
+export function openView(headless, recipe, { scene = new Scene(), ...settings } = {}) {
+  const camera = new PerspectiveCamera(60, 1.5, 0.1, 2000);
+  const { renderer } = headless;
+  const view = new WorldView(openWorld(recipe), { renderer, scene, camera, viewDistance: 150, ...settings });
+  onTestFinished(() => view.dispose());
+
+  function aim(from, [dx, dy, dz]) {
+    camera.position.set(...from);
+    camera.lookAt(from[0] + dx, from[1] + dy, from[2] + dz);
+  }
+
+  /** One frame, with whatever has arrived. */
+  async function draw() {
+    await headless.frame(() => view.render());
+    return headless.read();
+  }
+
+  /** One frame at full detail. */
+  async function shoot(from, towards) {
+    aim(from, towards);
+    await view.ready();
+    return draw();
+  }
+  return { view, scene, camera, aim, draw, shoot };
+}
