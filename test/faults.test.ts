@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createHeadlessRenderer } from 'karst/node';
 import { Color, Scene } from 'three/webgpu';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
 import { colorCount, pixelsOf, psnr } from './support/pictures.ts';
 import { hills, plain } from './support/recipes.ts';
@@ -59,14 +59,19 @@ describe.skipIf(lacksChromium)('a view', () => {
     const { view, aim, draw, shoot } = openView(headless, coarseHills, settings);
     await shoot([0, 40, 0], DOWN);
     const frames = [];
+    const writeBuffer = vi.spyOn(headless.renderer.backend.device.queue, 'writeBuffer');
+    onTestFinished(() => writeBuffer.mockRestore());
+    const written = () =>
+      sum(writeBuffer.mock.calls.map(([, , data, , size = data.length]) => size * data.BYTES_PER_ELEMENT));
     for (let x = 0; x < 200 || view.progress < 1; x += 5) {
       aim([Math.min(x, 200), 40, 0], DOWN);
       expect(magentaIn(await draw())).toBe(0);
-      frames.push(view.stats);
+      frames.push({ ...view.stats, written: written() });
+      writeBuffer.mockClear();
     }
     // Nothing stood in for the ground, so a crack would have shown.
     expect(frames.filter(({ draws }) => draws === 1).length).toBeGreaterThan(30);
-    const uploads = frames.map(({ uploadedBytes }) => uploadedBytes);
+    const uploads = frames.map(({ written }) => written);
     expect(sum(uploads)).toBeGreaterThan(10 * uploadBytes);
     expect(Math.max(...uploads)).toBeLessThan(uploadBytes + 150_000);
   });

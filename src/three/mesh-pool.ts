@@ -92,6 +92,19 @@ export class MeshPool<Mesh extends PoolableMesh> {
     this.#indexRanges.free(chunk.indices);
   }
 
+  /** Whether it holds data that the GPU has not had. Drawing it sends that. */
+  get hasUploads(): boolean {
+    return this.#index.updateRanges.length > 0;
+  }
+
+  /**
+   * Call after a draw that read every attribute. three.js r188 keeps the marks on ranges that it sent in creating
+   * a buffer, and would send all of them again with the next chunk.
+   */
+  noteUploaded(): void {
+    for (const attribute of [this.#index, ...Object.values(this.#attributes)]) attribute.clearUpdateRanges();
+  }
+
   /** Frees the GPU buffers. */
   dispose(): void {
     this.geometry.dispose();

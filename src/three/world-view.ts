@@ -10,8 +10,7 @@ import {
   type World,
 } from '../index.ts';
 import { checkRange } from '../stream/options.ts';
-import { ChunkBatch } from './chunk-batch.ts';
-import { collectVisible } from './collect.ts';
+import { ChunkLayer } from './chunk-layer.ts';
 import { GroundMaterial } from './ground-material.ts';
 import type { PooledChunk } from './mesh-pool.ts';
 import { Murk } from './murk.ts';
@@ -55,8 +54,6 @@ export interface FrameStats {
 
 const DEFAULT_HOUR = 15.5;
 const DEFAULT_UPLOAD_BYTES = 2 * 1024 * 1024;
-/** The ground is measured from a multiple of this many metres, so chunks' offsets are exact in float32. */
-const ORIGIN_SPACING = 64;
 /** A camera that moves this many metres in a frame has cut to another place, and a pause there goes unseen. */
 const CUT_DISTANCE = 100;
 
@@ -85,8 +82,8 @@ export class WorldView {
   readonly #volumes: NoiseVolumes;
   readonly #murk: Murk;
   readonly #sky: Sky;
-  readonly #ground: ChunkBatch;
-  readonly #water: ChunkBatch;
+  readonly #ground: ChunkLayer;
+  readonly #water: ChunkLayer;
   #hour: number;
   #stats: FrameStats = {
     chunks: 0,
@@ -124,11 +121,10 @@ export class WorldView {
     this.#sky = new Sky(scene, this.#volumes, this.#murk);
     this.#sky.setHour(hour);
     const { ground, water } = this.#uploader;
-    this.#ground = new ChunkBatch(ground.pool, new GroundMaterial(this.#volumes, this.#murk), chunks);
-    this.#ground.name = 'karst ground';
-    this.#water = new ChunkBatch(water.pool, new WaterMaterial(this.#volumes, this.#sky, this.#murk), chunks);
+    this.#ground = new ChunkLayer(ground, new GroundMaterial(this.#volumes, this.#murk), chunks);
+    this.#water = new ChunkLayer(water, new WaterMaterial(this.#volumes, this.#sky, this.#murk), chunks);
     // First among translucent things, most of which are above it.
-    Object.assign(this.#water, { name: 'karst water', renderOrder: -1 });
+    this.#water.renderOrder = -1;
     scene.add(this.#ground, this.#water);
   }
 
@@ -179,18 +175,15 @@ export class WorldView {
     const reach = Math.min(viewDistance, this.#camera.far);
     // Deep in the caves, all that lies beyond their distance is dark.
     const sight = caves.sightFrom(this.#eye.y).top < caves.ceiling ? caves.distance : viewDistance;
-    const ground = collectVisible(this.#uploader.ground.shown, this.#camera, sight);
-    const water = collectVisible(this.#uploader.water.shown, this.#camera, sight);
-
-    this.#fill(this.#ground, ground);
-    this.#fill(this.#water, water);
+    const ground = this.#ground.show(this.#camera, this.#eye, sight);
+    const water = this.#water.show(this.#camera, this.#eye, sight);
     this.#murk.update(this.#eye, this.#sky.brightness);
     this.#sky.update(reach, this.#isGroundMissing);
     this.#renderer.render(this.#scene, this.#camera);
     this.#stats = {
       chunks: ground.length,
       triangles: countTriangles(ground) + countTriangles(water),
-      draws: [this.#ground, this.#water, this.#sky.backdrop].filter(({ visible }) => visible).length,
+      draws: [ground.length, water.length, this.#sky.backdrop.visible].filter(Boolean).length,
       cpuMs: performance.now() - start,
       bytes: this.#uploader.bytes,
       meshBytes: this.#stream.stats.residentBytes,
@@ -225,12 +218,6 @@ export class WorldView {
     const isBehind = this.#isGroundMissing && !uploader.shows(stream);
     this.#isGroundMissing = isBehind || !stream.isDetailedAt(this.#eye.toArray());
     return bytes;
-  }
-
-  #fill(batch: ChunkBatch, chunks: readonly PooledChunk[]): void {
-    batch.position.copy(this.#eye).divideScalar(ORIGIN_SPACING).round().multiplyScalar(ORIGIN_SPACING);
-    batch.setChunks(chunks);
-    batch.visible = chunks.length > 0;
   }
 }
 

@@ -1,0 +1,34 @@
+import type { Camera, Material, Vector3 } from 'three/webgpu';
+import { ChunkBatch } from './chunk-batch.ts';
+import { collectVisible } from './collect.ts';
+import type { PoolableMesh, PooledChunk } from './mesh-pool.ts';
+import type { Stage } from './stage.ts';
+
+/** Chunks are measured from a multiple of this many metres, so that their offsets are exact in float32. */
+const ORIGIN_SPACING = 64;
+
+type Shown = Pick<Stage<PoolableMesh>, 'shown' | 'pool'>;
+
+/** The ground or the water of a view: the one object that draws what a stage shows. */
+export class ChunkLayer extends ChunkBatch {
+  readonly #stage: Shown;
+
+  constructor(stage: Shown, material: Material, capacity: number) {
+    super(stage.pool, material, capacity);
+    this.#stage = stage;
+    this.name = material.name;
+    this.onAfterRender = (_renderer, _scene, _camera, _geometry, used) => {
+      if (used === material) stage.pool.noteUploaded();
+    };
+  }
+
+  /** Chooses the chunks that a camera at `eye` sees within `reach` metres, and returns them. */
+  show(camera: Camera, eye: Vector3, reach: number): readonly PooledChunk[] {
+    const chunks = collectVisible(this.#stage.shown, camera, reach);
+    this.position.copy(eye).divideScalar(ORIGIN_SPACING).round().multiplyScalar(ORIGIN_SPACING);
+    this.setChunks(chunks);
+    // Even out of sight it is submitted while it has uploads, or they and its shader would all wait for one frame.
+    this.visible = chunks.length > 0 || this.#stage.pool.hasUploads;
+    return chunks;
+  }
+}
