@@ -28,8 +28,10 @@ export {
   type ChunkStreamStats,
 } from './stream/chunk-stream.ts';
 export { type ChunkChanges, type DrawnChunk, type DrawnChunks, diffChunks } from './stream/drawn.ts';
+export { TIER_FADE, type Tier, tierOf } from './stream/tiers.ts';
 export { archetypes } from './world/archetypes.ts';
 export type { Verdict } from './world/classify.ts';
+export type { Column, ColumnSurvey } from './world/columns.ts';
 export { hashWorld } from './world/digest.ts';
 export type { Ground } from './world/ground.ts';
 export { type HeightChannels, heightOp, heightOps } from './world/heights/catalogue.ts';

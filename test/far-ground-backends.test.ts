@@ -8,6 +8,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { field } from '../src/field/builders.ts';
 import { interpret } from '../src/field/interpret.ts';
 import { BACKENDS, lacksChromium, launchBrowser, openPage } from './support/browser.ts';
+import { lakeland } from './support/far-world.ts';
+import { colorCount, psnr } from './support/pictures.ts';
 import { pointsOf, scenes } from './support/random-fields.ts';
 
 const ORIGINS = [
@@ -61,6 +63,8 @@ function graphOfEachNode([x, z]) {
 }
 
 let url: string;
+/** What the first back end drew, which the second must match. */
+let firstPicture: object | undefined;
 
 beforeAll(async () => {
   const outDir = await mkdtemp(path.join(tmpdir(), 'karst-'));
@@ -135,5 +139,14 @@ describe.skipIf(lacksChromium).each(BACKENDS)('on %s', (backend) => {
       const errors = exact.map((height, i) => Math.abs(results[index][i] - height));
       expect(Math.max(...errors), job.preset).toBeLessThan(0.01);
     });
+  });
+
+  test('far ground is drawn as on the other back end', async () => {
+    const { stats, picture } = await run('drawView', { recipe: lakeland, x: 1e7, z: -1e7 });
+    expect(stats.chunks).toBe(0);
+    expect(stats.patches).toBeGreaterThan(20);
+    expect(colorCount(picture)).toBeGreaterThan(1000);
+    firstPicture ??= picture;
+    expect(psnr(picture, firstPicture)).toBeGreaterThan(45);
   });
 });

@@ -58,3 +58,12 @@ export function sizeUpTo(maxSide: number): (text: string) => Size {
     throw new InvalidArgumentError(`Give WIDTHxHEIGHT, each 1 to ${maxSide} pixels, such as 640x360.`);
   };
 }
+
+/** Some of these names, with commas between them. */
+export function namesFrom<Name extends string>(names: readonly Name[]): (text: string) => Name[] {
+  return (text) => {
+    const given = text.split(',') as Name[];
+    if (given.every((name) => names.includes(name))) return given;
+    throw new InvalidArgumentError(`Give some of ${names.join(', ')}, with commas between them.`);
+  };
+}

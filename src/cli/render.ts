@@ -15,7 +15,12 @@ interface RenderFlags extends WorldFlags {
   output: string;
   hour?: number;
   frames?: number;
+  off?: Switch[];
 }
+
+/** Each is a setting of the view that is true unless it is switched off. */
+const SWITCHES = ['farGround'] as const;
+type Switch = (typeof SWITCHES)[number];
 
 const DEFAULT_SIZE = '960x540';
 const parseSize = parse.sizeUpTo(MAX_PICTURE_SIDE);
@@ -33,14 +38,23 @@ export const renderCommand = worldCommand('render')
   .option('-o, --output <file>', 'the PNG file to write', 'karst.png')
   .option('--hour <hour>', 'the time of day, 0 to 24', parse.numberFrom(0, 24))
   .option('--frames <count>', 'frames to time, after one to warm up', parse.integerFrom(1, 10_000))
+  .option('--off <a,b>', `what to switch off: ${SWITCHES.join(', ')}`, parse.namesFrom(SWITCHES))
   .action(async (name: string, flags: RenderFlags) => {
-    const { size, output, hour, frames } = flags;
+    const { size, output, hour, frames, off = [] } = flags;
     const write = await preparePng(output);
     const world = await openNamedWorld(name, flags);
     const pose = poseFrom(flags, world);
 
     const onProgress = showProgress('Building chunks');
-    const { picture, ...cost } = await renderWorld(world, { ...size, pose, hour, frames, onProgress });
+    const switches = Object.fromEntries(off.map((name) => [name, false]));
+    const { picture, ...cost } = await renderWorld(world, {
+      ...size,
+      ...switches,
+      pose,
+      hour,
+      frames,
+      onProgress,
+    });
     await write(encode(picture));
 
     const summary = `${cost.triangles.toLocaleString('en')} triangles in ${Math.round(cost.frameMs)} ms`;

@@ -61,6 +61,12 @@ export class Bounds {
     this.items.clear();
   }
 
+  /** Takes an instruction's bounds over the box as given, so that what it reads is not bounded at all. */
+  assume(id: number, low: number, high: number): void {
+    this.#isKnown[id] = 1;
+    this.intervals.set(id, low, high);
+  }
+
   /** Bounds an instruction over the box, reading no more of the tape than that takes. */
   require(id: number): void {
     if (!this.#isKnown[id]) this.#bound(id);

@@ -1,6 +1,7 @@
 import * as host from '#worker-host';
 import { KarstError } from '../math/error.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
+import type { Column, ColumnSurvey } from '../world/columns.ts';
 import type { WaterSheet } from '../world/water-sheet.ts';
 import type { ChunkContents, ChunkMesh } from '../world/world.ts';
 import {
@@ -96,18 +97,26 @@ export class ChunkPool {
   }
 
   /** Runs `world.surveyChunk` on each chunk, ahead of all meshing. */
-  async survey(requests: readonly ChunkRequest[]): Promise<ChunkContents[]> {
-    const batches: Promise<ChunkContents[] | undefined>[] = [];
-    for (let first = 0; first < requests.length; first += SURVEY_BATCH) {
-      const batch = requests.slice(first, first + SURVEY_BATCH).map(plain);
-      batches.push(this.#enqueue<ChunkContents[]>({ kind: 'survey', requests: batch }).result);
-    }
-    return (await Promise.all(batches)).flat() as ChunkContents[];
+  survey(requests: readonly ChunkRequest[]): Promise<ChunkContents[]> {
+    return this.#inBatches(requests.map(plain), (batch) => ({ kind: 'survey', requests: batch }));
+  }
+
+  /** Runs `world.surveyColumn` on each column, ahead of all meshing. */
+  surveyColumns(columns: readonly Column[]): Promise<ColumnSurvey[]> {
+    return this.#inBatches(columns, (batch) => ({ kind: 'survey', columns: batch }));
   }
 
   /** Stops the workers, and rejects the jobs that remain. */
   dispose(): void {
     this.#close(new KarstError('This chunk pool has been disposed'));
+  }
+
+  async #inBatches<Item, Result>(items: readonly Item[], taskOf: (batch: Item[]) => Task): Promise<Result[]> {
+    const batches: Promise<Result[] | undefined>[] = [];
+    for (let first = 0; first < items.length; first += SURVEY_BATCH) {
+      batches.push(this.#enqueue<Result[]>(taskOf(items.slice(first, first + SURVEY_BATCH))).result);
+    }
+    return (await Promise.all(batches)).flat() as Result[];
   }
 
   #enqueue<Result>(task: Task): ChunkJob<Result> {

@@ -1,11 +1,14 @@
 import { checkPoint } from '../math/check.ts';
-import { KarstError } from '../math/error.ts';
+import { KarstError, show } from '../math/error.ts';
 import type { Vec3 } from '../math/space.ts';
 import { chunkSize } from '../mesh/chunk.ts';
+import type { Column } from '../world/columns.ts';
 import type { WaterSheet } from '../world/water-sheet.ts';
 import type { World } from '../world/world.ts';
 import { type CavernousWorld, Caves } from './caves.ts';
 import { ChunkPool, type ChunkPoolOptions } from './chunk-pool.ts';
+import { FINEST_FAR_LEVEL } from './column-layout.ts';
+import { ALL_VOXELS, ColumnPlanner } from './column-plan.ts';
 import { planCut } from './cut.ts';
 import type { DrawnChunks } from './drawn.ts';
 import { distanceBetween, Focus, type Scale, scaleOf } from './focus.ts';
@@ -17,7 +20,10 @@ import { Residents } from './residents.ts';
 import { Step } from './step.ts';
 
 /** What a stream needs of a world. */
-export type StreamedWorld = ChunkMesher & WorldDescription & CavernousWorld & Pick<World, 'voxelSize'>;
+export type StreamedWorld = ChunkMesher &
+  WorldDescription &
+  CavernousWorld &
+  Pick<World, 'voxelSize' | 'ground'>;
 
 export interface ChunkStreamOptions extends ChunkPoolOptions {
   /** Metres from the eye within which there is always ground. */
@@ -28,6 +34,8 @@ export interface ChunkStreamOptions extends ChunkPoolOptions {
   readonly detail?: number;
   /** Meshes that are no longer drawn are kept, in case the eye returns, while all meshes fit in this. */
   readonly budgetBytes?: number;
+  /** Whether to leave out the ground of distant columns that the height stack can stand for. See `voxelColumns`. */
+  readonly farGround?: boolean;
 }
 
 export const CHUNK_STREAM_DEFAULTS = Object.freeze({
@@ -88,10 +96,13 @@ export class ChunkStream {
   readonly viewDistance: number;
   /** Where the caves begin, and how far into them there are meshes. */
   readonly caves: Caves;
+  /** Whether it leaves columns out. That takes the option, a height stack, and a view long enough to have them. */
+  readonly hasFarGround: boolean;
 
   readonly #scale: Scale;
   readonly #pool: ChunkPool;
   readonly #octree: Octree;
+  readonly #columns: ColumnPlanner | undefined;
   readonly #residents: Residents;
 
   readonly #foci = new Map<Anchor | typeof EYE, Focus>();
@@ -112,14 +123,21 @@ export class ChunkStream {
       caveDistance = CHUNK_STREAM_DEFAULTS.caveDistance,
       detail = CHUNK_STREAM_DEFAULTS.detail,
       budgetBytes = CHUNK_STREAM_DEFAULTS.budgetBytes,
+      farGround = false,
     } = options;
     this.viewDistance = checkRange('viewDistance', viewDistance, 1, MAX_DISTANCE);
     this.caves = new Caves(world, Math.min(checkRange('caveDistance', caveDistance, 1, 1000), viewDistance));
     this.#scale = scaleOf(world.voxelSize, checkRange('detail', detail, 1, 8), viewDistance, this.caves);
     checkRange('budgetBytes', budgetBytes, 0, Infinity);
+    if (typeof farGround !== 'boolean')
+      throw new KarstError(`farGround is ${show(farGround)}; it must be true or false`);
+    this.hasFarGround = farGround && world.ground !== undefined && this.#scale.rootLevel >= FINEST_FAR_LEVEL;
 
     this.#pool = new ChunkPool(world, options);
     this.#octree = new Octree(this.#scale, (requests) => this.#pool.survey(requests));
+    this.#columns = this.hasFarGround
+      ? new ColumnPlanner(world, (columns) => this.#pool.surveyColumns(columns))
+      : undefined;
     this.#residents = new Residents(
       this.#pool,
       world.voxelSize,
@@ -137,6 +155,11 @@ export class ChunkStream {
   /** The water that goes with `drawn`. The two change together. */
   get water(): DrawnChunks<WaterSheet> {
     return this.#water;
+  }
+
+  /** With far ground: the columns that `drawn` fills, and changes with. Draw the height stack everywhere else. */
+  get voxelColumns(): readonly Column[] {
+    return (this.#drawnStep?.cut ?? ALL_VOXELS).voxelColumns;
   }
 
   /** An estimate, from 0 to 1, of how much of what is wanted is at full detail. It is 1 only when all is. */
@@ -265,7 +288,9 @@ export class ChunkStream {
   }
 
   async #plan(): Promise<void> {
-    const cut = await planCut(this.#octree, [...this.#foci.values()], this.#scale);
+    const foci = [...this.#foci.values()];
+    const columns = this.#columns ? await this.#columns.plan(foci) : ALL_VOXELS;
+    const cut = await planCut(this.#octree, foci, this.#scale, columns);
     if (this.#failure) return;
     this.#steps.push(new Step(cut, this.#residents));
     this.#isPlanning = false;

@@ -1,7 +1,9 @@
 // A cut through the octree of chunks: leaves that fill the view once, and differ by at most one level
 // wherever they share a face or an edge. Chunks proved to be all rock or all air are simply absent. No
 // surface reaches their borders, so they need no mesh, no children and no seams.
-import { NEIGHBOURS } from '../mesh/chunk.ts';
+import { type ChunkKey, NEIGHBOURS } from '../mesh/chunk.ts';
+import type { Column } from '../world/columns.ts';
+import type { ColumnPlan } from './column-plan.ts';
 import type { Focus, Scale } from './focus.ts';
 import { NEIGHBOUR_PATHS, OCTANTS, octantOf, TOUCHING_OCTANTS } from './octants.ts';
 import { nameOf, type Octree, type OctreeNode } from './octree.ts';
@@ -21,6 +23,10 @@ export interface Cut {
   readonly leaves: readonly Leaf[];
   /** The coarsest level at which a focus wants a split that is not made: 0 when the cut is all that they want. */
   readonly levelsLeft: number;
+  /** With far ground, the columns that the leaves fill. It draws the rest. */
+  readonly voxelColumns: readonly Column[];
+  /** The chunks of that rest whose water is still wanted. */
+  readonly farWater: readonly ChunkKey[];
 }
 
 interface Split {
@@ -40,20 +46,27 @@ const SPLITS_PER_STEP = 24;
  * The next cut on the way to what the foci want: unwanted detail goes, and missing detail comes, coarsest
  * first. Repeating this ends at a cut that depends on the foci alone. One octree takes one call at a time.
  */
-export function planCut(octree: Octree, foci: readonly Focus[], { detail, routeLevel }: Scale): Promise<Cut> {
-  return new Planner(octree, foci, routeLevel).plan(SPLITS_PER_STEP * detail * detail);
+export function planCut(
+  octree: Octree,
+  foci: readonly Focus[],
+  { detail, routeLevel }: Scale,
+  columns: ColumnPlan,
+): Promise<Cut> {
+  return new Planner(octree, foci, routeLevel, columns).plan(SPLITS_PER_STEP * detail * detail);
 }
 
 class Planner {
   readonly #octree: Octree;
   readonly #foci: readonly Focus[];
   readonly #routeLevel: number;
+  readonly #columns: ColumnPlan;
   readonly #roots: ReadonlyMap<string, OctreeNode>;
   readonly #splits = new Map<OctreeNode, Split>();
   /** Every node in the cut, split or not. */
   readonly #nodes = new Set<OctreeNode>();
 
-  constructor(octree: Octree, foci: readonly Focus[], routeLevel: number) {
+  constructor(octree: Octree, foci: readonly Focus[], routeLevel: number, columns: ColumnPlan) {
+    this.#columns = columns;
     this.#routeLevel = routeLevel;
     this.#octree = octree;
     this.#foci = foci;
@@ -61,7 +74,7 @@ class Planner {
   }
 
   async plan(mostSplits: number): Promise<Cut> {
-    const roots = [...this.#roots.values()];
+    const roots = [...this.#roots.values()].filter((root) => this.#isSeen(root));
     const strangers = roots.filter(({ contents }) => !contents).length;
     await this.#octree.survey(roots);
     let layer = this.#admit(roots).filter((node) => node !== undefined);
@@ -70,14 +83,19 @@ class Planner {
     let room = strangers > roots.length / 2 ? 0 : mostSplits;
     let levelsLeft = 0;
     while (layer.length > 0) {
-      const wanted = layer.filter((node) => this.#foci.some((focus) => focus.wantsSplit(node)));
-      const chosen = room > 0 ? wanted : wanted.filter(({ wasSplit }) => wasSplit);
+      // A leaf fills its whole column, so none may lie in a column that far ground has a share of.
+      const isShared = (node: OctreeNode): boolean => this.#columns.ownerOf(node) === 'both';
+      const wanted = layer.filter(
+        (node) => isShared(node) || this.#foci.some((focus) => focus.wantsSplit(node)),
+      );
+      const chosen = room > 0 ? wanted : wanted.filter((node) => node.wasSplit || isShared(node));
       if (chosen.length < wanted.length) levelsLeft ||= layer[0].level;
       room -= chosen.filter(({ wasSplit }) => !wasSplit).length;
       await this.#splitAll(chosen);
       layer = chosen.flatMap((node) => this.#splitOf(node).children).filter((node) => node !== undefined);
     }
-    return { foci: this.#foci, leaves: this.#leaves(), levelsLeft };
+    const { voxelColumns, farWater } = this.#columns;
+    return { foci: this.#foci, leaves: this.#leaves(), levelsLeft, voxelColumns, farWater };
   }
 
   #splitOf(node: OctreeNode): Split {
@@ -85,14 +103,14 @@ class Planner {
   }
 
   #isSeen(node: OctreeNode): boolean {
-    return this.#foci.some((focus) => focus.sees(node));
+    return this.#columns.ownerOf(node) !== 'far' && this.#foci.some((focus) => focus.sees(node));
   }
 
   /** Takes into the cut the nodes that a focus needs, and leaves gaps for the rest. */
   #admit(nodes: readonly OctreeNode[]): (OctreeNode | undefined)[] {
     return nodes.map((node) => {
       const { contents } = node;
-      if (!contents || !this.#foci.some((focus) => focus.needs(node, contents))) {
+      if (!contents || !this.#isSeen(node) || !this.#foci.some((focus) => focus.needs(node, contents))) {
         this.#octree.prune(node);
         return undefined;
       }

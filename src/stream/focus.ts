@@ -2,6 +2,7 @@
 import { type Vec3, WORLD_LIMIT } from '../math/space.ts';
 import { type ChunkKey, chunkSize } from '../mesh/chunk.ts';
 import type { ChunkContents } from '../world/chunks.ts';
+import type { Column } from '../world/columns.ts';
 import { coarsestLevelWith } from '../world/resolution.ts';
 import type { CaveSight, Caves } from './caves.ts';
 
@@ -95,6 +96,23 @@ export class Focus {
     if (level === 0) return false;
     const isNear = this.#gap(key, this.#eyes[level]) < this.#scale.detail * this.#sizeOf(level);
     return (isNear || this.#missesCavesIn(key)) && this.sees(key);
+  }
+
+  /** Whether some of a column is within the view distance. */
+  reaches(column: Column): boolean {
+    return this.#isWithin(this.#nearestIn(column, Infinity), this.#viewDistance);
+  }
+
+  /** Whether a column is too near for far ground, or its caves are. It has only air above `top`. */
+  isCloseTo(column: Column, top: number): boolean {
+    const { detail, caves } = this.#scale;
+    const key = this.#nearestIn(column, top);
+    const isNear = this.#gap(key, this.#eyes[key.level]) < detail * this.#sizeOf(key.level);
+    return isNear || (this.#caveSight.radius > 0 && this.#isWithin(key, caves.distance));
+  }
+
+  #nearestIn({ x, z, level }: Column, top: number): ChunkKey {
+    return { x, y: Math.floor(Math.min(this.#eyes[level][1], top) / this.#sizeOf(level)), z, level };
   }
 
   /** The coarsest chunks, which between them hold everything within the view distance. */

@@ -1,17 +1,21 @@
 // What a pool and its workers say to each other, and the worker's side of it.
 import { KarstError } from '../math/error.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
+import type { Column } from '../world/columns.ts';
 import type { World } from '../world/world.ts';
 import { nextTask } from './next-task.ts';
 
 /** What a job needs of a world. A mesh must own its arrays, because a worker gives them away. */
-export type ChunkMesher = Pick<World, 'meshChunk' | 'meshWater' | 'surveyChunk'>;
+export type ChunkMesher = Pick<World, 'meshChunk' | 'meshWater' | 'surveyChunk' | 'surveyColumn'>;
 
 /** What a worker can be asked to do. */
 export type Task =
-  { kind: 'ground' | 'water'; request: ChunkRequest } | { kind: 'survey'; requests: readonly ChunkRequest[] };
+  | { kind: 'ground' | 'water'; request: ChunkRequest }
+  | { kind: 'survey'; requests: readonly ChunkRequest[] }
+  | { kind: 'survey'; columns: readonly Column[] };
 
 function perform(world: ChunkMesher, task: Task): unknown {
+  if ('columns' in task) return task.columns.map((column) => world.surveyColumn(column));
   if (task.kind === 'survey') return task.requests.map((request) => world.surveyChunk(request));
   return task.kind === 'ground' ? world.meshChunk(task.request) : world.meshWater(task.request);
 }

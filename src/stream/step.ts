@@ -3,7 +3,7 @@ import type { Cut, Leaf } from './cut.ts';
 import type { DrawnChunk, DrawnChunks } from './drawn.ts';
 import type { Focus } from './focus.ts';
 import { withoutImpliedEdges } from './octants.ts';
-import type { OctreeNode } from './octree.ts';
+import { nameOf, type OctreeNode } from './octree.ts';
 import type { MeshOrder, Resident, Residents } from './residents.ts';
 
 /**
@@ -29,8 +29,9 @@ export class Step {
     this.cut = cut;
     this.#residents = residents;
     const leaves = cut.leaves.toSorted((a, b) => a.node.level - b.node.level);
-    for (const { node } of leaves) {
-      if (node.contents?.water) this.#hold({ id: `${node.name}~`, kind: 'water', request: node });
+    const wet = leaves.map(({ node }) => node).filter(({ contents }) => contents?.water);
+    for (const key of [...wet, ...cut.farWater]) {
+      this.#hold({ id: `${nameOf(key)}~`, kind: 'water', request: { ...key, simplified: true } });
     }
     this.#undecided = leaves.filter(({ node }) => node.contents?.ground);
     this.advance();

@@ -22,13 +22,18 @@ export class ChunkLayer extends ChunkBatch {
     };
   }
 
-  /** Chooses the chunks that a camera at `eye` sees within `reach` metres, and returns them. */
-  show(camera: Camera, eye: Vector3, reach: number): readonly PooledChunk[] {
+  /** Chooses the chunks that a camera at `eye` sees within `reach` metres, and returns them. `hems` follow them. */
+  show(
+    camera: Camera,
+    eye: Vector3,
+    reach: number,
+    hems: readonly PooledChunk[] = [],
+  ): readonly PooledChunk[] {
     const chunks = collectVisible(this.#stage.shown, camera, reach);
     this.position.copy(eye).divideScalar(ORIGIN_SPACING).round().multiplyScalar(ORIGIN_SPACING);
-    this.setChunks(chunks);
+    this.setChunks([...chunks, ...hems]);
     // Even out of sight it is submitted while it has uploads, or they and its shader would all wait for one frame.
-    this.visible = chunks.length > 0 || this.#stage.pool.hasUploads;
+    this.visible = chunks.length + hems.length > 0 || this.#stage.pool.hasUploads;
     return chunks;
   }
 }

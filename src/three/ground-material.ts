@@ -11,7 +11,7 @@ import {
 } from 'three/webgpu';
 import { fillLight, lampOn } from './cave-light.ts';
 import { exactPositionView, seenThroughAir } from './chunk-material.ts';
-import { groundSurface } from './ground-surface.ts';
+import { type GroundInputs, groundSurface } from './ground-surface.ts';
 import type { Murk } from './murk.ts';
 import type { NoiseVolumes } from './noise-volumes.ts';
 
@@ -40,10 +40,10 @@ export class GroundMaterial extends MeshLambertNodeMaterial {
   readonly #daylightNode: Node<'float'>;
   readonly #murk: Murk;
 
-  constructor(volumes: NoiseVolumes, murk: Murk) {
+  constructor(volumes: NoiseVolumes, murk: Murk, inputs?: GroundInputs) {
     super();
     this.#murk = murk;
-    const { albedo, normalWorld, glow, daylight } = groundSurface(volumes);
+    const { albedo, normalWorld, glow, daylight } = groundSurface(volumes, inputs);
     this.name = 'karst ground';
     this.#daylightNode = daylight;
     this.colorNode = albedo;

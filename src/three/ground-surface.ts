@@ -18,6 +18,22 @@ import type { NoiseVolumes } from './noise-volumes.ts';
 type Float = Node<'float'>;
 type Triple = Node<'vec3'>;
 
+/** What a mesh says of one pixel of its ground. The weights are those of `MATERIALS`, four and four. */
+export interface GroundInputs {
+  readonly normal: Triple;
+  readonly cover: Node<'vec4'>;
+  readonly stone: Node<'vec4'>;
+  readonly daylight: Float;
+}
+
+/** The attributes of a `GeometryPool`. */
+const POOLED_INPUTS: GroundInputs = {
+  normal: normalGeometry,
+  cover: attribute<'vec4'>('cover', 'vec4'),
+  stone: attribute<'vec4'>('stone', 'vec4'),
+  daylight: attribute<'float'>('daylight', 'float'),
+};
+
 /** The shading inputs of one pixel of ground. Colours are linear. */
 export interface GroundSurface {
   readonly albedo: Triple;
@@ -152,11 +168,10 @@ function stoneLook(weights: Node<'vec4'>, shown: Float, mottling: Mottling, volu
   return { albedo: stone.mul(shade.exp()), slope: facets.add(grit).add(vec3(0, beds.y.mul(0.3), 0)) };
 }
 
-/** Describes the ground from a `GeometryPool`'s attributes. The object must be neither turned nor scaled. */
-export function groundSurface(volumes: NoiseVolumes): GroundSurface {
-  const normal = normalGeometry.normalize().toVar();
-  const cover = attribute<'vec4'>('cover', 'vec4');
-  const stone = attribute<'vec4'>('stone', 'vec4');
+/** Describes the ground. The object must be neither turned nor scaled. */
+export function groundSurface(volumes: NoiseVolumes, inputs = POOLED_INPUTS): GroundSurface {
+  const { cover, stone } = inputs;
+  const normal = inputs.normal.normalize().toVar();
   const mottling = sampleMottling(volumes);
   const { field, patch, tuft, clump } = mottling;
 
@@ -180,7 +195,7 @@ export function groundSurface(volumes: NoiseVolumes): GroundSurface {
     albedo: mix(hard.albedo, soft.albedo, covered),
     normalWorld: normal.add(slope.sub(normal.mul(slope.dot(normal)))).normalize(),
     glow: hard.albedo.mul(stone.w).mul(sparkle),
-    daylight: attribute<'float'>('daylight', 'float').saturate(),
+    daylight: inputs.daylight.saturate(),
   };
 }
 

@@ -3,12 +3,18 @@ import { GeometryPool } from './geometry-pool.ts';
 import { Stage } from './stage.ts';
 import { WaterPool } from './water-pool.ts';
 
-type Source = Pick<ChunkStream, 'drawn' | 'water'>;
+type Source = Pick<ChunkStream, 'drawn' | 'water' | 'voxelColumns'>;
+
+const snapshotOf = ({ drawn, water, voxelColumns }: Source): Source => ({ drawn, water, voxelColumns });
 
 /** Mirrors a stream's ground and water on the GPU. The two swap in the same frame. */
 export class Uploader {
   readonly ground: Stage<ChunkMesh>;
   readonly water: Stage<WaterSheet>;
+  /** What the stream held when it gave the chunks on show. */
+  shown: Source = { drawn: new Map(), water: new Map(), voxelColumns: [] };
+
+  #target = this.shown;
 
   /** Each capacity is the room for vertices to start with. */
   constructor(groundCapacity: number, waterCapacity: number) {
@@ -32,6 +38,7 @@ export class Uploader {
   advance(source: Source, budgetBytes: number): number {
     const { ground, water } = this;
     if (!ground.isBusy && !water.isBusy) {
+      this.#target = snapshotOf(source);
       ground.aimAt(source.drawn);
       water.aimAt(source.water);
     }
@@ -40,12 +47,14 @@ export class Uploader {
     if (ground.isUploaded && water.isUploaded) {
       ground.swap();
       water.swap();
+      this.shown = this.#target;
     }
     return bytes;
   }
 
   /** Shows the stream's latest at once, whatever that takes. Returns the bytes uploaded. */
   catchUp(source: Source): number {
+    this.shown = snapshotOf(source);
     return this.ground.jumpTo(source.drawn) + this.water.jumpTo(source.water);
   }
 

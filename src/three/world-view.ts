@@ -10,7 +10,10 @@ import {
   type World,
 } from '../index.ts';
 import { checkRange } from '../stream/options.ts';
+import type { Patch } from '../stream/patch-tree.ts';
+import { type Tier, tierOf } from '../stream/tiers.ts';
 import { ChunkLayer } from './chunk-layer.ts';
+import { FarGround, NO_FAR_GROUND } from './far-ground/far-ground.ts';
 import { GroundMaterial } from './ground-material.ts';
 import type { PooledChunk } from './mesh-pool.ts';
 import { Murk } from './murk.ts';
@@ -25,6 +28,8 @@ export interface ViewSettings extends ChunkStreamOptions {
   readonly hour?: number;
   /** The most mesh data that a frame sends to the GPU, give or take a chunk. The default is 2 MiB. */
   readonly uploadBytes?: number;
+  /** Whether distant land is drawn from the height stack where that can stand for voxels. The default is true. */
+  readonly farGround?: boolean;
 }
 
 /** The caller's own three.js objects, which the view never disposes, and its settings. */
@@ -39,17 +44,23 @@ export interface WorldViewOptions extends ViewSettings {
 export interface FrameStats {
   /** Chunks in view. */
   readonly chunks: number;
+  /** Patches of far ground in view. */
+  readonly patches: number;
+  /** How many of those chunks and patches need each tier of shading. */
+  readonly tiers: Readonly<Record<Tier, number>>;
   readonly triangles: number;
   /** three.js objects submitted, however many chunks each holds. */
   readonly draws: number;
   /** The main thread's time in `render`, in milliseconds. */
   readonly cpuMs: number;
-  /** The size of the GPU buffers for ground and water. */
+  /** The size of the GPU buffers and tiles for ground and water. */
   readonly bytes: number;
   /** The size of the meshes in main memory, drawn or kept. */
   readonly meshBytes: number;
   /** The mesh data that it sent to the GPU. */
   readonly uploadedBytes: number;
+  /** The tiles of far ground that it made. */
+  readonly tilesMade: number;
 }
 
 const DEFAULT_HOUR = 15.5;
@@ -84,9 +95,13 @@ export class WorldView {
   readonly #sky: Sky;
   readonly #ground: ChunkLayer;
   readonly #water: ChunkLayer;
+  readonly #far: FarGround | undefined;
   #hour: number;
   #stats: FrameStats = {
     chunks: 0,
+    patches: 0,
+    tiers: { near: 0, far: 0, both: 0 },
+    tilesMade: 0,
     triangles: 0,
     draws: 0,
     cpuMs: 0,
@@ -104,6 +119,7 @@ export class WorldView {
       camera,
       hour = DEFAULT_HOUR,
       uploadBytes = DEFAULT_UPLOAD_BYTES,
+      farGround = true,
       ...streaming
     } = options;
     this.world = world;
@@ -112,7 +128,7 @@ export class WorldView {
     this.#camera = camera;
     this.#hour = checkHour(hour);
     this.#uploadBytes = checkRange('uploadBytes', uploadBytes, 1, Infinity);
-    this.#stream = new ChunkStream(world, streaming);
+    this.#stream = new ChunkStream(world, { ...streaming, farGround });
 
     const chunks = expectedChunks(world, streaming);
     this.#uploader = new Uploader(chunks * VERTICES_PER_CHUNK.ground, chunks * VERTICES_PER_CHUNK.water);
@@ -126,6 +142,16 @@ export class WorldView {
     // First among translucent things, most of which are above it.
     this.#water.renderOrder = -1;
     scene.add(this.#ground, this.#water);
+
+    if (!this.#stream.hasFarGround) return;
+    this.#far = new FarGround(world, {
+      viewDistance: this.#stream.viewDistance,
+      detail: streaming.detail ?? CHUNK_STREAM_DEFAULTS.detail,
+      renderer,
+      pool: ground.pool,
+      createMaterial: (inputs) => new GroundMaterial(this.#volumes, this.#murk, inputs),
+    });
+    scene.add(this.#far.mesh);
   }
 
   /** The time of day, 0 to 24. Changing it compiles nothing. */
@@ -156,6 +182,7 @@ export class WorldView {
     this.#followCamera();
     await Promise.all([this.#stream.ready(), this.#renderer.init()]);
     this.#mustCatchUp = true;
+    this.#far?.suspendBudgetAt(this.#eye);
   }
 
   /**
@@ -175,19 +202,24 @@ export class WorldView {
     const reach = Math.min(viewDistance, this.#camera.far);
     // Deep in the caves, all that lies beyond their distance is dark.
     const sight = caves.sightFrom(this.#eye.y).top < caves.ceiling ? caves.distance : viewDistance;
-    const ground = this.#ground.show(this.#camera, this.#eye, sight);
+    const far = this.#far?.update(this.#camera, sight, this.#uploader.shown) ?? NO_FAR_GROUND;
+    const ground = this.#ground.show(this.#camera, this.#eye, sight, far.hems);
     const water = this.#water.show(this.#camera, this.#eye, sight);
     this.#murk.update(this.#eye, this.#sky.brightness);
     this.#sky.update(reach, this.#isGroundMissing);
     this.#renderer.render(this.#scene, this.#camera);
     this.#stats = {
       chunks: ground.length,
-      triangles: countTriangles(ground) + countTriangles(water),
-      draws: [ground.length, water.length, this.#sky.backdrop.visible].filter(Boolean).length,
+      patches: far.patches.length,
+      tiers: countTiers(ground, far.patches, this.#eye),
+      triangles: countTriangles(ground) + countTriangles(water) + far.triangles,
+      draws: [ground.length, far.patches.length, water.length, this.#sky.backdrop.visible].filter(Boolean)
+        .length,
       cpuMs: performance.now() - start,
-      bytes: this.#uploader.bytes,
+      bytes: this.#uploader.bytes + (this.#far?.bytes ?? 0),
       meshBytes: this.#stream.stats.residentBytes,
       uploadedBytes,
+      tilesMade: far.tilesMade,
     };
   }
 
@@ -195,6 +227,7 @@ export class WorldView {
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
+    this.#far?.dispose();
     const batches = [this.#ground, this.#water];
     this.#scene.remove(...batches);
     const materials = batches.flatMap(({ material }) => material);
@@ -223,6 +256,19 @@ export class WorldView {
 
 function countTriangles(chunks: readonly PooledChunk[]): number {
   return chunks.reduce((sum, { indices }) => sum + indices.count / 3, 0);
+}
+
+function countTiers(
+  chunks: readonly PooledChunk[],
+  patches: readonly Patch[],
+  from: Vector3,
+): FrameStats['tiers'] {
+  const counts = { near: 0, far: 0, both: 0 };
+  const eye = from.toArray();
+  for (const { bounds } of chunks)
+    counts[tierOf({ min: bounds.min.toArray(), max: bounds.max.toArray() }, eye)]++;
+  for (const { tier } of patches) counts[tier]++;
+  return counts;
 }
 
 /** A generous mean over the chunks of a view, many of which have little or no surface. */

@@ -7,6 +7,7 @@ import type { ChunkRequest } from '../mesh/chunk.ts';
 import { type Assembly, assemble, type Landscape } from './assemble.ts';
 import { type ChunkContents, type ChunkMesh, Chunks } from './chunks.ts';
 import { classify, HALVINGS, type Verdict } from './classify.ts';
+import { type Column, type ColumnSurvey, ColumnSurveyor } from './columns.ts';
 import type { Ground } from './ground.ts';
 import { findLandmarks, type Landmark, type LandmarkQuery } from './landmarks.ts';
 import { parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
@@ -57,6 +58,7 @@ export class World {
   readonly #assembly: Assembly;
   readonly #field: CompiledField;
   readonly #chunks: Chunks;
+  #surveyor: ColumnSurveyor | undefined;
   #knownStart: Start | undefined;
 
   constructor(recipe: Recipe, seed: string, prune: boolean) {
@@ -112,6 +114,12 @@ export class World {
   /** What a chunk may hold. False is a proof, also for the finer chunks in it, except for caves that it leaves out. */
   surveyChunk(request: ChunkRequest): ChunkContents {
     return this.#chunks.survey(request);
+  }
+
+  /** Whether the height stack alone can stand for a column's simplified chunks. It throws if there is none. */
+  surveyColumn(column: Column): ColumnSurvey {
+    this.#surveyor ??= new ColumnSurveyor(this.#assembly, this.voxelSize);
+    return this.#surveyor.survey(column);
   }
 
   /** How much of the open sky's light reaches a point: 1 outdoors, 0 deep in a cave. */

@@ -1,5 +1,6 @@
 // What the tests of far ground do in a browser, on whichever back end it has.
 import * as THREE from 'three/webgpu';
+import { drawView } from './draw-view.ts';
 import { readFields } from './read-fields.ts';
 
 const backendOf = (renderer) => (renderer.backend.isWebGPUBackend ? 'WebGPU' : 'WebGL 2');
@@ -11,4 +12,4 @@ const onRenderer = (scene) => async (argument) => {
   return { backend: backendOf(renderer), results };
 };
 
-Object.assign(window, { readFields: onRenderer(readFields) });
+Object.assign(window, { readFields: onRenderer(readFields), drawView: onRenderer(drawView) });

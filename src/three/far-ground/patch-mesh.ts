@@ -1,0 +1,100 @@
+import {
+  Float32BufferAttribute,
+  InstancedBufferGeometry,
+  InstancedInterleavedBuffer,
+  InterleavedBufferAttribute,
+  Mesh,
+  type NodeMaterial,
+} from 'three/webgpu';
+import { CHUNK_CELLS } from '../../mesh/chunk.ts';
+import type { Patch, PatchNode } from '../../stream/patch-tree.ts';
+
+/**
+ * What each instance carries, four numbers to a name:
+ *
+ * - `placement`: its corner's X and Z from the mesh's position, a cell's width, and its skirt's depth, in metres
+ * - `cells`: the first and last vertex to draw, along X and Z
+ * - `tile`: its tile's column and row in the atlas
+ * - `parentTile`: its parent's column and row, then which half of that it is along X and Z; −1 for a root
+ */
+const INSTANCE_ATTRIBUTES = ['placement', 'cells', 'tile', 'parentTile'];
+const STRIDE = 4 * INSTANCE_ATTRIBUTES.length;
+
+export const TRIANGLES_PER_PATCH = 2 * CHUNK_CELLS * (CHUNK_CELLS + 4);
+
+/** A grid in X and Z, counted in cells, with a skirt round it whose lower edge has a Y of −1. */
+function createGrid(): InstancedBufferGeometry {
+  const side = CHUNK_CELLS + 1;
+  const positions: number[] = [];
+  const indices: number[] = [];
+  for (let z = 0; z < side; z++) {
+    for (let x = 0; x < side; x++) {
+      const at = positions.push(x, 0, z) / 3 - 1;
+      // Every diagonal runs the same way, so that a coarser grid's triangles are made of whole finer ones.
+      if (x < CHUNK_CELLS && z < CHUNK_CELLS)
+        indices.push(at, at + side, at + side + 1, at, at + side + 1, at + 1);
+    }
+  }
+
+  const rim = [1, side, -1, -side].flatMap((step) => new Array<number>(CHUNK_CELLS).fill(step));
+  let top = 0;
+  rim.forEach((step, i) => {
+    positions.push(positions[3 * top], -1, positions[3 * top + 2]);
+    const [under, nextUnder] = [side * side + i, side * side + ((i + 1) % rim.length)];
+    indices.push(top, top + step, under, under, top + step, nextUnder);
+    top += step;
+  });
+
+  const up = positions.map((_, i) => Number(i % 3 === 1));
+  return new InstancedBufferGeometry()
+    .setIndex(indices)
+    .setAttribute('position', new Float32BufferAttribute(positions, 3))
+    .setAttribute('normal', new Float32BufferAttribute(up, 3));
+}
+
+/**
+ * One three.js object that draws a list of patches. Its `position` is only the origin that float32 work is
+ * measured from: keep it near the camera, and set it before calling `setPatches`.
+ */
+export class PatchMesh extends Mesh<InstancedBufferGeometry, NodeMaterial> {
+  #instances: InstancedInterleavedBuffer;
+
+  constructor(material: NodeMaterial) {
+    super(createGrid(), material);
+    this.name = 'karst far ground';
+    this.frustumCulled = false;
+    this.#instances = this.#allocate(512);
+  }
+
+  /** @param placeOf Gives the column and row of a node's tile. */
+  setPatches(patches: readonly Patch[], placeOf: (node: PatchNode) => readonly [number, number]): void {
+    if (patches.length > this.#instances.count) {
+      this.geometry.dispose();
+      this.#instances = this.#allocate(2 * patches.length);
+    }
+    const { position } = this;
+    patches.forEach(({ node, cells, isMatched }, index) => {
+      const { box, parent } = node;
+      const cellSize = (box.max[0] - box.min[0]) / CHUNK_CELLS;
+      // Matched edges differ only by rounding. Others may differ by as much as the ground does.
+      const skirt = isMatched ? cellSize / 8 : cellSize + box.max[1] - box.min[1];
+      const placement = [box.min[0] - position.x, box.min[2] - position.z, cellSize, skirt];
+      const parentTile = parent ? [...placeOf(parent), node.x & 1, node.z & 1] : [-1, -1, 0, 0];
+      this.#instances.set([...placement, ...cells, ...placeOf(node), 0, 0, ...parentTile], STRIDE * index);
+    });
+    this.#instances.needsUpdate = true;
+    this.geometry.instanceCount = patches.length;
+    this.visible = patches.length > 0;
+  }
+
+  /** Its shape exists only on the GPU, so no ray hits it. Ask the world instead. */
+  override raycast(): void {}
+
+  #allocate(count: number): InstancedInterleavedBuffer {
+    const instances = new InstancedInterleavedBuffer(new Float32Array(STRIDE * count), STRIDE);
+    INSTANCE_ATTRIBUTES.forEach((name, index) => {
+      this.geometry.setAttribute(name, new InterleavedBufferAttribute(instances, 4, 4 * index));
+    });
+    return instances;
+  }
+}

@@ -1,0 +1,91 @@
+// Finds where the height stack alone can stand for the world, from the bounds of the world's own graph.
+import { Bounds } from '../field/bounds.ts';
+import { field } from '../field/builders.ts';
+import { globalIntervals } from '../field/intervals.ts';
+import { Tables } from '../field/tables.ts';
+import { writeTape } from '../field/tape.ts';
+import { KarstError } from '../math/error.ts';
+import { WORLD_LIMIT } from '../math/space.ts';
+import { CHUNK_CELLS, type ChunkKey, checkChunk, chunkSize } from '../mesh/chunk.ts';
+import type { Assembly } from './assemble.ts';
+import type { Ground } from './ground.ts';
+import { coarsestLevelWith } from './resolution.ts';
+
+/** The chunks of one level that stand one above another. */
+export type Column = Omit<ChunkKey, 'y'>;
+
+export interface ColumnSurvey {
+  /** The least and greatest of the stack's heights at the corners of the column's cells, in metres. */
+  readonly heights: readonly [low: number, high: number];
+  /**
+   * True is a proof: at each of those corners there is rock half a cell under the stack's height, and only air
+   * from half a cell over it.
+   */
+  readonly isPlain: boolean;
+}
+
+/** How far, in cells, the surface of a plain column may lie from the stack. Meshing moves it as far. */
+const PLAIN_TOLERANCE = 1 / 2;
+
+const SIDE = CHUNK_CELLS + 1;
+
+export class ColumnSurveyor {
+  readonly #ground: Ground;
+  readonly #voxelSize: number;
+  readonly #bounds: Bounds;
+  readonly #ids: Readonly<Record<'withRoutes' | 'withoutRoutes' | 'height' | 'altitude', number>>;
+  readonly #samples = new Float32Array(SIDE * SIDE);
+
+  constructor({ ground, outputs: whole, landscape = whole }: Assembly, voxelSize: number) {
+    if (!ground) throw new KarstError('this world has no height stack, since its recipe has no "terrain" op');
+    this.#ground = ground;
+    this.#voxelSize = voxelSize;
+
+    // The tape shares equal expressions, so these are the very instructions that the density reads.
+    const { instructions, outputs } = writeTape({
+      withRoutes: whole.aboveStrata,
+      withoutRoutes: landscape.density,
+      height: ground.graph,
+      altitude: field.y.sub(ground.graph),
+    });
+    const idOf = (name: string): number => instructions[outputs.get(name) as number].args[0];
+    this.#ids = {
+      withRoutes: idOf('withRoutes'),
+      withoutRoutes: idOf('withoutRoutes'),
+      height: idOf('height'),
+      altitude: idOf('altitude'),
+    };
+
+    const { seed, tables } = ground.options;
+    this.#bounds = new Bounds(instructions, globalIntervals(instructions), seed, new Tables(tables), true);
+  }
+
+  survey(column: Column): ColumnSurvey {
+    checkChunk({ ...column, y: 0 }, this.#voxelSize);
+    const size = chunkSize(column.level, this.#voxelSize);
+    const [left, near] = [column.x * size, column.z * size];
+    const cell = size / CHUNK_CELLS;
+    this.#ground.sampleGrid({ origin: [left, 0, near], step: cell, size: [SIDE, 1, SIDE] }, this.#samples);
+    const [low, high] = [Math.min(...this.#samples), Math.max(...this.#samples)];
+
+    const { height, altitude, withRoutes, withoutRoutes } = this.#ids;
+    const density = column.level > coarsestLevelWith('routes', this.#voxelSize) ? withoutRoutes : withRoutes;
+    // Over a box, `y − height` takes every value. Holding it to a layer that follows the ground is what lets
+    // the bounds prove anything about that layer.
+    const densityBetween = (bottom: number, top: number): [least: number, most: number] => {
+      const bounds = this.#bounds;
+      bounds.enter({ min: [left, low + bottom, near], max: [left + size, high + top, near + size] });
+      bounds.assume(height, low, high);
+      bounds.assume(altitude, bottom, top);
+      bounds.require(density);
+      return [bounds.intervals.low[density], bounds.intervals.high[density]];
+    };
+    const tolerance = PLAIN_TOLERANCE * cell;
+    const isPlain =
+      densityBetween(tolerance, WORLD_LIMIT)[0] >= 0 && densityBetween(-tolerance, -tolerance)[1] < 0;
+    return {
+      heights: [low, high],
+      isPlain,
+    };
+  }
+}

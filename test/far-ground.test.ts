@@ -1,0 +1,170 @@
+import { openWorld } from 'karst';
+import { createHeadlessRenderer } from 'karst/node';
+import { WorldView } from 'karst/three';
+import { Color, PerspectiveCamera, Scene } from 'three/webgpu';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { lacksChromium } from './support/browser.ts';
+import { lakeland, mismatched } from './support/far-world.ts';
+import { pixelAt, psnr } from './support/pictures.ts';
+import { plain } from './support/recipes.ts';
+
+const [WIDTH, HEIGHT] = [96, 64];
+
+/** With a level camera and no overhangs, background under any ground is a hole. */
+function holesIn(picture) {
+  let holes = 0;
+  for (let x = 0; x < WIDTH; x++) {
+    const column = Array.from({ length: HEIGHT }, (_, y) => String(pixelAt(picture, x, y)) === '255,0,255');
+    const skyline = column.indexOf(false);
+    holes += skyline < 0 ? HEIGHT : column.slice(skyline).filter(Boolean).length;
+  }
+  return holes;
+}
+
+describe.skipIf(lacksChromium)('far ground', () => {
+  let headless: Awaited<ReturnType<typeof createHeadlessRenderer>>;
+  beforeAll(async () => {
+    headless = await createHeadlessRenderer({ width: WIDTH, height: HEIGHT, reversedDepthBuffer: true });
+  });
+  afterAll(() => headless.dispose());
+
+  function viewOf(recipe, { fov = 60, ...settings } = {}) {
+    const world = openWorld(recipe, { seed: 2 });
+    const scene = Object.assign(new Scene(), { background: new Color('magenta') });
+    const camera = new PerspectiveCamera(fov, WIDTH / HEIGHT, 0.1, 10_000);
+    const view = new WorldView(world, {
+      renderer: headless.renderer,
+      scene,
+      camera,
+      viewDistance: 2000,
+      ...settings,
+    });
+    // The sky would paint a plain behind missing ground, and hide the holes that these tests look for.
+    scene.getObjectByName('karst sky').material.visible = false;
+
+    function stand(x, z, above, heading = 0, pitch = 0) {
+      camera.position.set(x, world.ground.heightAt(x, z) + above, z);
+      camera.rotation.set(pitch, heading, 0, 'YXZ');
+    }
+    async function draw() {
+      await headless.frame(() => view.render());
+      return headless.read();
+    }
+    async function shoot(...pose) {
+      stand(...pose);
+      await view.ready();
+      return draw();
+    }
+    return { view, scene, camera, stand, draw, shoot };
+  }
+
+  describe('beside voxels that do not match it', () => {
+    let rig: ReturnType<typeof viewOf>;
+    beforeAll(() => {
+      rig = viewOf(mismatched, { fov: 24 });
+    });
+    afterAll(() => rig.view.dispose());
+
+    test('shows no background at the join, whichever side is higher', async () => {
+      await rig.shoot(0, 0, 40);
+      for (let heading = 0; heading < 6.2; heading += 0.5) {
+        rig.stand(0, 0, 40, heading);
+        expect(holesIn(await rig.draw()), `heading ${heading}`).toBe(0);
+      }
+    });
+
+    test('shows none in any frame of a flight or after a teleport, on a budget of tiles', async () => {
+      const tiles = [];
+      for (const [x, z] of [
+        [300, 0],
+        [1e7, -1e7],
+      ]) {
+        for (let frame = 0; frame < 8; frame++) {
+          rig.stand(x + 35 * frame, z, 40, -1.2);
+          expect(holesIn(await rig.draw()), `frame ${frame} from ${x}`).toBe(0);
+          tiles.push(rig.view.stats.tilesMade);
+        }
+      }
+      // The coarsest tiles in view come on top of the budget of 16.
+      expect(Math.max(...tiles)).toBeGreaterThan(16);
+      expect(Math.max(...tiles)).toBeLessThanOrEqual(16 + 6);
+    });
+  });
+
+  describe('over plain land', () => {
+    const POSES = [
+      [0, 0, 320, 1, -0.45],
+      [-1e7, 1e7, 150, 4, -0.2],
+    ];
+    let rig: ReturnType<typeof viewOf>;
+    beforeAll(() => {
+      rig = viewOf(lakeland);
+    });
+    afterAll(() => rig.view.dispose());
+
+    test('draws what voxels would, lakes and cover too, at the origin and 10,000 km out', async () => {
+      const oracle = viewOf(lakeland, { farGround: false });
+      for (const pose of POSES) {
+        const [picture, expected] = [await rig.shoot(...pose), await oracle.shoot(...pose)];
+        const [own, voxels] = [rig.view.stats, oracle.view.stats];
+        expect(psnr(picture, expected)).toBeGreaterThan(33);
+        expect(own.patches).toBeGreaterThan(30);
+        expect(own.chunks).toBeLessThan(voxels.chunks / 3);
+        expect(own.triangles).toBeGreaterThan(2048 * own.patches);
+        expect(own.tiers.near + own.tiers.both + own.tiers.far).toBe(own.chunks + own.patches);
+        expect(voxels.patches).toBe(0);
+      }
+      oracle.view.dispose();
+    });
+
+    test('changes level with no pop', async () => {
+      // Going this way, the eye comes within 512 m of a row of 256 m patches, and 1,024 m of a row of 512 m ones.
+      const before = await rig.shoot(100, 0.001, 110, 0, -0.1);
+      const { patches } = rig.view.stats;
+      const after = await rig.shoot(100, -0.001, 110, 0, -0.1);
+      expect(rig.view.stats.patches).toBeGreaterThan(patches + 3);
+      console.log(psnr(before, after));
+      expect(psnr(before, after)).toBeGreaterThan(55);
+    });
+
+    test('makes each tile once, and draws a place the same after its tiles have been evicted', async () => {
+      const first = await rig.shoot(...POSES[0]);
+      const { bytes } = rig.view.stats;
+      const tilesInATurn = async (x) => {
+        let tiles = 0;
+        for (const heading of [0, 1.5, 3, 4.5]) {
+          await rig.shoot(x, 0, 320, heading, -0.45);
+          tiles += rig.view.stats.tilesMade;
+        }
+        return tiles;
+      };
+      expect(await tilesInATurn(50_000)).toBeGreaterThan(200);
+      // Only the two a frame that are made ahead of need.
+      expect(await tilesInATurn(50_000)).toBeLessThanOrEqual(4 * 2);
+      await tilesInATurn(90_000);
+
+      // A tile in another slot is filtered with other rounding.
+      expect(psnr(first, await rig.shoot(...POSES[0]))).toBeGreaterThan(70);
+      expect(rig.view.stats.tilesMade).toBeGreaterThan(30);
+      expect(rig.view.stats.bytes).toBe(bytes);
+    });
+  });
+
+  test('leaves nothing behind when disposed', async () => {
+    const before = { ...headless.renderer.info.memory };
+    const { view, scene, stand, draw } = viewOf(lakeland, { viewDistance: 300 });
+    stand(0, 0, 300, 0, -1);
+    await draw();
+    expect(view.stats.patches).toBeGreaterThan(0);
+    view.dispose();
+    expect({ ...headless.renderer.info.memory }).toEqual(before);
+    expect(scene.children).toEqual([]);
+  });
+
+  test('is absent from a world with no height stack, and a wrong option is named', () => {
+    const { view, scene } = viewOf(plain);
+    expect(scene.getObjectByName('karst far ground')).toBeUndefined();
+    view.dispose();
+    expect(() => viewOf(lakeland, { farGround: 'no' })).toThrow('farGround is "no"');
+  });
+});

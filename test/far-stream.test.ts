@@ -1,0 +1,65 @@
+import { ChunkStream, openWorld, presets } from 'karst';
+import { expect, onTestFinished, test } from 'vitest';
+import { mismatched } from './support/far-world.ts';
+
+const widthOf = ({ level }) => 16 << level;
+const isOver = (column, x, z) =>
+  Math.floor(x / widthOf(column)) === column.x && Math.floor(z / widthOf(column)) === column.z;
+const isVoxels = ({ voxelColumns }, x, z) => voxelColumns.some((column) => isOver(column, x, z));
+
+function streamOf(world, eye, options) {
+  const stream = new ChunkStream(world, { viewDistance: 1500, farGround: true, workers: 0, ...options });
+  onTestFinished(() => stream.dispose());
+  stream.update(eye);
+  return stream;
+}
+
+function* pointsAround([x, , z], reach, step) {
+  for (let dx = -reach; dx <= reach; dx += step)
+    for (let dz = -reach; dz <= reach; dz += step) yield [x + dx, z + dz];
+}
+
+test('at every step, chunks hold the ground in the voxel columns and nowhere else', async () => {
+  const world = openWorld(mismatched);
+  const eye = [1e7, world.ground.heightAt(1e7, 0) + 2, 0];
+  const stream = streamOf(world, eye, { detail: 1 });
+  const steps = new Map();
+  while (stream.progress < 1) {
+    await new Promise(setImmediate);
+    steps.set(stream.drawn, stream.voxelColumns);
+  }
+  expect(steps.size).toBeGreaterThan(2);
+
+  for (const [drawn, voxelColumns] of steps) {
+    const underfoot = [...drawn.values()].map(({ key }) => key).filter((key) => key.y * widthOf(key) < 300);
+    for (const [x, z] of pointsAround(eye, 1000, 61)) {
+      const expected = isVoxels({ voxelColumns }, x, z);
+      if (underfoot.some((key) => isOver(key, x, z)) !== expected) throw new Error(`wrong at ${x}, ${z}`);
+    }
+  }
+});
+
+test('in the valley, voxels keep the near ground and the mouths, and lakes go on beyond them', async () => {
+  const world = openWorld(presets.valley, { seed: 4 });
+  const [{ position: mouth }] = world.landmarks({ kind: 'mouth' });
+  const [x, z] = [mouth[0] + 450, mouth[2]];
+  const eye = [x, world.ground.heightAt(x, z) + 200, z];
+  const stream = streamOf(world, eye, { viewDistance: 4000 });
+  await stream.ready();
+  expect([isVoxels(stream, x, z), isVoxels(stream, mouth[0], mouth[2])]).toEqual([true, true]);
+
+  const points = [...pointsAround(eye, 2700, 90)];
+  expect(points.filter((point) => isVoxels(stream, ...point)).length).toBeLessThan(points.length / 10);
+  const lakes = points.filter((point) => world.ground.heightAt(...point) < world.recipe.water - 5);
+  expect(lakes.length).toBeGreaterThan(20);
+  const sheets = [...stream.water.values()].map(({ key }) => key);
+  for (const point of lakes) expect(sheets.filter((key) => isOver(key, ...point))).toHaveLength(1);
+});
+
+test('only a stream that is asked, of a world with a height stack, has far ground', () => {
+  const has = (recipe, options) => streamOf(openWorld(recipe), [0, 0, 0], options).hasFarGround;
+  expect(has(mismatched)).toBe(true);
+  expect(has(mismatched, { farGround: undefined })).toBe(false);
+  expect(has(mismatched, { viewDistance: 100 })).toBe(false);
+  expect(has(presets.islands)).toBe(false);
+});
