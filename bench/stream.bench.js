@@ -7,7 +7,7 @@ import { percentile, time } from './measure.js';
 import { unitOfWork } from './simplex.js';
 
 const VIEW_DISTANCE = 16_000;
-const FLIGHT = { metres: 7000, legs: 28, altitude: 30 };
+const FLIGHT = { metres: 7000, legs: 14, altitude: 30 };
 /** Thirty metres a second, at sixty frames a second. */
 const GLIDE = { frames: 240, metresAFrame: 0.5 };
 const MB = 1e6;
@@ -42,9 +42,9 @@ async function measureWork(eye) {
   await stream.ready();
   const full = cpuMs() - start;
   const unit = (before + measureUnit()) / 2;
-  const { drawn } = stream;
+  const meshes = [...stream.drawn.values(), ...stream.water.values()].map(({ mesh }) => mesh);
   stream.dispose();
-  return { first: first / unit, full: full / unit, drawn };
+  return { first: first / unit, full: full / unit, meshes };
 }
 
 /** A view of the world, and ways to fly it. */
@@ -83,14 +83,17 @@ async function lookAround({ view, place, draw }, eye) {
 }
 
 /** The main thread's time for a still frame, over that of the same chunks as a `Mesh` each, with a simpler material. */
-async function compareWithMeshes(headless, { camera, draw }, drawn) {
+async function compareWithMeshes(headless, { camera, draw }, meshes) {
   const material = new THREE.MeshLambertNodeMaterial();
   const scene = new THREE.Scene().add(new THREE.DirectionalLight(), new THREE.HemisphereLight());
-  for (const { mesh } of drawn.values()) {
+  for (const mesh of meshes) {
     const geometry = new THREE.BufferGeometry()
       .setIndex(new THREE.BufferAttribute(mesh.indices, 1))
       .setAttribute('position', new THREE.BufferAttribute(mesh.positions, 3))
-      .setAttribute('normal', new THREE.BufferAttribute(mesh.normals, 3));
+      .setAttribute(
+        'normal',
+        new THREE.BufferAttribute(mesh.normals ?? mesh.positions.map((_, i) => i % 3 === 1), 3),
+      );
     const object = new THREE.Mesh(geometry, material);
     object.position.set(...mesh.origin);
     scene.add(object);
@@ -104,18 +107,40 @@ async function compareWithMeshes(headless, { camera, draw }, drawn) {
   return median(pooled) / median(separate);
 }
 
-/** The main thread's busy time in each frame of a glide: drawing, and also planning and taking meshes in. */
-async function glide({ place, draw }, along) {
+/** The median and the worst of some frames, and the mean time a frame that they spent above 1.2 × the median. */
+function stutterOf(frames) {
+  const typical = median(frames);
+  const excess = frames.reduce((sum, ms) => sum + Math.max(0, ms - 1.2 * typical), 0) / frames.length;
+  return [typical, Math.max(...frames), excess].map((ms) => ms.toFixed(1)).join(', ');
+}
+
+/** The main thread's time in `render` during a glide, uploads included. */
+async function glideDrawing({ view, place, draw }, along) {
+  place(along(0));
+  await view.ready();
+  await draw();
+  const frames = [];
+  for (let frame = 0; frame < GLIDE.frames; frame++) {
+    place(along(frame * GLIDE.metresAFrame));
+    frames.push((await draw()).cpuMs);
+  }
+  return stutterOf(frames);
+}
+
+/** Its time between frames, in planning and in taking meshes in. Dawn polls, which would hide that, so nothing is drawn. */
+async function glideStreaming(world, along) {
+  const stream = new ChunkStream(world, { viewDistance: VIEW_DISTANCE });
+  stream.update(along(0));
+  await stream.ready();
   const frames = [];
   for (let frame = 0; frame < GLIDE.frames; frame++) {
     const before = performance.eventLoopUtilization();
-    place(along(frame * GLIDE.metresAFrame));
-    await draw();
+    stream.update(along(frame * GLIDE.metresAFrame));
+    await new Promise((resolve) => setTimeout(resolve, 1000 / 60));
     frames.push(performance.eventLoopUtilization(before).active);
   }
-  const typical = median(frames);
-  const excess = frames.reduce((sum, ms) => sum + Math.max(0, ms - 1.2 * typical), 0);
-  return { typical, worst: Math.max(...frames), excess: excess / frames.length };
+  stream.dispose();
+  return stutterOf(frames);
 }
 
 /** The growth of the whole process, workers and software GPU included, at the end of each leg. */
@@ -142,18 +167,16 @@ export default async function bench() {
     eye[2] - metres,
   ];
   const work = await measureWork(eye);
+  const streaming = await glideStreaming(world, along);
 
   const headless = await createHeadlessRenderer({ width: 64, height: 36, reversedDepthBuffer: true });
   const baseline = process.memoryUsage.rss();
   const far = createFlight(headless, world, VIEW_DISTANCE);
   const farSize = await lookAround(far, eye);
-  far.place(along(0));
-  await far.view.ready();
-  await far.draw();
-  const stutter = await glide(far, along);
+  const drawing = await glideDrawing(far, along);
   const memory = await fly(far, along, baseline);
   await lookAround(far, eye);
-  const cpuShare = await compareWithMeshes(headless, far, work.drawn);
+  const cpuShare = await compareWithMeshes(headless, far, work.meshes);
   far.view.dispose();
 
   const near = createFlight(headless, world, VIEW_DISTANCE / 4);
@@ -170,8 +193,8 @@ export default async function bench() {
     ['units to full detail', Math.round(work.full), 1000],
     ['triangles, over those of a 4 km view', (farSize.triangles / nearSize.triangles).toFixed(2), 1.5],
     ['memory, over that of a 4 km view', (farSize.bytes / nearSize.bytes).toFixed(2), 1.5],
-    ['gliding: median and worst frame, ms', `${stutter.typical.toFixed(1)}, ${stutter.worst.toFixed(1)}`],
-    ['gliding: ms a frame above 1.2 × the median', stutter.excess.toFixed(2)],
+    ['stutter in render: median, worst, excess, ms', drawing],
+    ['stutter between frames, likewise', streaming],
     ['driver', headless.adapter],
   ].map(([measure, value, target = '']) => ({ measure, value, target }));
 }

@@ -42,7 +42,7 @@ export const CHUNK_STREAM_DEFAULTS = Object.freeze({
   viewDistance: 16_000,
   caveDistance: 150,
   detail: 2,
-  budgetBytes: 96 * 1024 * 1024,
+  budgetBytes: 80 * 1024 * 1024,
 });
 
 export interface ChunkStreamStats {

@@ -138,7 +138,7 @@ export class WorldView {
     this.#sky.setHour(hour);
     const { ground, water } = this.#uploader;
     this.#ground = new ChunkLayer(ground, new GroundMaterial(this.#volumes, this.#murk), chunks);
-    this.#water = new ChunkLayer(water, new WaterMaterial(this.#volumes, this.#sky, this.#murk), chunks);
+    this.#water = new ChunkLayer(water, new WaterMaterial(this.#volumes, this.#sky, this.#murk), chunks >> 1);
     // First among translucent things, most of which are above it.
     this.#water.renderOrder = -1;
     scene.add(this.#ground, this.#water);
