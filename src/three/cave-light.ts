@@ -2,24 +2,22 @@
 import { color, positionView, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 
-/** The lamp hangs off to one side, in view space: light from the eye itself would flatten every shape. */
-const LAMP_POSITION = vec3(0.9, 0.7, 0.3);
+/** The lamp's light leans this way, in view space: light from the eye itself would flatten every shape. */
+const LAMP_LEAN = vec3(0.5, 0.22, 0);
 /** Metres at which the lamp has lost half its strength. */
-const LAMP_REACH = 13;
+const LAMP_REACH = 11;
 /** The fill comes mostly from this direction in the world, so that far walls differ by the way they face. */
 const FILL_FROM = vec3(0.5, 0.8, 0.33);
 
-const WRAP = 0.3;
-
-const toLamp = LAMP_POSITION.sub(positionView);
+const WRAP = 0.2;
 
 /** A unit vector in view space, from the fragment to the lamp. */
-export const lampDirection: Node<'vec3'> = toLamp.normalize();
+export const lampDirection: Node<'vec3'> = LAMP_LEAN.sub(positionView.normalize()).normalize();
 
 /** The lamp's light on a fragment that faces it. */
 export const lampLight: Node<'vec3'> = color(0xffe9cc)
-  .rgb.mul(1.15)
-  .div(toLamp.length().div(LAMP_REACH).pow(1.6).add(1));
+  .rgb.mul(1.45)
+  .div(positionView.length().div(LAMP_REACH).pow(1.6).add(1));
 
 /** The lamp on matte rock. Its light wraps round a little, or a floor, which it only grazes, would be all blotches. */
 export function lampOn(normalView: Node<'vec3'>): Node<'vec3'> {

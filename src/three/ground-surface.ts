@@ -132,7 +132,7 @@ function stoneLook(weights: Node<'vec4'>, shown: Float, mottling: Mottling, volu
   const stone = blend<Triple>(
     [mix(color(0x7c7b76), color(0x8e8678), warmth), weights.x],
     [mix(color(0xa8a292), color(0xb5a387), warmth), weights.y],
-    [mix(color(0x50535a), color(0x5e5854), warmth), weights.z],
+    [mix(color(0x5c5f67), color(0x6b645f), warmth), weights.z],
     [mix(color(0x5a68b4), color(0x7a5fb8), warmth), weights.w],
   );
   const facets = blend<Triple>(

@@ -117,7 +117,7 @@ export class Sky {
   reflection(mirrored: Node<'vec3'>): Node<'vec3'> {
     const direction = vec3(mirrored.x, mirrored.y.abs(), mirrored.z).toVar();
     const glitter = this.#colors.sun.mul(direction.dot(this.#toSun).max(0).pow(700).mul(25));
-    const land = smoothstep(0, 0.2, direction.y).oneMinus().mul(0.6);
+    const land = smoothstep(0.03, 0.26, direction.y).oneMinus().mul(0.72);
     return mix(this.#skyNode(direction), this.#landNode(), land).add(glitter);
   }
 

@@ -68,7 +68,7 @@ function rippledNormal({ mottle }: NoiseVolumes, rise: Node<'float'>, daylight: 
   const [breeze, swell, waves, ripples] = [47, 7.3, 1.7, 0.41].map((size) =>
     sampleLayer(mottle, pixelMetres, { size }),
   );
-  const roughness = smoothstep(-0.4, 0.5, breeze.w).mul(daylight).mul(0.9).add(0.5);
+  const roughness = smoothstep(-0.4, 0.5, breeze.w).mul(daylight).mul(0.8).add(0.6);
   const slope = swell.xyz
     .mul(0.035)
     .add(waves.xyz.mul(0.06))
@@ -93,7 +93,7 @@ function shade(volumes: NoiseVolumes, sky: Sky, daylight: Node<'float'>): Node<'
     .toVar();
 
   // A cave's walls are not mirrored, so a glow that varies with the ripples stands in for them.
-  const walls = caveLight.mul(smoothstep(0, 0.5, mirrored.y).mul(-0.16).add(0.21));
+  const walls = caveLight.mul(smoothstep(0, 0.5, mirrored.y).mul(-0.3).add(0.4));
   const glint = lampLight.mul(mirrored.dot(toWorld(lampDirection)).max(0).pow(120).mul(12));
   const reflection = sky.reflection(mirrored).mul(daylight).add(walls.add(glint).mul(darkness));
   // Schlick's approximation, held short of 1, since ripples too small to see tilt towards the eye.
