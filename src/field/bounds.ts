@@ -137,7 +137,7 @@ export class Bounds {
     const list = this.#tables.list(table);
     const { intervals } = this;
     const around = this.#reachOf(id);
-    const span = Math.max(around.max[0] - around.min[0], around.max[2] - around.min[2]);
+    const span = Math.max(around.max[0] - around.min[0], around.max[2] - around.min[2]) - 2 * (reach + width);
     if (!this.#mustList && 'near' in list && span > (list.maxSpan ?? Infinity)) {
       intervals.set(id, -Infinity, Infinity);
       this.items.set(id, undefined);

@@ -105,7 +105,7 @@ describe('outputs and tables', () => {
     expect(planned.bounds({ min: [0, 0, 0], max: [400, 1, 400] })[0]).toBeLessThan(-2);
     expect(
       Math.max(...near.mock.calls.map(([{ min, max }]) => Math.max(max[0] - min[0], max[2] - min[2]))),
-    ).toBeLessThanOrEqual(60);
+    ).toBeLessThanOrEqual(60 + 2 * 4);
   });
 
   test('a list behind a closed gate is not consulted', () => {

@@ -82,12 +82,14 @@ export class CompiledField {
 
   /** Fills an array for each output named in `out`, at points given as x, y, z, x, y, z… */
   samplePoints(points: ArrayLike<number>, out: Readonly<Record<string, Float32Array>>): void {
-    if (points.length % 3 !== 0)
-      throw new KarstError(`points has length ${points.length}; it must hold triples`);
+    if (points?.length % 3 !== 0)
+      throw new KarstError(`points has length ${show(points?.length)}; it must hold triples`);
     for (let i = 0; i < points.length; i++) {
       if (!isCoordinate(points[i]))
         checkPoint([0, 1, 2].map((axis) => points[i - (i % 3) + axis]) as never, 'a point');
     }
+    if (!out)
+      throw new KarstError(`out is ${show(out)}; it must have an array for each output that is wanted`);
     const targets = Object.values(out);
     for (const target of targets) checkRoom(target, points.length / 3);
     const ids = Object.keys(out).map((name) => this.#idOf(name));

@@ -17,7 +17,7 @@ export interface ListItem {
 export interface ListSource {
   /** Every item whose extent touches `box`, in any order. Others may come too. */
   near(box: Box): readonly ListItem[];
-  /** The widest box, in metres along X or Z, that is worth asking about. Wider work is split. */
+  /** The widest box, in metres along X or Z, that is worth asking about, besides the list's reach. Wider work is split. */
   readonly maxSpan?: number;
 }
 
@@ -39,7 +39,8 @@ export function checkItem(item: ListItem, table: string): void {
   if (item.extent?.length !== 3 || !item.extent.every((half) => isItemNumber(half) && half >= 0)) {
     refuse('extent', `three numbers from 0 to ${ITEM_LIMIT}`);
   }
-  if (item.values && !item.values.every(isItemNumber)) refuse('values', `numbers within ±${ITEM_LIMIT}`);
+  if (item.values !== undefined && !item.values.every?.(isItemNumber))
+    refuse('values', `numbers within ±${ITEM_LIMIT}`);
 }
 
 export function touches({ center, extent }: ListItem, { min, max }: Box): boolean {

@@ -1,4 +1,4 @@
-// The eight kinds of place, each a stack of ops. Any of them can be the open world's ops or a stratum's.
+// The eight kinds of place, each a stack of ops. Those that carve need rock or terrain before them.
 import { heightOps } from './heights/catalogue.ts';
 import { ops } from './ops/catalogue.ts';
 import type { Op } from './ops/op.ts';

@@ -15,9 +15,9 @@ import { Routes } from './planners/routes.ts';
 import type { Recipe } from './recipe.ts';
 import { DRY, restingOnRock, type Section, withStrata } from './strata/compose.ts';
 import { type PlacedStratum, placeStrata, type StrataRecipe } from './strata/layout.ts';
-import { outcropsOf } from './strata/outcrops.ts';
+import { outcropsOf, withClearings } from './strata/mouth-ground.ts';
 import { walkwaysOf, withWalkways } from './strata/walkways.ts';
-import { Workshop, type Yard } from './workshop.ts';
+import { OPEN_SITE, Workshop, type Yard } from './workshop.ts';
 
 export type Outputs = Record<Material | 'density' | 'aboveStrata' | 'daylight' | 'water', Field>;
 
@@ -32,7 +32,11 @@ export interface Assembly {
   readonly ground?: Ground;
   readonly strata: readonly PlacedStratum[];
   readonly routes?: Routes;
+  readonly hasSky: boolean;
 }
+
+/** The open world. It is bare if no op came after its terrain. */
+type Open = Channels & Section & { readonly isBare: boolean };
 
 /** With no routes, networks still need hubs to grow from. */
 const HUB_SPACING = 1000;
@@ -49,9 +53,9 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
   const [bottom, top] = recipe.band;
   const lowest = recipe.strata && recipe.strata.top + recipe.strata.seal + 1;
   const layer = { bottom, top, footing: lerp(bottom, top, 0.25), datum: 0, water: recipe.water, lowest };
-  const workshop = new Workshop(yard, layer, 'recipe', 'open');
+  const workshop = new Workshop(yard, layer, 'recipe', OPEN_SITE);
 
-  const open = openWorld(recipe, workshop);
+  const open = runOpenOps(recipe, workshop);
   const ground = open.terrain && new Ground(open.terrain, open.coats, yard);
   if (ground && recipe.water !== undefined) yard.finders.push(lakeFinder(ground, recipe.water));
   if (!recipe.strata) {
@@ -61,6 +65,7 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
       yard,
       ground,
       strata: [],
+      hasSky: hasSky(open),
     };
   }
 
@@ -85,17 +90,19 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
     ground,
     strata,
     routes,
+    hasSky: hasSky(open),
   };
 }
 
-function openWorld({ density, ops, water }: Recipe, workshop: Workshop): Channels & Section {
+function runOpenOps({ density, ops, water }: Recipe, workshop: Workshop): Open {
   const start = density ? Field.fromJSON(density) : ops.length > 0 ? AIR : ROCK;
   const channels = runOps(
     ops,
     { density: start, coats: [], lining: 'limestone' },
-    new Workshop(workshop.yard, workshop.layer, 'recipe.ops', 'open'),
+    new Workshop(workshop.yard, workshop.layer, 'recipe.ops', OPEN_SITE),
   );
-  if (water === undefined) return { ...channels, water: Field.of(DRY) };
+  const isBare = ops.at(-1)?.op === 'terrain';
+  if (water === undefined) return { ...channels, isBare, water: Field.of(DRY) };
 
   const { height } =
     channels.terrain ?? workshop.refuse('has water, and no "terrain" op for lakes to lie on');
@@ -103,13 +110,14 @@ function openWorld({ density, ops, water }: Recipe, workshop: Workshop): Channel
   const seal = aboveBed.max(aboveBed.add(LAKE_SEAL).neg()).max(field.y.sub(water + 1));
   return {
     ...channels,
+    isBare,
     density: channels.density.min(seal),
     // The water reaches into the seal, and no farther.
     water: Field.of(DRY).mix(water, aboveBed.smoothstep(-0.7 * LAKE_SEAL, -0.5 * LAKE_SEAL)),
   };
 }
 
-function landscapeOf(open: Channels & Section, { top }: StrataRecipe): Landscape {
+function landscapeOf(open: Open, { top }: StrataRecipe): Landscape {
   const aboveTop = field.y.sub(top);
   const { water } = restingOnRock(open, aboveTop);
   // Unlike plain rock, a floor keeps the density a distance, which cells that span it need to find the surface.
@@ -118,7 +126,7 @@ function landscapeOf(open: Channels & Section, { top }: StrataRecipe): Landscape
 }
 
 function overStrata(
-  open: Channels & Section,
+  open: Open,
   recipe: StrataRecipe,
   strata: readonly PlacedStratum[],
   routes: Routes,
@@ -126,20 +134,31 @@ function overStrata(
 ): Outputs {
   const walkways = walkwaysOf(routes, strata, workshop);
   const aboveTop = field.y.sub(recipe.top);
-  const hilly = open.terrain ? { ...open, ...filled(open, outcropsOf(routes, workshop), 3) } : open;
-  const resting = restingOnRock(hilly, aboveTop);
+  const resting = restingOnRock({ ...open, density: withMouthGround(open, routes, workshop) }, aboveTop);
   const outside = withWalkways({ ...open, density: resting.density }, walkways);
   const whole = withStrata({ ...resting, coats: outside.coats }, strata, recipe, workshop);
   return {
     ...weightsOf(whole.coats),
     density: withWalkways(whole, walkways).density,
     aboveStrata: outside.density,
-    daylight: open.density === ROCK ? Field.of(0) : daylightOf(outside).mul(aboveTop.smoothstep(-2, 0)),
+    daylight: hasSky(open) ? daylightOf(outside).mul(aboveTop.smoothstep(-2, 0)) : Field.of(0),
     water: whole.water.mix(
       DRY,
       walkways.hollows.distance.smoothstep(1.2, 0.8).mul(aboveTop.smoothstep(0, -1)),
     ),
   };
+}
+
+function withMouthGround(open: Open, routes: Routes, workshop: Workshop): Field {
+  if (!open.terrain) return open.density;
+  const density = open.isBare
+    ? open.density
+    : withClearings(open.density, open.terrain.height, routes, workshop);
+  return filled({ ...open, density }, outcropsOf(routes, workshop), 3).density;
+}
+
+function hasSky({ density }: Open): boolean {
+  return density !== ROCK;
 }
 
 function daylightOf({ burial }: Channels): Field {

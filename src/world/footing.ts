@@ -13,20 +13,22 @@ function holdsSurface(field: CompiledField, box: Box): boolean {
   return low < 0 && high >= 0;
 }
 
-/** The heights at which air lies on rock in one column, from `top` down to `bottom`. */
+/** The heights at which air lies on rock in one column, from `top` down to `bottom`. `scan` counts the work. */
 export function* floorsOf(
   field: CompiledField,
   x: number,
   z: number,
   top: number,
   bottom: number,
+  scan = { metres: 0 },
 ): Generator<number> {
   if (!holdsSurface(field, { min: [x, bottom, z], max: [x, top, z] })) return;
   if (top - bottom > SCAN_STEP * (SCAN_SAMPLES - 1)) {
-    yield* floorsOf(field, x, z, top, (top + bottom) / 2);
-    yield* floorsOf(field, x, z, (top + bottom) / 2, bottom);
+    yield* floorsOf(field, x, z, top, (top + bottom) / 2, scan);
+    yield* floorsOf(field, x, z, (top + bottom) / 2, bottom, scan);
     return;
   }
+  scan.metres += top - bottom;
   const step = (top - bottom) / (SCAN_SAMPLES - 1);
   field.sampleGrid({ origin: [x, bottom, z], step, size: [1, SCAN_SAMPLES, 1] }, scanned);
   const rockRows = [...scanned.keys()].filter((row) => scanned[row] < 0 && scanned[row + 1] >= 0);
@@ -72,6 +74,8 @@ export interface Search {
 
 const SEARCH_REACH = 4096;
 const MOST_PROBES = 3000;
+/** A column that bounds cannot decide is scanned from end to end, so the search gives up after this many metres. */
+const MOST_SCANNED = 500_000;
 
 /**
  * The highest floor of a walkable column near the search's own. Squares that hold no surface are passed over
@@ -80,14 +84,15 @@ const MOST_PROBES = 3000;
 export function findFooting(field: CompiledField, search: Search): Vec3 | undefined {
   const { top, bottom, accepts = () => true } = search;
   const squares = [{ x: search.x, z: search.z, half: SEARCH_REACH, rank: 0 }];
-  for (let probes = 0; probes < MOST_PROBES; probes++) {
+  const scan = { metres: 0 };
+  for (let probes = 0; probes < MOST_PROBES && scan.metres < MOST_SCANNED; probes++) {
     const square = squares.pop();
     if (!square) break;
     const { x, z, half } = square;
     if (!holdsSurface(field, { min: [x - half, bottom, z - half], max: [x + half, top, z + half] })) continue;
     const distance = Math.max(Math.abs(x - search.x), Math.abs(z - search.z));
     if (half <= 1 + distance / 8 || distance === 0) {
-      const [y] = floorsOf(field, x, z, top, bottom);
+      const [y] = floorsOf(field, x, z, top, bottom, scan);
       if (y !== undefined && isWalkable(field, [x, y, z]) && accepts([x, y, z])) return [x, y, z];
       if (half < 1 || (y !== undefined && distance > 0)) continue;
     }

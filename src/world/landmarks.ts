@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { KarstError } from '../math/error.ts';
 import { number, object, oneOf, parse, vec3 } from '../math/schema.ts';
 import { type Box, boxAround, levelDistance, type Vec3 } from '../math/space.ts';
 
@@ -27,11 +28,13 @@ export interface LandmarkFinder {
 export interface LandmarkQuery {
   /** The origin by default. Its height is ignored. */
   readonly near?: Vec3;
-  /** Metres from `near`: 1,000 by default, and at most 10,000. */
+  /** Metres from `near`: 1,000 by default, and at most 10,000, or 2,000 if rooms are among the kinds. */
   readonly radius?: number;
   /** All kinds by default. */
   readonly kind?: LandmarkKind;
 }
+
+export const ROOM_RADIUS = 2000;
 
 const querySchema = object({
   near: z._default(vec3(number(-9e8, 9e8)), [0, 0, 0]),
@@ -41,8 +44,13 @@ const querySchema = object({
 
 export function findLandmarks(finders: readonly LandmarkFinder[], query: LandmarkQuery): Landmark[] {
   const { near, radius, kind } = parse(querySchema, query, 'query');
-  return finders
-    .filter((finder) => kind === undefined || finder.kind === kind)
+  const wanted = finders.filter((finder) => kind === undefined || finder.kind === kind);
+  if (radius > ROOM_RADIUS && wanted.some((finder) => finder.kind === 'room')) {
+    throw new KarstError(
+      `query.radius is ${radius}; rooms are too many beyond ${ROOM_RADIUS}, so give another kind`,
+    );
+  }
+  return wanted
     .flatMap((finder) => finder.over(boxAround(near, [radius, 0, radius])))
     .map((landmark) => ({ landmark, distance: levelDistance(landmark.position, near) }))
     .filter(({ distance }) => distance <= radius)

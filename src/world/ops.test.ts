@@ -109,11 +109,6 @@ describe('density ops', () => {
     expect(materialsOf([...archetypes.crystal(), ops.paint({ material: 'snow' })])).toEqual(['snow']);
   });
 
-  test('terrain joins a density that came before it', () => {
-    const world = openWorld({ density: field.sphere({ center: [0, 900, 0], radius: 5 }), ops: HILLS });
-    expect([900, 500, -500].map((y) => world.density(0, y, 0) < 0)).toEqual([true, false, true]);
-  });
-
   test('a room draws at most one entry of the pool, and some draw none', () => {
     const pool = ['snow', 'sand'].map((material) => ({ ops: [ops.paint({ material })] }));
     const rooms = ops.rooms({ spacing: 150, chance: 1, hubRadius: 10, dripstone: 0 });
@@ -192,6 +187,20 @@ test.each([
   const targets = targetsIn(world);
   expect(targets.length).toBeGreaterThan(4);
   expect(targets.filter((point) => !reached.has(String(cellOf(point))))).toEqual([]);
+});
+
+test('a wide maze still meets every landing', () => {
+  const layers = [{ name: 'a', ops: [ops.maze({ spacing: 90 }), ops.carve()] }];
+  const world = openWorld({ ops: [ops.terrain()], strata: { layers } }, { seed: 1 });
+  for (const {
+    position: [x, y, z],
+  } of world.landmarks({ kind: 'landing', radius: 2000 })) {
+    const [nodeX, nodeZ] = [x, z].map((metres) => 90 * Math.round(metres / 90));
+    for (const share of [0, 0.25, 0.5, 0.75, 1]) {
+      expect(world.density(x, y + 2, z + share * (nodeZ - z))).toBeGreaterThan(0);
+      expect(world.density(x + share * (nodeX - x), y + 2, nodeZ)).toBeGreaterThan(0);
+    }
+  }
 });
 
 describe('height ops', () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { turnedUp } from '../../test/support/turned-up.ts';
-import { chunkBox, openWorld, presets } from '../index.ts';
+import { chunkBox, defineWorld, openWorld, presets } from '../index.ts';
+import { assemble } from './assemble.ts';
 import { Dice } from './planners/dice.ts';
 
 const NAMES = Object.keys(presets);
@@ -19,7 +20,7 @@ function chunksAround([x, y, z], reach, count) {
   });
 }
 
-/** What the samples of a box really are. They come from a world that prunes nothing, and so trusts no bound. */
+/** What the samples of a box really are. They come from a world that skips no step and no item near the box. */
 function truthOf(unpruned, { min, max }, side = 21) {
   const samples = unpruned.sampleGrid({
     origin: min,
@@ -67,6 +68,29 @@ describe.each([
         proved++;
       }
       expect(proved).toBe(60);
+    });
+
+    test('has planners that list each item wherever it reaches', () => {
+      const { yard } = assemble(defineWorld(recipeOf(name)), name);
+      for (const [table, source] of Object.entries(yard.tables)) {
+        for (const item of source.near({ min: [-300, -999, -300], max: [300, 999, 300] }).slice(0, 100)) {
+          for (const [axis, side] of [
+            [0, -1],
+            [0, 1],
+            [2, -1],
+            [2, 1],
+          ]) {
+            const edge = item.center.with(
+              axis,
+              item.center[axis] + side * Math.max(item.extent[axis] - 1e-6, 0),
+            );
+            expect(
+              source.near({ min: edge, max: edge }).some(({ id }) => id === item.id),
+              table,
+            ).toBe(true);
+          }
+        }
+      }
     });
 
     test('meshes the same, pruned or not', () => {

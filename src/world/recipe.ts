@@ -53,3 +53,8 @@ function checkNesting(recipe: unknown): void {
     level = new Set([...level].flatMap((value) => Object.values(value).filter(isData)));
   }
 }
+
+export function frozen<T>(data: T): T {
+  if (typeof data === 'object' && data !== null) Object.values(Object.freeze(data)).forEach(frozen);
+  return data;
+}

@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { turnedUp } from '../../test/support/turned-up.ts';
 import { walkFrom } from '../../test/support/walker.ts';
-import { archetypes, openWorld, presets } from '../index.ts';
+import { archetypes, openWorld, ops, presets } from '../index.ts';
 import { levelDistance, pointBetween } from '../math/space.ts';
 
 const SEEDS = Array.from({ length: Number(process.env.KARST_ROUTE_SEEDS ?? 2) }, (_, index) => index + 1);
+const SOME_SEEDS = SEEDS.filter((seed) => seed % 2 === 1);
 const FAR = [100_000, 0, -100_000];
 
 /** The passages and landings of the route that a landmark is part of, from the top down. */
@@ -69,10 +70,22 @@ describe.each(SEEDS)('in the valley of seed %d, a player walks dry-shod to the l
   });
 });
 
-test.each(SEEDS.slice(0, SEEDS.length / 2))('so too with every option turned up, at seed %d', (seed) => {
+test.each(SOME_SEEDS)('so too with every option turned up, at seed %d', (seed) => {
   const world = openWorld(turnedUp('valley', { keepLand: true }), { seed });
   const [mouth] = world.landmarks({ kind: 'mouth', near: world.spawn(), radius: 50 });
   expect(unreached(world, world.spawn(), mouth)).toEqual([]);
+});
+
+test('overhangs and chasms leave the way up to every mouth clear', () => {
+  const rough = [
+    ...archetypes.surface(),
+    ops.overhangs({ reach: 25, slope: 0 }),
+    ops.chasms({ chance: 1, spacing: 30 }),
+  ];
+  const world = openWorld({ ops: rough, strata: { layers: [{ name: 'a', ops: [] }] } }, { seed: 1 });
+  const mouths = world.landmarks({ kind: 'mouth', radius: 1500 });
+  expect(mouths.length).toBeGreaterThan(4);
+  for (const mouth of mouths) expect(unreached(world, beforeMouth(world, mouth), mouth)).toEqual([]);
 });
 
 describe.each(['switchback', 'meander', 'helix', 'steps'])('a %s passage', (passage) => {
@@ -83,13 +96,10 @@ describe.each(['switchback', 'meander', 'helix', 'steps'])('a %s passage', (pass
     { name: 'floor', ops: [] },
   ];
 
-  test.each(SEEDS.slice(0, SEEDS.length / 2))(
-    'crosses a void and dives through a sea, at seed %d',
-    (seed) => {
-      const world = openWorld({ strata: { layers } }, { seed });
-      expect(unreached(world, world.spawn(), world.landmarks({ kind: 'landing' })[0])).toEqual([]);
-    },
-  );
+  test.each(SOME_SEEDS)('crosses a void and dives through a sea, at seed %d', (seed) => {
+    const world = openWorld({ strata: { layers } }, { seed });
+    expect(unreached(world, world.spawn(), world.landmarks({ kind: 'landing' })[0])).toEqual([]);
+  });
 
   test('is never steeper than 15°, and stays in its own cell', () => {
     const world = openWorld({

@@ -126,8 +126,9 @@ function mouth(scenery: Scenery): Pose | undefined {
 
 /** From the side of the first landing, across it. */
 function cave(scenery: Scenery): Pose | undefined {
-  const isOpen = ({ position }: Landmark): boolean => scenery.density(...raised(position, 2.5)) > 0.5;
-  const place = nearest(scenery, 'landing')[0] ?? nearest(scenery, 'room').find(isOpen);
+  const place =
+    nearest(scenery, 'landing')[0] ??
+    scenery.landmarks({ kind: 'room', near: scenery.start.feet, radius: 300 })[0];
   if (!place) return undefined;
   const { from, to } = lookAround(scenery, raised(place.position, 2.5), 60);
   const back = headingBetween(to, from);

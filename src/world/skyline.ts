@@ -1,4 +1,4 @@
-import { advance, type Vec3 } from '../math/space.ts';
+import { advance, clamp, type Vec3 } from '../math/space.ts';
 import { type Heading, headingOf, turn } from '../math/turns.ts';
 import type { Ground } from './ground.ts';
 
@@ -8,9 +8,15 @@ const FOREGROUND = 4;
 /** A skyline higher than this, as rise over run, leaves the frame. */
 const HIGHEST_SKYLINE = 0.28;
 
-/** About the size of a mountain, in metres. */
+const scales = new WeakMap<Ground, number>();
+
+/** About the size of a mountain, in metres, going by the heights around the origin. */
 export function scaleOf(ground: Ground): number {
-  return Math.max(0.8 * ground.maxDisplacement, 150);
+  if (!scales.has(ground)) {
+    const heights = ground.sampleGrid({ origin: [-4000, 0, -4000], step: 250, size: [32, 1, 32] });
+    scales.set(ground, clamp(1.25 * (Math.max(...heights) - Math.min(...heights)), 150, 1500));
+  }
+  return scales.get(ground) as number;
 }
 
 /** How grand a view is: the height of the skyline across it, less that of any foreground that hides it. */

@@ -21,10 +21,9 @@ const STAND_OFFS = [24, 20, 16, 12, 8, 4];
 /** With no height stack to say where the ground is, it is looked for within this many metres of zero. */
 const UNKNOWN_RELIEF = 10_000;
 
-export function findStart(field: CompiledField, assembly: Assembly, hasSky: boolean): Start {
-  const start = hasSky
-    ? (beforeMouth(field, assembly) ?? inTheOpen(field, assembly))
-    : onLanding(field, assembly);
+export function findStart(field: CompiledField, assembly: Assembly): Start {
+  const outside = assembly.hasSky ? (beforeMouth(field, assembly) ?? inTheOpen(field, assembly)) : undefined;
+  const start = outside ?? onLanding(field, assembly);
   if (start) return start;
   throw new KarstError('this world has no walkable ground within 4 km of its origin');
 }
@@ -54,7 +53,9 @@ function beforeMouth(field: CompiledField, { yard, ground, routes }: Assembly): 
 }
 
 function onLanding(field: CompiledField, { routes }: Assembly): Start | undefined {
-  const [x, y, z] = routes?.at(0, 0)?.landings[0] ?? [0, 0, 0];
+  const landing = routes?.at(0, 0)?.landings[0];
+  if (!landing) return undefined;
+  const [x, y, z] = landing;
   const [floor] = floorsOf(field, x, z, y + 2, y - 2);
   return floor === undefined ? undefined : { feet: [x, floor, z] };
 }
@@ -75,7 +76,7 @@ function bestView(
 ): { from: Vec3; heading: Heading } | undefined {
   const compass = Array.from({ length: 6 }, (_, index) => headingOf(index / 6));
   const rings = [1.5, 3].flatMap((share) =>
-    compass.map((heading) => advance([0, 0, 0], heading, share * scaleOf(ground))),
+    compass.map((heading) => advance([0, 0, 0], heading, share * Math.min(scaleOf(ground), 300))),
   );
   const views = [[0, 0, 0], ...rings]
     .map(([x, , z]): Vec3 => [x, ground.heightAt(x, z), z])

@@ -58,8 +58,15 @@ export function withWorkshops<Op extends OpData>(ops: readonly Op[], parent: Wor
   });
 }
 
-/** Catches the commonest slip in an op of one's own: returning a field without naming its channel. */
-export function channelsFrom<Written>(written: Written, usual: string): Written {
-  if (written && !(written instanceof Field)) return written;
-  throw new KarstError(`an op's function must return an object of fields, such as { ${usual} }`);
+/** Runs the function of an op of one's own. The commonest slip is to return a field without naming its channel. */
+export function channelsFrom<Given, Written extends object>(
+  write: (channels: Given) => Written,
+  channels: Given,
+  usual: string,
+): Written {
+  const written = typeof write === 'function' ? write(channels) : undefined;
+  if (written && !(written instanceof Field) && Object.keys(written).length > 0) return written;
+  throw new KarstError(
+    `an op needs a function, and that must return an object of fields, such as { ${usual} }`,
+  );
 }

@@ -34,6 +34,9 @@ export interface Yard {
   hubNear(position: Vec3): Vec3;
 }
 
+/** The site of the open world. A stratum's is its name. */
+export const OPEN_SITE = 'open';
+
 export class Workshop {
   readonly yard: Yard;
   readonly layer: Layer;
@@ -65,6 +68,8 @@ export class Workshop {
   /** The distance to the items of a planner. */
   list(name: string, source: ListSource, options: Omit<ListOptions, 'table'>): Field {
     const table = this.salt(name);
+    if (table in this.yard.tables)
+      this.refuse(`has the same name as another part of the recipe: "${this.site}"`);
     this.yard.tables[table] = source;
     return field.list({ table, ...options });
   }

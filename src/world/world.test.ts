@@ -129,10 +129,25 @@ test('a landmark has one id and one place, however it is found', () => {
   const byId = (landmarks) => Object.fromEntries(landmarks.map((landmark) => [landmark.id, landmark]));
   const found = open().landmarks({ near, radius: 900 });
   expect(byId(found)).toEqual(byId(all.filter(({ position }) => levelDistance(position, near) <= 900)));
+});
 
-  const rooms = found.filter(({ kind }) => kind === 'room').slice(0, 200);
-  const hollow = rooms.filter(({ position: [x, y, z] }) => world.density(x, y + 2, z) > 0);
-  expect(hollow.length / rooms.length).toBeGreaterThan(0.85);
+test('no room is listed beyond the rim, where it is rock', () => {
+  const world = openWorld({ strata: { ...presets.tunnels.strata, rim: 400 } });
+  const distances = world
+    .landmarks({ kind: 'room', radius: 600 })
+    .map(({ position }) => levelDistance(position, [0, 0, 0]));
+  expect(distances.length).toBeGreaterThan(100);
+  expect(Math.max(...distances)).toBeLessThan(400);
+});
+
+test('the spawn stays near the origin, however far the height ops may move the ground', () => {
+  const bumps = heightOp(() => ({ rise: field.fbm2({ wavelength: 30 }) }));
+  const world = openWorld({ ops: [ops.terrain({ height: [heightOps.landform({ base: 3000 }), bumps] })] });
+  expect(levelDistance(world.spawn(), [0, 0, 0])).toBeLessThan(1100);
+});
+
+test("a world's recipe cannot be changed under it", () => {
+  expect(() => openWorld(presets.maze).recipe.strata.layers.pop()).toThrow(TypeError);
 });
 
 test("a planner's memory is bounded: it keeps one window of cells, and plans the rest again", () => {
@@ -190,6 +205,12 @@ describe('a mistake gets a message that names it', () => {
       /cannot read Y/,
     ],
     [() => op(({ density }) => density), /must return an object/],
+    [() => op(), /an op needs a function/],
+    [() => defineWorld({ ops: archetypes.plain() }), /ops\[1\] has only air to carve/],
+    [() => defineWorld({ density: field.y, ops: [ops.terrain()] }), /would discard the density/],
+    [() => stratum({ name: 'open' }), /the world above/],
+    [() => openWorld(presets.tunnels).landmarks({ radius: 5000 }), /rooms are too many/],
+    [() => plane.shot(), /there is no shot missing/],
     [() => defineWorld({ ops: [archetypes.maze()] }), /spread/],
     [() => ops.roughness({ style: 'rigid' }), /ops.roughness.style is "rigid"; did you mean "ridged"/],
     [() => stratum({ ops: [ops.arches()] }), /recipe.strata.layers\[0\].ops\[0\] needs "rooms"/],

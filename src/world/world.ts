@@ -10,7 +10,7 @@ import { classify, HALVINGS, type Verdict } from './classify.ts';
 import { type Column, type ColumnSurvey, ColumnSurveyor } from './columns.ts';
 import type { Ground } from './ground.ts';
 import { findLandmarks, type Landmark, type LandmarkQuery } from './landmarks.ts';
-import { parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
+import { frozen, parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
 import { findShot, type Pose } from './shots.ts';
 import { findStart, type Start } from './spawn.ts';
 import type { Stratum } from './strata/layout.ts';
@@ -35,7 +35,7 @@ const optionsSchema = object({
  * that names its path, its value and what is allowed.
  */
 export function defineWorld(input: RecipeInput): Recipe {
-  return openWorld(input).recipe;
+  return structuredClone(openWorld(input).recipe);
 }
 
 /** Opens a world. It is synchronous, and needs no GPU, DOM or worker. */
@@ -46,6 +46,7 @@ export function openWorld(recipe: RecipeInput, options: WorldOptions = {}): Worl
 
 /** An endless landscape. Lengths are metres, Y is up, and density is negative in rock. */
 export class World {
+  /** With its defaults filled in, and frozen. */
   readonly recipe: Recipe;
   readonly seed: string;
   /** Metres along the finest cell of a mesh. */
@@ -62,7 +63,7 @@ export class World {
   #knownStart: Start | undefined;
 
   constructor(recipe: Recipe, seed: string, prune: boolean) {
-    this.recipe = recipe;
+    this.recipe = frozen(recipe);
     this.seed = seed;
     this.voxelSize = recipe.voxelSize;
     this.#assembly = assemble(recipe, seed);
@@ -135,7 +136,10 @@ export class World {
 
   /** The mouths, passages, landings, rooms and lakes around a place, nearest first. */
   landmarks(query: LandmarkQuery = {}): Landmark[] {
-    return structuredClone(findLandmarks(this.#assembly.yard.finders, query));
+    // A room may have been planned where a rim, a mask or a later op leaves rock.
+    const isThere = ({ kind, position: [x, y, z] }: Landmark): boolean =>
+      kind !== 'room' || this.density(x, y + 2, z) >= 0;
+    return structuredClone(findLandmarks(this.#assembly.yard.finders, query).filter(isThere));
   }
 
   /** Where a player's feet go: on dry, walkable ground in the world's main space. */
@@ -157,8 +161,7 @@ export class World {
   }
 
   get #start(): Start {
-    const hasSky = this.recipe.density !== undefined || this.recipe.ops.length > 0;
-    this.#knownStart ??= findStart(this.#field, this.#assembly, hasSky);
+    this.#knownStart ??= findStart(this.#field, this.#assembly);
     return this.#knownStart;
   }
 }

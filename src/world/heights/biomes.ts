@@ -75,10 +75,13 @@ export function biomesOp(
         list(biome, 1, 16),
         'A cell takes the first whose ranges hold its climate, or else the nearest.',
       ),
-      size: setting(number(20, 4000), 400, 'The width of a cell, in metres.'),
+      size: setting(number(20, 3000), 400, 'The width of a cell, in metres.'),
       blend: setting(number(1, 1000), 60, 'Metres over which one biome gives way to the next.'),
     },
     apply(heights, { biomes, size, blend }, workshop) {
+      if (blend > size) workshop.refuse(`has blend ${blend}; it must be at most its size, ${size}`);
+      if (new Set(biomes.map(({ name }) => name)).size < biomes.length)
+        workshop.refuse('has two biomes of one name');
       const siteAt = sitesOf(biomes, size, workshop);
       const [x, z] = ['warp x', 'warp z'].map((name) =>
         field.fbm2({ wavelength: 0.7 * size, octaves: 3, salt: workshop.salt(name) }).mul(0.3 * size),

@@ -65,5 +65,5 @@ export function heightOp(
   write: (channels: HeightChannels) => { rise: Field; relief?: Field; maxDisplacement?: number },
 ): HeightOp {
   const [height, relief] = ['height', 'relief'].map((name) => new Field({ op: 'input', name }));
-  return heightOps.custom(channelsFrom(write({ height, relief }), 'rise'));
+  return heightOps.custom(channelsFrom(write, { height, relief }, 'rise'));
 }

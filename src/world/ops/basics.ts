@@ -7,18 +7,21 @@ import { MATERIALS } from '../materials.ts';
 import { defineOp, required } from './op.ts';
 import { AIR, carved, filled, nearness, ROCK } from './shape.ts';
 
+/** What no longer describes a density that has started again. */
+const FORGOTTEN = { wall: undefined, burial: undefined, terrain: undefined, rooms: undefined };
+
 export const rock = defineOp({
   role: 'source',
   about: 'Starts again from solid rock, as every stratum does.',
   settings: {},
-  apply: () => ({ density: ROCK, wall: undefined }),
+  apply: () => ({ ...FORGOTTEN, density: ROCK }),
 });
 
 export const air = defineOp({
   role: 'source',
   about: 'Starts again from empty air, as the open world does.',
   settings: {},
-  apply: () => ({ density: AIR, wall: undefined, burial: undefined }),
+  apply: () => ({ ...FORGOTTEN, density: AIR }),
 });
 
 const blend = setting(number(0, 3), 1, 'Metres over which its edges are rounded.');
@@ -27,10 +30,12 @@ export const carve = defineOp({
   role: 'combiner',
   about: 'Hollows out the waiting shapes.',
   settings: { blend },
-  apply: (channels, { blend }, workshop) => ({
-    ...carved(channels, required(channels, 'shape', workshop), blend),
-    shape: undefined,
-  }),
+  apply(channels, { blend }, workshop) {
+    const shape = required(channels, 'shape', workshop);
+    if (channels.density === AIR)
+      workshop.refuse('has only air to carve; start its stack with "rock" or "terrain"');
+    return { ...carved(channels, shape, blend), shape: undefined };
+  },
 });
 
 export const fill = defineOp({

@@ -53,5 +53,5 @@ export function op(write: (channels: OpChannels) => { density?: Field; shape?: F
   const [density, shape, altitude] = ['density', 'shape', 'altitude'].map(
     (name) => new Field({ op: 'input', name }),
   );
-  return ops.custom(channelsFrom(write({ density, shape, altitude }), 'density'));
+  return ops.custom(channelsFrom(write, { density, shape, altitude }, 'density'));
 }

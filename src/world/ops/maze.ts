@@ -3,6 +3,7 @@ import type { ListItem } from '../../field/list.ts';
 import { number, setting } from '../../math/schema.ts';
 import { AXES, type Axis, perAxis, type Vec3 } from '../../math/space.ts';
 import { cellOf, cellSource } from '../planners/cells.ts';
+import { isHubCell } from '../planners/network.ts';
 import { block } from '../planners/primitives.ts';
 import { defineOp } from './op.ts';
 import { planned, REACH, withShape } from './shape.ts';
@@ -29,8 +30,16 @@ export const maze = defineOp({
     const { dice } = workshop;
     const diceOf = ([x, y, z]: Vec3) => dice.at(x, z).at(y);
 
+    /** Between two points of its floor, whose heights count from the footing. */
+    const corridor = (id: number, from: Vec3, to: Vec3): ListItem => {
+      const center = perAxis((axis) => (from[axis] + to[axis]) / 2 + (axis === 1 ? footing + height / 2 : 0));
+      const extent = perAxis((axis) => (Math.abs(to[axis] - from[axis]) + (axis === 1 ? height : width)) / 2);
+      return block.item(id, center, extent, 0.6);
+    };
+    const placeOf = ([x, y, z]: Vec3): Vec3 => [x * spacing, y * storey, z * spacing];
+
     const stepsTo = (node: Vec3, axis: Axis, direction: number): boolean => {
-      const hub = workshop.yard.hubNear([node[0] * spacing, 0, node[2] * spacing]);
+      const hub = workshop.yard.hubNear(placeOf(node));
       // Other storeys make for a node beside the hub, since the landing's own floor would plug a well there.
       const aside = node[1] === 0 ? 0 : Math.ceil(LANDING_CLEARANCE / spacing);
       const toHub = [cellOf(hub[0], spacing) + aside - node[0], -node[1], cellOf(hub[2], spacing) - node[2]];
@@ -38,8 +47,17 @@ export const maze = defineOp({
       return Math.sign(toHub[axis]) === direction && diceOf(node).pick('step', weights) === axis;
     };
 
+    /** The hub is not on the lattice, so two corridors join it to the nearest node. */
+    const linkToHub = (x: number, z: number): ListItem[] => {
+      const node: Vec3 = [x * spacing, 0, z * spacing];
+      const hub = workshop.yard.hubNear(node);
+      if (!isHubCell(hub, x, z, spacing)) return [];
+      const corner: Vec3 = [hub[0], 0, node[2]];
+      return [node, hub].map((end, index) => corridor(dice.at(index).hash, end, corner));
+    };
+
     const plan = (x: number, z: number): ListItem[] => {
-      const items: ListItem[] = [];
+      const items = linkToHub(x, z);
       for (let y = lowest; y <= highest; y++) {
         const node: Vec3 = [x, y, z];
         for (const axis of y < highest ? AXES : ([0, 2] as const)) {
@@ -47,14 +65,7 @@ export const maze = defineOp({
           const dice = diceOf(node).at(axis);
           const isLoop = dice.chance('loop', axis === 1 ? loops * VERTICAL_RARITY : loops);
           if (!isLoop && !stepsTo(node, axis, 1) && !stepsTo(next, axis, -1)) continue;
-          const pitch = (each: Axis): number => (each === 1 ? storey : spacing);
-          const center = perAxis(
-            (each) => ((node[each] + next[each]) / 2) * pitch(each) + (each === 1 ? footing + height / 2 : 0),
-          );
-          const extent = perAxis(
-            (each) => ((each === 1 ? height : width) + (each === axis ? pitch(each) : 0)) / 2,
-          );
-          items.push(block.item(dice.hash, center, extent, 0.6));
+          items.push(corridor(dice.hash, placeOf(node), placeOf(next)));
         }
       }
       return items;

@@ -11,6 +11,7 @@ import { planned, REACH, withShape } from './shape.ts';
 
 interface Shaft extends Spot {
   readonly radius: number;
+  readonly isHub?: boolean;
 }
 
 const LEDGE_THICKNESS = 1.8;
@@ -35,7 +36,7 @@ export const shafts = defineOp({
     const nodeAt = cached((x, z): Shaft | undefined => {
       const hub = hubNear([x * spacing, 0, z * spacing]);
       const dice = workshop.dice.at(x, z);
-      if (isHubCell(hub, x, z, spacing)) return { position: hub, dice, radius: hubRadius };
+      if (isHubCell(hub, x, z, spacing)) return { position: hub, dice, radius: hubRadius, isHub: true };
       const spot = spotAt(x, z);
       return spot && { ...spot, radius: dice.between('radius', radius) };
     });
@@ -45,7 +46,7 @@ export const shafts = defineOp({
       if (!shaft) return [];
       const heading = shaft.dice.heading('ledges');
       // The hub's shaft stands aside, so that the route's landing opens onto it like a balcony.
-      const center = advance(shaft.position, heading, shaft.radius === hubRadius ? 0.6 * hubRadius : 0);
+      const center = advance(shaft.position, heading, shaft.isHub ? 0.6 * hubRadius : 0);
       return [
         {
           id: shaft.dice.hash,
@@ -82,8 +83,7 @@ export const shafts = defineOp({
       linksFrom({ spacing, nodeAt, hubNear, loops }, x, z).map((to) => {
         const from = nodeAt(x, z) as Shaft;
         const dice = from.dice.at(to.dice.hash);
-        const floor =
-          from.radius === hubRadius ? 0 : Math.floor(dice.between('floor', [floors[0], floors[1] + 1]));
+        const floor = from.isHub ? 0 : Math.floor(dice.between('floor', [floors[0], floors[1] + 1]));
         const end = ({ position }: Shaft): Vec3 => [position[0], footing + floor * ledges, position[2]];
         return gallery.item(dice.hash, end(from), end(to), tunnelRadius, 0);
       }),

@@ -11,18 +11,22 @@ const line = z.optional(number(-10_000, 10_000));
 export const terrain = defineOp({
   role: 'source',
   about:
-    'Ground whose height comes from height ops. It levels off just above any strata. In a stratum, heights count from its bottom.',
+    'Ground whose height comes from height ops. It comes first in a stack. It levels off just above any strata. In a stratum, heights count from its bottom.',
   settings: {
     height: setting(heightStackSchema, [{ op: 'landform' }], 'The height stack.'),
     rockLine: described(line, 'The height above which nothing grows.'),
     snowLine: described(line, 'The height above which snow lies.'),
   },
   apply({ density, coats }, { height: ops, rockLine, snowLine }, workshop) {
+    if (density !== AIR && density !== ROCK) {
+      workshop.refuse(
+        'is terrain, which would discard the density before it; put it first, and join others with "merge"',
+      );
+    }
     const { datum, water, lowest } = workshop.layer;
     const { rise, ...channels } = runHeightOps(ops, FLAT, workshop.within('.height', 'height'));
     const height = lowest === undefined ? rise.add(datum) : rise.add(datum).smoothMax(lowest, 2);
     const maxDisplacement = Math.max(channels.maxDisplacement, lowest ?? 0) + 1;
-    const ground = field.y.sub(height);
 
     const patches = field.fbm2({ wavelength: 140, octaves: 4, gain: 0.6, salt: workshop.salt('patches') });
     const above = (level: number, ragged: number) =>
@@ -38,7 +42,7 @@ export const terrain = defineOp({
           .add(1),
       });
     return {
-      density: density === AIR || density === ROCK ? ground : density.min(ground),
+      density: field.y.sub(height),
       terrain: { ...channels, height, maxDisplacement },
       coats: [...coats, ...added],
       wall: undefined,

@@ -26,8 +26,12 @@ const CANDIDATES_A_SIDE = 16;
 const IDEAL_SLOPE = 0.16;
 /** The steepest ground, as rise over run, that a walker must cross to reach a mouth. */
 const STEEPEST_APPROACH = 0.6;
-/** Metres along the adit, from the mouth, at which the ground is checked. */
-const STATIONS = [-28, -24, -20, -16, -12, -8, -4, 0, 4, 8, 12];
+/** Metres in front of a mouth, and behind it, over which the ground is checked. */
+export const APPROACH = { before: 28, behind: 12 };
+const STATIONS = Array.from(
+  { length: APPROACH.before + APPROACH.behind + 1 },
+  (_, index) => index - APPROACH.before,
+);
 /** More than the height and the half width of any passage, with its swelling. */
 const CLEARANCE = { height: 10, width: 8 };
 
@@ -59,13 +63,8 @@ export function findEntrance(search: MouthSearch): Vec3[] | undefined {
     .sort((a, b) => a.cost - b.cost);
 
   for (const { mouth, uphill } of best) {
-    if (
-      !isApproachable(
-        search,
-        STATIONS.map((metres) => advance(mouth, uphill, metres)),
-      )
-    )
-      continue;
+    const stations = STATIONS.map((metres) => advance(mouth, uphill, metres));
+    if (!isApproachable(search, stations)) continue;
     const path = entrancePath(mouth, uphill, bottom, dice.chance('side', 0.5) ? 1 : -1);
     if (staysClearOfLakes(search, path)) return path;
   }
@@ -75,8 +74,8 @@ export function findEntrance(search: MouthSearch): Vec3[] | undefined {
 /** The ground in front is gentle and dry, and behind the mouth it does not fall away under the adit's floor. */
 function isApproachable({ ground, water = -Infinity }: MouthSearch, stations: readonly Vec3[]): boolean {
   return ground.heightsAt(stations).every((height, index, heights) => {
-    if (STATIONS[index] > 0) return height >= stations[index][1];
-    return height > water + 0.5 && Math.abs(heights[index + 1] - height) <= 4 * STEEPEST_APPROACH;
+    if (STATIONS[index] > 0) return height >= stations[index][1] - 0.1;
+    return height > water + 0.5 && Math.abs(heights[index + 1] - height) <= STEEPEST_APPROACH;
   });
 }
 

@@ -98,7 +98,7 @@ function planRoute(
 
   const dice = rules.dice.at(x, z);
   const reach = Math.min(spacing / 2 - ROUTE_REACH, room);
-  const lowest = Math.max(top + 4, (water ?? -Infinity) + 3);
+  const lowest = Math.max(top + 2, (water ?? -Infinity) + 3);
   const entrance =
     ground && findEntrance({ ground, center, reach, water, lowest, bottom: storeys[0].footing, dice });
   const [spineX, , spineZ] = entrance?.at(-1) ?? center;

@@ -6,7 +6,7 @@ import { clamp } from '../../math/space.ts';
 import { MATERIALS } from '../materials.ts';
 import { stackSchema } from '../ops/catalogue.ts';
 import { LANDING, PASSAGE_STYLES } from '../planners/passages.ts';
-import type { Layer, Workshop } from '../workshop.ts';
+import { type Layer, OPEN_SITE, type Workshop } from '../workshop.ts';
 
 const stratumSchema = object({
   name: described(text(40), 'Names it in landmarks, and salts its randomness. No two may share one.'),
@@ -93,6 +93,8 @@ export function placeStrata(strata: StrataRecipe, workshop: Workshop): PlacedStr
     const own = workshop.within(`.layers[${index}]`, recipe.name);
     if (placed.some(({ name }) => name === recipe.name))
       own.refuse(`is a second stratum named "${recipe.name}"`);
+    if (recipe.name === OPEN_SITE)
+      own.refuse(`is named "${OPEN_SITE}", which is the name of the world above`);
     const { footing, headroom, water } = levelsOf(recipe, bottom, seal + blend / 2, own);
 
     // Features stay clear of a level seal, and run on into the other transitions.
