@@ -44,7 +44,7 @@ export {
   type MapKind,
   type MapOptions,
   type WorldMap,
-} from './world/map.ts';
+} from './world/map/draw-map.ts';
 export { MATERIALS, type Material } from './world/materials.ts';
 export { type OpChannels, op, ops } from './world/ops/catalogue.ts';
 export type { Op } from './world/ops/op.ts';

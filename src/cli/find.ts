@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { LANDMARK_KINDS, type Landmark, type LandmarkQuery } from '../index.ts';
 import { levelDistance } from '../math/space.ts';
-import { spawnIfAny } from '../world/map.ts';
+import { spawnIfAny } from '../world/map/draw-map.ts';
 import * as parse from './parse.ts';
 import { formatTable } from './table.ts';
 import { openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';

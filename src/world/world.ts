@@ -134,6 +134,11 @@ export class World {
     return y < level && this.density(x, y, z) >= 0 ? level : null;
   }
 
+  /** Fills and returns `out` with the height of the water at each sample. Air below that height is wet. */
+  sampleWater(grid: Grid, out?: Float32Array): Float32Array {
+    return this.#field.sampleGrid(grid, out, 'water');
+  }
+
   /** The mouths, passages, landings, rooms and lakes around a place, nearest first. */
   landmarks(query: LandmarkQuery = {}): Landmark[] {
     // A room may have been planned where a rim, a mask or a later op leaves rock.

@@ -1,9 +1,9 @@
 // What is drawn over a map: mouths, routes, the spawn and a scale bar.
-import type { Vec3 } from '../math/space.ts';
-import type { Landmark, LandmarkKind } from './landmarks.ts';
-import type { Color, MapCanvas, Pixel } from './map-canvas.ts';
-import { ROUTE_REACH } from './planners/passages.ts';
-import type { World } from './world.ts';
+import type { Vec3 } from '../../math/space.ts';
+import type { Landmark, LandmarkKind } from '../landmarks.ts';
+import { ROUTE_REACH } from '../planners/passages.ts';
+import type { World } from '../world.ts';
+import type { Color, MapCanvas, Pixel } from './canvas.ts';
 
 const INK: Color = [20, 18, 22];
 const PAPER: Color = [255, 255, 255];

@@ -1,11 +1,9 @@
 // Paints a level cut through the world: rock where it is cut, and elsewhere the floor or water seen from there.
-import { compileField } from '../field/compile.ts';
-import type { Grid } from '../math/space.ts';
-import { assemble } from './assemble.ts';
-import { type Color, colorAlong, type MapCanvas, mixColors } from './map-canvas.ts';
-import { Hillshade } from './map-light.ts';
-import { firstSurface, type Progress } from './map-surface.ts';
-import type { World } from './world.ts';
+
+import type { World } from '../world.ts';
+import { type Color, colorAlong, type MapCanvas, mixColors } from './canvas.ts';
+import { Hillshade } from './light.ts';
+import { firstSurface, type Progress } from './surface.ts';
 
 const ROCK: Color = [44, 40, 40];
 const FLOOR: readonly Color[] = [
@@ -29,7 +27,7 @@ export function paintSlice(canvas: MapCanvas, world: World, y: number, onProgres
   const grid = canvas.gridAt(y);
   const floors = firstSurface(world, grid, y - SIGHT, onProgress).map((floor) => Math.max(floor, y - SIGHT));
   const densities = world.sampleGrid(grid);
-  const waterLevels = waterLevelsOver(world, grid);
+  const waterLevels = world.sampleWater(grid);
   const hillshade = new Hillshade(floors, canvas);
 
   const openColor = (index: number): Color => {
@@ -44,10 +42,4 @@ export function paintSlice(canvas: MapCanvas, world: World, y: number, onProgres
     const openShare = 0.5 + densities[index] / Math.min(grid.step, 1);
     return openShare > 0 ? mixColors(ROCK, openColor(index), openShare) : ROCK;
   });
-}
-
-/** `world.waterLevel` reads one point at a time, which is too slow for a picture. */
-function waterLevelsOver({ recipe, seed }: World, grid: Grid): Float32Array {
-  const { outputs, yard } = assemble(recipe, seed);
-  return compileField(outputs.water, { seed, tables: yard.tables }).sampleGrid(grid);
 }

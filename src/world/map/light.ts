@@ -1,6 +1,6 @@
 // Lights a grid of heights from the top left, which is where the eye expects a map's sun to be.
-import { clamp } from '../math/space.ts';
-import { type Color, type MapCanvas, mixColors } from './map-canvas.ts';
+import { clamp } from '../../math/space.ts';
+import { type Color, type MapCanvas, mixColors } from './canvas.ts';
 
 /** The sun's rise over run. */
 const SUN_SLOPE = 0.7;

@@ -1,16 +1,16 @@
 // Draws a world from above, with no GPU: chooses the kind of map and its frame, then has it painted and marked.
 import * as z from 'zod/mini';
-import { KarstError, show } from '../math/error.ts';
-import { integer, number, object, parse, text, vec3 } from '../math/schema.ts';
-import type { Vec3 } from '../math/space.ts';
-import { suggest } from '../math/suggest.ts';
-import { PLAYER } from './footing.ts';
-import { MapCanvas } from './map-canvas.ts';
-import { markMouths, markRoutes, markScale, markSpawn } from './map-marks.ts';
-import { paintRelief } from './map-relief.ts';
-import { paintSlice } from './map-slice.ts';
-import { firstSurface, type Progress } from './map-surface.ts';
-import type { World } from './world.ts';
+import { KarstError, show } from '../../math/error.ts';
+import { integer, number, object, parse, text, vec3 } from '../../math/schema.ts';
+import type { Vec3 } from '../../math/space.ts';
+import { suggest } from '../../math/suggest.ts';
+import { PLAYER } from '../footing.ts';
+import type { World } from '../world.ts';
+import { MapCanvas } from './canvas.ts';
+import { markMouths, markRoutes, markScale, markSpawn } from './marks.ts';
+import { paintRelief } from './relief.ts';
+import { paintSlice } from './slice.ts';
+import { firstSurface, type Progress } from './surface.ts';
 
 /** `relief` shows the height stack, `slice` a level cut, and `overhead` the first rock under the sky. */
 export type MapKind = 'relief' | 'slice' | 'overhead';

@@ -1,5 +1,5 @@
 // The pixels of a map, and where they lie in the world. Right is +X and down is +Z.
-import { clamp, type Grid, lerp, perAxis, type Vec3 } from '../math/space.ts';
+import { clamp, type Grid, lerp, perAxis, type Vec3 } from '../../math/space.ts';
 
 /** sRGB, each from 0 to 255. */
 export type Color = readonly [red: number, green: number, blue: number];

@@ -1,7 +1,7 @@
 // Paints heights as a shaded relief map.
-import { clamp } from '../math/space.ts';
-import { type Color, colorAlong, type MapCanvas, mixColors } from './map-canvas.ts';
-import { Hillshade } from './map-light.ts';
+import { clamp } from '../../math/space.ts';
+import { type Color, colorAlong, type MapCanvas, mixColors } from './canvas.ts';
+import { Hillshade } from './light.ts';
 
 const LAND: readonly Color[] = [
   [112, 152, 92],

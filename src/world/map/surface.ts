@@ -1,6 +1,6 @@
 // Finds the first rock under each pixel of a map, from the density alone.
-import { type Grid, lerp } from '../math/space.ts';
-import type { World } from './world.ts';
+import { type Grid, lerp } from '../../math/space.ts';
+import type { World } from '../world.ts';
 
 /** Samples along each side of the blocks in which the world is read. */
 const BLOCK = 32;
