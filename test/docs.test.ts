@@ -56,7 +56,7 @@ const RUNNERS = {
   },
 };
 
-describe.each(['recipes.md', 'fields.md'])('%s', (page) => {
+describe.each(['recipes.md', 'fields.md', 'visibility.md'])('%s', (page) => {
   const snippets = snippetsOf(page);
 
   for (const [index, { language, source, line }] of snippets.entries()) {
@@ -73,6 +73,7 @@ describe.each(['recipes.md', 'fields.md'])('%s', (page) => {
     });
     await mkdir(path.join(cwd, 'node_modules'));
     await symlink(process.cwd(), path.join(cwd, 'node_modules/karst'), 'junction');
+    await symlink(path.resolve('node_modules/@types'), path.join(cwd, 'node_modules/@types'), 'junction');
     const tsc = path.resolve('node_modules/typescript/bin/tsc');
     const { status, stdout } = spawnSync(process.execPath, [tsc], { cwd, encoding: 'utf8' });
     expect({ status, stdout }).toEqual({ status: 0, stdout: '' });

@@ -1,0 +1,256 @@
+// The portal flood. Each cell is seen through a few convex views, and each view is narrowed through each of the
+// cell's portals into a view of the next. Wherever it is unsure, or short of room or time, it shows more.
+import { checkBox, checkPoint } from '../math/check.ts';
+import { KarstError, show } from '../math/error.ts';
+import type { Box, Vec3 } from '../math/space.ts';
+import { type CellGraph, type CellId, type Opening, OUTDOORS } from './cell-graph.ts';
+import { CellQueue } from './cell-queue.ts';
+import { heightOver } from './plane.ts';
+import { NO_VIEW, type ScreenPolygon, type View, Views } from './views.ts';
+
+export interface FloodQuery {
+  /** The cell that holds the eye; null for the outdoors. If the graph does not know it, every cell is visible. */
+  readonly cell: CellId | null;
+  readonly eye: Vec3;
+  /** A perspective camera's projection times its view, column-major. Its near and far planes are ignored. */
+  readonly viewProjection: ArrayLike<number>;
+  /** The most views to narrow. When they run out, all that open portals lead to is visible. */
+  readonly budget?: number;
+}
+
+/** Past this many, a cell's two closest views become the rectangle around them. Loops would multiply them without end. */
+const VIEWS_A_CELL = 4;
+const BUDGET_AN_OPENING = 32;
+/** An eye within this many metres of a portal is in it, and sees into both of its cells. */
+const DOORWAY = 0.001;
+const [UNPROJECTED, WHOLE_VIEW] = [-2, -3];
+
+/** Finds what can be seen. Pass the last result as `into`, and it is refilled with no allocation. */
+export function floodPortals(graph: CellGraph, query: FloodQuery, into = new Flood(graph)): Flood {
+  if (into.graph !== graph)
+    throw new KarstError('a flood can be reused only with the graph that it was made for');
+  into.run(query);
+  return into;
+}
+
+export class Flood {
+  readonly graph: CellGraph;
+  /** The visible cells, near to far: each comes after those that it is seen through. The outdoors is not listed. */
+  readonly cells: CellId[] = [];
+  /** Whether the cell was unknown or the budget ran out, so that nothing was clipped. */
+  isUnclipped = false;
+
+  readonly #views = new Views();
+  readonly #queue: CellQueue;
+  /** The cells that have a view, in the order in which they got one. */
+  readonly #reached: Int32Array;
+  #reachedCount = 0;
+  // For each cell: its views, a bit for each that is still to be narrowed, and how far off it is.
+  readonly #slots: Int32Array;
+  readonly #viewCounts: Uint8Array;
+  readonly #fresh: Uint8Array;
+  readonly #distances: Float64Array;
+  /** For each cell, how many of the openings that it is seen through belong to cells that are not yet listed. */
+  readonly #blockers: Int32Array;
+  // For each opening of a reached cell: its own view, and whether anything is seen through it.
+  readonly #projections: Int32Array;
+  readonly #isSeenThrough: Uint8Array;
+  readonly #matrix = new Float64Array(16);
+  readonly #corners = new Float64Array(3 * 8);
+  #root = OUTDOORS;
+
+  constructor(graph: CellGraph) {
+    const cellCount = graph.ids.length;
+    this.graph = graph;
+    this.#queue = new CellQueue(cellCount);
+    this.#reached = new Int32Array(cellCount);
+    this.#slots = new Int32Array(cellCount * VIEWS_A_CELL);
+    this.#viewCounts = new Uint8Array(cellCount);
+    this.#fresh = new Uint8Array(cellCount);
+    this.#distances = new Float64Array(cellCount);
+    this.#blockers = new Int32Array(cellCount);
+    this.#projections = new Int32Array(graph.openingCount);
+    this.#isSeenThrough = new Uint8Array(graph.openingCount);
+  }
+
+  /** The parts of the screen through which a cell is seen; with null, those through which the outdoors is. */
+  viewsOf(cell: CellId | null): ScreenPolygon[] {
+    const index = this.graph.indexOf(cell);
+    if (index === undefined) return [];
+    const first = index * VIEWS_A_CELL;
+    return Array.from(this.#slots.subarray(first, first + this.#viewCounts[index]), (view) =>
+      this.#views.cornersOf(view),
+    );
+  }
+
+  /** Whether a box in a cell, or with null outdoors, may be seen. False is a proof. */
+  mayShow(cell: CellId | null, box: Box): boolean {
+    checkBox(box, 'box');
+    const index = this.graph.indexOf(cell);
+    if (index === undefined) return true;
+    const matrix = this.#matrix;
+    for (let corner = 0; corner < 8; corner++) {
+      const x = (corner & 1 ? box.max : box.min)[0];
+      const y = (corner & 2 ? box.max : box.min)[1];
+      const z = (corner & 4 ? box.max : box.min)[2];
+      for (let part = 0; part < 3; part++) {
+        const row = part === 2 ? 3 : part;
+        this.#corners[3 * corner + part] =
+          matrix[row] * x + matrix[row + 4] * y + matrix[row + 8] * z + matrix[row + 12];
+      }
+    }
+    for (let slot = 0; slot < this.#viewCounts[index]; slot++) {
+      if (this.#views.mayShow(this.#slots[index * VIEWS_A_CELL + slot], this.#corners)) return true;
+    }
+    return false;
+  }
+
+  run(query: FloodQuery): void {
+    checkPoint(query?.eye, 'eye');
+    const { cell, eye, viewProjection, budget = BUDGET_AN_OPENING * this.graph.openingCount } = query;
+    this.#matrix.fill(Number.NaN);
+    if (viewProjection?.length === 16) this.#matrix.set(viewProjection);
+    if (!this.#matrix.every(Number.isFinite)) {
+      throw new KarstError(`viewProjection is ${show(viewProjection)}; it must be 16 finite numbers`);
+    }
+
+    const root = this.graph.indexOf(cell);
+    this.#root = root ?? OUTDOORS;
+    this.isUnclipped = root === undefined || !this.#spread(eye, budget);
+    if (this.isUnclipped) this.#showAll(eye, root === undefined);
+    this.#list();
+  }
+
+  /** Starts again from the root, and returns the view of the whole screen. */
+  #restart(): View {
+    for (let i = 0; i < this.#reachedCount; i++) this.#viewCounts[this.#reached[i]] = 0;
+    while (this.#queue.size > 0) this.#queue.take();
+    this.#reachedCount = 0;
+    this.#views.clear();
+    const screen = this.#views.rectangle(-1, -1, 1, 1);
+    this.#offer(this.#root, screen, 0);
+    return screen;
+  }
+
+  /** Returns false if the budget ran out. */
+  #spread(eye: Vec3, budget: number): boolean {
+    this.#restart();
+    let left = budget;
+    while (this.#queue.size > 0) {
+      const cell = this.#queue.take();
+      const fresh = this.#fresh[cell];
+      this.#fresh[cell] = 0;
+      for (const opening of this.graph.openings[cell]) {
+        if (this.#projections[opening.index] === UNPROJECTED)
+          this.#projections[opening.index] = this.#project(opening, eye);
+        const portal = this.#projections[opening.index];
+        for (let slot = 0; portal !== NO_VIEW && fresh >> slot !== 0; slot++) {
+          if (!((fresh >> slot) & 1)) continue;
+          if (--left < 0) return false;
+          const view = this.#slots[cell * VIEWS_A_CELL + slot];
+          this.#pass(opening, portal === WHOLE_VIEW ? view : this.#views.intersect(portal, view), cell, eye);
+        }
+      }
+    }
+    return true;
+  }
+
+  #project({ door, plane, rims, polygon }: Opening, eye: Vec3): View {
+    const height = heightOver(plane, eye);
+    if (!door.isOpen || height < -DOORWAY) return NO_VIEW;
+    if (height <= DOORWAY && rims.every((rim) => heightOver(rim, eye) <= DOORWAY)) return WHOLE_VIEW;
+    return height > 0 ? this.#views.project(polygon, this.#matrix) : NO_VIEW;
+  }
+
+  #pass(opening: Opening, view: View, from: number, eye: Vec3): void {
+    if (view === NO_VIEW || opening.to === this.#root) return;
+    const isFirst = this.#viewCounts[opening.to] === 0;
+    this.#offer(
+      opening.to,
+      view,
+      isFirst ? Math.max(farthest(opening.polygon, eye), this.#distances[from]) : 0,
+    );
+    if (this.#isSeenThrough[opening.index]) return;
+    this.#isSeenThrough[opening.index] = 1;
+    this.#blockers[opening.to]++;
+  }
+
+  /** Gives a cell a view, unless one that it has shows as much. `distance` counts only for its first. */
+  #offer(cell: number, offered: View, distance: number): void {
+    const [views, slots] = [this.#views, this.#slots];
+    const first = cell * VIEWS_A_CELL;
+    const count = this.#viewCounts[cell];
+    if (count === 0) this.#reach(cell, distance);
+
+    let chosen = count;
+    let leastGrowth = Infinity;
+    for (let slot = 0; slot < count; slot++) {
+      const held = slots[first + slot];
+      if (views.contains(held, offered)) return;
+      const growth =
+        count === VIEWS_A_CELL ? views.areaAround(held, offered) - views.areaAround(held, held) : Infinity;
+      if (growth >= leastGrowth) continue;
+      leastGrowth = growth;
+      chosen = slot;
+    }
+    slots[first + chosen] = chosen < count ? views.around(slots[first + chosen], offered) : offered;
+    this.#viewCounts[cell] = Math.max(count, chosen + 1);
+    this.#fresh[cell] |= 1 << chosen;
+    this.#queue.add(cell, this.#distances[cell]);
+  }
+
+  #reach(cell: number, distance: number): void {
+    this.#reached[this.#reachedCount++] = cell;
+    this.#distances[cell] = distance;
+    this.#blockers[cell] = 0;
+    this.#fresh[cell] = 0;
+    for (const { index } of this.graph.openings[cell]) {
+      this.#projections[index] = UNPROJECTED;
+      this.#isSeenThrough[index] = 0;
+    }
+  }
+
+  /** Gives the whole screen to every cell that open portals lead to or, with `evenCutOff`, to every cell. */
+  #showAll(eye: Vec3, evenCutOff: boolean): void {
+    const screen = this.#restart();
+    while (this.#queue.size > 0) {
+      const cell = this.#queue.take();
+      for (const opening of this.graph.openings[cell]) {
+        if (opening.door.isOpen && this.#viewCounts[opening.to] === 0) this.#pass(opening, screen, cell, eye);
+      }
+    }
+    if (evenCutOff)
+      for (let cell = 0; cell < this.graph.ids.length; cell++) this.#offer(cell, screen, Infinity);
+  }
+
+  /** Lists each cell once those that it is seen through are listed, the nearest first. */
+  #list(): void {
+    const [queue, blockers] = [this.#queue, this.#blockers];
+    let count = 0;
+    for (let next = 0; next < this.#reachedCount; next++) {
+      // This starts from the root. Later, it breaks a ring of cells that are seen through one another.
+      if (blockers[this.#reached[next]] >= 0) queue.add(this.#reached[next], 0);
+      while (queue.size > 0) {
+        const cell = queue.take();
+        blockers[cell] = -1;
+        if (cell !== OUTDOORS) this.cells[count++] = this.graph.ids[cell] as CellId;
+        for (const { index, to } of this.graph.openings[cell]) {
+          if (this.#isSeenThrough[index] && --blockers[to] === 0) queue.add(to, this.#distances[to]);
+        }
+      }
+    }
+    this.cells.length = count;
+  }
+}
+
+/** The squared distance to a polygon's farthest corner. */
+function farthest(polygon: readonly Vec3[], eye: Vec3): number {
+  let most = 0;
+  for (const point of polygon) {
+    const x = point[0] - eye[0];
+    const y = point[1] - eye[1];
+    const z = point[2] - eye[2];
+    most = Math.max(most, x * x + y * y + z * z);
+  }
+  return most;
+}

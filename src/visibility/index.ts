@@ -1,0 +1,12 @@
+export { KarstError } from '../math/error.ts';
+export {
+  type Cell,
+  type CellGraph,
+  type CellId,
+  createCellGraph,
+  type Level,
+  type Portal,
+} from './cell-graph.ts';
+export { Flood, type FloodQuery, floodPortals } from './flood.ts';
+export { type SightChanges, SightWatcher } from './sight-watcher.ts';
+export type { ScreenPolygon } from './views.ts';

@@ -1,0 +1,231 @@
+// Convex polygons on the screen, counter-clockwise in [-1, 1]², kept in one growing buffer so that making one
+// allocates nothing. A view is its place in that buffer.
+import type { Vec3 } from '../math/space.ts';
+import { MAX_PORTAL_VERTICES } from './cell-graph.ts';
+
+export type View = number;
+/** A view's corners, in normalised device coordinates. */
+export type ScreenPolygon = [x: number, y: number][];
+
+export const NO_VIEW = -1;
+
+/** A view starts with its number of corners and its bounds. */
+const [COUNT, LEFT, BOTTOM, RIGHT, TOP, CORNERS] = [0, 1, 2, 3, 4, 5];
+/** A view with more corners gives way to its bounds, which only ever shows more. */
+const MAX_CORNERS = 24;
+/** Far less than a pixel, and far more than rounding. */
+const SLIVER = 1e-9;
+
+/** Sutherland–Hodgman clipping goes back and forth between two of these: x, y and w for each corner. */
+const SCRATCH_LENGTH = 3 * 2 * (MAX_PORTAL_VERTICES + MAX_CORNERS);
+
+export class Views {
+  #data = new Float64Array(2048);
+  #end = 0;
+  #points = new Float64Array(SCRATCH_LENGTH);
+  #spare = new Float64Array(SCRATCH_LENGTH);
+  #count = 0;
+
+  clear(): void {
+    this.#end = 0;
+  }
+
+  rectangle(left: number, bottom: number, right: number, top: number): View {
+    const points = this.#points;
+    points[0] = points[9] = left;
+    points[1] = points[4] = bottom;
+    points[3] = points[6] = right;
+    points[7] = points[10] = top;
+    this.#count = 4;
+    return this.#keep();
+  }
+
+  /**
+   * The part of the screen that a polygon facing the eye covers. It is clipped to the sides of the frustum
+   * alone: the near plane would hide the next room from a camera in a doorway.
+   */
+  project(polygon: readonly Vec3[], matrix: ArrayLike<number>): View {
+    for (let i = 0; i < polygon.length; i++) {
+      const point = polygon[i];
+      for (let part = 0; part < 3; part++) {
+        const row = part === 2 ? 3 : part;
+        this.#points[3 * i + part] =
+          matrix[row] * point[0] + matrix[row + 4] * point[1] + matrix[row + 8] * point[2] + matrix[row + 12];
+      }
+    }
+    this.#count = polygon.length;
+    if (!(this.#clip(1, 0, 1) && this.#clip(-1, 0, 1) && this.#clip(0, 1, 1) && this.#clip(0, -1, 1)))
+      return NO_VIEW;
+
+    const points = this.#points;
+    for (let at = 0; at < 3 * this.#count; at += 3) {
+      points[at] /= points[at + 2];
+      points[at + 1] /= points[at + 2];
+    }
+    // A mirrored camera turns polygons over.
+    if (this.#doubleArea() < 0) this.#reverse();
+    return this.#keep();
+  }
+
+  /** What two views share. */
+  intersect(a: View, b: View): View {
+    const data = this.#data;
+    if (data[a + LEFT] >= data[b + RIGHT] || data[a + RIGHT] <= data[b + LEFT]) return NO_VIEW;
+    if (data[a + BOTTOM] >= data[b + TOP] || data[a + TOP] <= data[b + BOTTOM]) return NO_VIEW;
+
+    this.#count = data[a + COUNT];
+    const before = this.#points;
+    for (let i = 0; i < this.#count; i++) {
+      before[3 * i] = data[a + CORNERS + 2 * i];
+      before[3 * i + 1] = data[a + CORNERS + 2 * i + 1];
+      before[3 * i + 2] = 1;
+    }
+    const end = b + CORNERS + 2 * data[b + COUNT];
+    for (let to = b + CORNERS, from = end - 2; to < end; from = to, to += 2) {
+      const dx = data[to] - data[from];
+      const dy = data[to + 1] - data[from + 1];
+      if (Math.abs(dx) + Math.abs(dy) < SLIVER) continue;
+      if (!this.#clip(-dy, dx, dy * data[from] - dx * data[from + 1])) return NO_VIEW;
+    }
+    return this.#keep();
+  }
+
+  contains(outer: View, inner: View): boolean {
+    const data = this.#data;
+    if (
+      data[inner + LEFT] < data[outer + LEFT] - SLIVER ||
+      data[inner + RIGHT] > data[outer + RIGHT] + SLIVER
+    )
+      return false;
+    if (
+      data[inner + BOTTOM] < data[outer + BOTTOM] - SLIVER ||
+      data[inner + TOP] > data[outer + TOP] + SLIVER
+    )
+      return false;
+    const outerEnd = outer + CORNERS + 2 * data[outer + COUNT];
+    const innerEnd = inner + CORNERS + 2 * data[inner + COUNT];
+    for (let to = outer + CORNERS, from = outerEnd - 2; to < outerEnd; from = to, to += 2) {
+      const dx = data[to] - data[from];
+      const dy = data[to + 1] - data[from + 1];
+      const slack = -SLIVER * (Math.abs(dx) + Math.abs(dy));
+      for (let at = inner + CORNERS; at < innerEnd; at += 2) {
+        if (dx * (data[at + 1] - data[from + 1]) - dy * (data[at] - data[from]) < slack) return false;
+      }
+    }
+    return true;
+  }
+
+  /** The rectangle around two views. */
+  around(a: View, b: View): View {
+    const data = this.#data;
+    return this.rectangle(
+      Math.min(data[a + LEFT], data[b + LEFT]),
+      Math.min(data[a + BOTTOM], data[b + BOTTOM]),
+      Math.max(data[a + RIGHT], data[b + RIGHT]),
+      Math.max(data[a + TOP], data[b + TOP]),
+    );
+  }
+
+  /** The area of that rectangle. */
+  areaAround(a: View, b: View): number {
+    const data = this.#data;
+    const width = Math.max(data[a + RIGHT], data[b + RIGHT]) - Math.min(data[a + LEFT], data[b + LEFT]);
+    return width * (Math.max(data[a + TOP], data[b + TOP]) - Math.min(data[a + BOTTOM], data[b + BOTTOM]));
+  }
+
+  /** False only if all of some points, given as x, y and w in clip space, lie beyond one edge of a view. */
+  mayShow(view: View, points: Float64Array): boolean {
+    const data = this.#data;
+    const end = view + CORNERS + 2 * data[view + COUNT];
+    for (let to = view + CORNERS, from = end - 2; to < end; from = to, to += 2) {
+      const dx = data[to] - data[from];
+      const dy = data[to + 1] - data[from + 1];
+      const w = dy * data[from] - dx * data[from + 1];
+      let isBeyond = Math.abs(dx) + Math.abs(dy) >= SLIVER;
+      for (let at = 0; isBeyond && at < points.length; at += 3) {
+        isBeyond = dx * points[at + 1] - dy * points[at] + w * points[at + 2] < 0;
+      }
+      if (isBeyond) return false;
+    }
+    return true;
+  }
+
+  cornersOf(view: View): ScreenPolygon {
+    const data = this.#data;
+    return Array.from({ length: data[view + COUNT] }, (_, i) => [
+      data[view + CORNERS + 2 * i],
+      data[view + CORNERS + 2 * i + 1],
+    ]);
+  }
+
+  /** Keeps the part of the working polygon where `x·byX + y·byY + w·byW ≥ 0`, and says whether any is left. */
+  #clip(byX: number, byY: number, byW: number): boolean {
+    const points = this.#points;
+    const kept = this.#spare;
+    const end = 3 * this.#count;
+    let count = 0;
+    let from = end - 3;
+    let fromSide = points[from] * byX + points[from + 1] * byY + points[from + 2] * byW;
+    for (let to = 0; to < end; from = to, to += 3) {
+      const toSide = points[to] * byX + points[to + 1] * byY + points[to + 2] * byW;
+      if (fromSide * toSide < 0) {
+        const share = fromSide / (fromSide - toSide);
+        for (let part = 0; part < 3; part++)
+          kept[count++] = points[from + part] + share * (points[to + part] - points[from + part]);
+      }
+      if (toSide >= 0) for (let part = 0; part < 3; part++) kept[count++] = points[to + part];
+      fromSide = toSide;
+    }
+    this.#points = kept;
+    this.#spare = points;
+    this.#count = count / 3;
+    return count >= 9;
+  }
+
+  #doubleArea(): number {
+    const points = this.#points;
+    let area = 0;
+    for (let at = 6; at < 3 * this.#count; at += 3) {
+      area +=
+        (points[at - 3] - points[0]) * (points[at + 1] - points[1]) -
+        (points[at] - points[0]) * (points[at - 2] - points[1]);
+    }
+    return area;
+  }
+
+  #reverse(): void {
+    const [points, reversed] = [this.#points, this.#spare];
+    for (let at = 0, last = 3 * this.#count - 3; at <= last; at += 3) {
+      reversed[at] = points[last - at];
+      reversed[at + 1] = points[last - at + 1];
+    }
+    this.#points = reversed;
+    this.#spare = points;
+  }
+
+  /** Makes a view of the working polygon, unless it is a sliver. */
+  #keep(): View {
+    if (!(this.#doubleArea() > SLIVER * SLIVER * 1e3)) return NO_VIEW;
+    const view = this.#end;
+    if (view + CORNERS + 2 * this.#count > this.#data.length) {
+      const grown = new Float64Array(2 * this.#data.length);
+      grown.set(this.#data);
+      this.#data = grown;
+    }
+    const data = this.#data;
+    data[view + COUNT] = this.#count;
+    data[view + LEFT] = data[view + BOTTOM] = Infinity;
+    data[view + RIGHT] = data[view + TOP] = -Infinity;
+    for (let i = 0; i < this.#count; i++) {
+      for (let axis = 0; axis < 2; axis++) {
+        const at = this.#points[3 * i + axis];
+        data[view + CORNERS + 2 * i + axis] = at;
+        if (at < data[view + LEFT + axis]) data[view + LEFT + axis] = at;
+        if (at > data[view + RIGHT + axis]) data[view + RIGHT + axis] = at;
+      }
+    }
+    if (this.#count > MAX_CORNERS) return this.around(view, view);
+    this.#end += CORNERS + 2 * this.#count;
+    return view;
+  }
+}
