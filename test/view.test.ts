@@ -114,9 +114,12 @@ describe.skipIf(lacksChromium)('a view', () => {
         [0, 0.2, -1],
       ],
     ]) {
-      const [red, green, blue] = meanColor(await shoot(from, towards));
-      expect(Math.min(green, blue)).toBeGreaterThan(1.2 * red);
-      expect(Math.max(green, blue)).toBeLessThan(150);
+      const picture = await shoot(from, towards);
+      // The bed is sand, which is what the foot of either picture would show with no water before it.
+      for (const [red, green, blue] of [meanColor(picture), pixelAt(picture, 48, 62)]) {
+        expect(Math.min(green, blue)).toBeGreaterThan(1.2 * red);
+        expect(Math.max(green, blue)).toBeLessThan(150);
+      }
       expect(view.stats.draws).toBe(3);
     }
   });
