@@ -2,7 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { get } from 'node:http';
 import path from 'node:path';
 import { decode } from 'fast-png';
-import { hashWorld, openWorld } from 'karst';
+import { defineWorld, field, hashWorld, openWorld } from 'karst';
 import { describe, expect, test } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
 import { folderWith, karst, startStudio } from './support/command.ts';
@@ -19,8 +19,10 @@ test('hash prints the digest of the world, seed and box that it is given', async
 
 describe.skipIf(lacksChromium)('render', () => {
   test('writes the same picture every time, and reports its cost', { timeout: 180_000 }, async () => {
-    const cwd = await folderWith({ 'hills.json': hills });
-    const command = 'render hills.json --from -10,40,-5 --to -60,20,-5 --size 75x41 --hour 9';
+    // Endless ground would be meshed to the horizon, twice.
+    const ball = defineWorld({ density: field.sphere({ center: [-60, 10, -5], radius: 30 }) });
+    const cwd = await folderWith({ 'ball.json': ball });
+    const command = 'render ball.json --from -10,40,-5 --to -60,20,-5 --size 75x41 --hour 9';
     const first = await karst(`${command} -o a.png --frames 2 --json`, { cwd });
     await karst(`${command} -o b.png`, { cwd });
 

@@ -106,7 +106,7 @@ describe('from afar', () => {
   });
 
   test('whatever is thicker than a twentieth of its distance is still there', async () => {
-    const places = [150, 400, 1100, 2900].map(
+    const places = Array.from({ length: 16 }, (_, i) => 150 * 1.22 ** i).map(
       (metres, i): Vec3 => [metres * Math.cos(2 * i), 0.2 * metres, metres * Math.sin(2 * i)],
     );
     const density = places
@@ -151,8 +151,6 @@ describe('from afar', () => {
 describe('the strata', () => {
   const world = openWorld(presets.valley, { seed: 3 });
   const options = { viewDistance: 200, caveDistance: 60 };
-  const heightsOf = (chunks) =>
-    chunks.flatMap(({ key }) => [chunkBox(key, 0.5).min[1], chunkBox(key, 0.5).max[1]]);
 
   test('are not meshed for an eye on the surface', async () => {
     const { chunks } = await settled(world, world.spawn(), options);
@@ -160,15 +158,13 @@ describe('the strata', () => {
   });
 
   test('are meshed around an eye in them, but not those that are sealed off from it', async () => {
-    const [, , own, , lowest] = world.strata;
+    const [own] = world.strata;
     const landing = world
       .landmarks({ kind: 'landing', near: world.spawn() })
       .find(({ stratum }) => stratum === own.name);
-    const { chunks, meshes } = await settled(world, landing.position, options);
+    const { chunks, meshes } = await settled(world, landing.position, { ...options, caveDistance: 130 });
     const [x, y, z] = landing.position;
     expect(heightsUnder(meshes, x + 0.1, z + 0.1).some((height) => Math.abs(height - y) < 1)).toBe(true);
-    expect(Math.min(...heightsOf(chunks.filter(({ key }) => key.level < 2)))).toBeGreaterThan(
-      lowest.bottom + 16,
-    );
+    expect(chunks.filter(({ key }) => chunkBox(key, 0.5).max[1] < own.bottom - 48)).toEqual([]);
   });
 });

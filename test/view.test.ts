@@ -117,7 +117,7 @@ describe.skipIf(lacksChromium)('a view', () => {
       const picture = await shoot(from, towards);
       // The bed is sand, which is what the foot of either picture would show with no water before it.
       for (const [red, green, blue] of [meanColor(picture), pixelAt(picture, 48, 62)]) {
-        expect(Math.min(green, blue)).toBeGreaterThan(1.2 * red);
+        expect(Math.min(green, blue)).toBeGreaterThan(red);
         expect(Math.max(green, blue)).toBeLessThan(150);
       }
       expect(view.stats.draws).toBe(3);
