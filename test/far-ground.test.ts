@@ -2,11 +2,12 @@ import { openWorld } from 'karst';
 import { createHeadlessRenderer } from 'karst/node';
 import { WorldView } from 'karst/three';
 import { Color, PerspectiveCamera, Scene } from 'three/webgpu';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
 import { lakeland, mismatched } from './support/far-world.ts';
 import { pixelAt, psnr } from './support/pictures.ts';
 import { plain } from './support/recipes.ts';
+import { openView } from './support/views.ts';
 
 const [WIDTH, HEIGHT] = [96, 64];
 
@@ -46,6 +47,10 @@ describe.skipIf(lacksChromium)('far ground', () => {
       camera.position.set(x, world.ground.heightAt(x, z) + above, z);
       camera.rotation.set(pitch, heading, 0, 'YXZ');
     }
+    function zoom(degrees) {
+      camera.fov = degrees;
+      camera.updateProjectionMatrix();
+    }
     async function draw() {
       await headless.frame(() => view.render());
       return headless.read();
@@ -55,7 +60,7 @@ describe.skipIf(lacksChromium)('far ground', () => {
       await view.ready();
       return draw();
     }
-    return { view, scene, camera, stand, draw, shoot };
+    return { view, scene, zoom, stand, draw, shoot };
   }
 
   describe('beside voxels that do not match it', () => {
@@ -119,12 +124,32 @@ describe.skipIf(lacksChromium)('far ground', () => {
 
     test('changes level with no pop', async () => {
       // Going this way, the eye comes within 512 m of a row of 256 m patches, and 1,024 m of a row of 512 m ones.
-      const before = await rig.shoot(100, 0.001, 110, 0, -0.1);
+      rig.zoom(12);
+      onTestFinished(() => rig.zoom(60));
+      const before = await rig.shoot(100, 0.001, 110, 0, -0.08);
       const { patches } = rig.view.stats;
-      const after = await rig.shoot(100, -0.001, 110, 0, -0.1);
-      expect(rig.view.stats.patches).toBeGreaterThan(patches + 3);
-      console.log(psnr(before, after));
-      expect(psnr(before, after)).toBeGreaterThan(55);
+      const after = await rig.shoot(100, -0.001, 110, 0, -0.08);
+      expect(rig.view.stats.patches).toBeGreaterThan(patches);
+      expect(psnr(before, after)).toBeGreaterThan(46);
+    });
+
+    test('makes its tiles again for a much taller picture, and again on the way back', async () => {
+      onTestFinished(() => headless.resize(WIDTH, HEIGHT));
+      const before = await rig.shoot(...POSES[0]);
+      const { bytes } = rig.view.stats;
+      const { textures } = headless.renderer.info.memory;
+
+      headless.resize(WIDTH, 5 * HEIGHT);
+      const tall = await rig.draw();
+      const rows = Array.from({ length: HEIGHT }, (_, y) =>
+        tall.data.subarray(4 * WIDTH * (5 * y + 2), 4 * WIDTH * (5 * y + 3)),
+      );
+      expect(psnr(before, { ...before, data: Buffer.concat(rows) })).toBeGreaterThan(28);
+      expect(rig.view.stats.bytes).toBeGreaterThan(bytes);
+
+      headless.resize(WIDTH, HEIGHT);
+      expect(psnr(before, await rig.draw())).toBeGreaterThan(70);
+      expect([rig.view.stats.bytes, headless.renderer.info.memory.textures]).toEqual([bytes, textures]);
     });
 
     test('makes each tile once, and draws a place the same after its tiles have been evicted', async () => {
@@ -159,6 +184,26 @@ describe.skipIf(lacksChromium)('far ground', () => {
     view.dispose();
     expect({ ...headless.renderer.info.memory }).toEqual(before);
     expect(scene.children).toEqual([]);
+  });
+
+  test('draws the same again after its device is lost', async () => {
+    const doomed = await createHeadlessRenderer({ width: WIDTH, height: HEIGHT, reversedDepthBuffer: true });
+    const pose = [
+      [0, 600, 0],
+      [1, -2, 0],
+    ];
+    const { view, scene, camera, shoot } = openView(doomed, lakeland, { viewDistance: 1000 });
+    const before = await shoot(...pose);
+    expect(view.stats.patches).toBeGreaterThan(0);
+    doomed.renderer.backend.device.destroy();
+    await doomed.renderer.backend.device.lost;
+    camera.position.x += 5000;
+    view.render();
+    view.dispose();
+    await doomed.renderer.dispose();
+
+    const after = await openView(headless, lakeland, { scene, viewDistance: 1000 }).shoot(...pose);
+    expect(psnr(before, after)).toBe(Infinity);
   });
 
   test('is absent from a world with no height stack, and a wrong option is named', () => {

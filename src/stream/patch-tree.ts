@@ -99,27 +99,26 @@ export class PatchTree {
     const patches: Patch[] = [];
     let hasStandIns = false;
 
-    /** Draws `part` of `node`. The two differ once the descent has gone below what is wanted, or is ready. */
-    const cover = (node: Branch, part: Column, around: readonly Column[]): void => {
-      const touching = around.filter((column) => gapBetween(column, part) <= 0);
+    /** Draws `part` with its own node if it is one that is ready, and otherwise with a piece of `ancestor`. */
+    const cover = (part: Branch | Column, ancestor: Branch | undefined, around: readonly Column[]): void => {
+      if ('box' in part && !isInView(part.box)) return;
+      const touching = around.length > 0 ? around.filter((column) => gapBetween(column, part) <= 0) : around;
       if (touching.some((column) => holds(column, part))) return;
 
-      if (part === node && this.#isSplit(node, eye)) {
-        for (const child of this.#nearestFirst(this.#childrenOf(node), eye)) {
-          if (!isInView(child.box)) continue;
-          hasStandIns ||= !isReady(child) && !touching.some((column) => holds(column, child));
-          cover(isReady(child) ? child : node, child, touching);
-        }
+      const node = 'box' in part && isReady(part) ? part : ancestor;
+      hasStandIns ||= 'box' in part && node !== part;
+      if (!node) return;
+
+      if (node === part && this.#isSplit(node, eye)) {
+        for (const child of this.#nearestFirst(this.#childrenOf(node), eye)) cover(child, node, touching);
       } else if (node.level - part.level < CELL_DEPTH && touching.some((column) => holds(part, column))) {
-        for (const quarter of quartersOf(part)) cover(node, quarter, touching);
+        for (const quarter of quartersOf(part)) cover(quarter, node, touching);
       } else {
         const isMatched = touching.length === 0;
         patches.push({ node, cells: cellsOf(part, node), isMatched, tier: tierOf(node.box, eye) });
       }
     };
-    for (const root of this.#nearestFirst(this.#plant(eye), eye)) {
-      if (isInView(root.box) && isReady(root)) cover(root, root, view.voxelColumns);
-    }
+    for (const root of this.#nearestFirst(this.#plant(eye), eye)) cover(root, undefined, view.voxelColumns);
     return hasStandIns ? patches.map((patch) => ({ ...patch, isMatched: false })) : patches;
   }
 

@@ -130,7 +130,7 @@ export class WorldView {
     this.#uploadBytes = checkRange('uploadBytes', uploadBytes, 1, Infinity);
     this.#stream = new ChunkStream(world, { ...streaming, farGround });
 
-    const chunks = expectedChunks(world, streaming);
+    const chunks = expectedChunks(world, streaming, this.#stream.hasFarGround);
     this.#uploader = new Uploader(chunks * VERTICES_PER_CHUNK.ground, chunks * VERTICES_PER_CHUNK.water);
     this.#volumes = createNoiseVolumes();
     this.#murk = new Murk(world, this.#stream.caves);
@@ -273,12 +273,19 @@ function countTiers(
 
 /** A generous mean over the chunks of a view, many of which have little or no surface. */
 const VERTICES_PER_CHUNK = { ground: 1300, water: 100 };
+/** Beyond this many levels, far ground draws all but the largest overhangs. */
+const VOXEL_LEVELS = 6;
 
 /** Buffers start with room for this many chunks, because growing them in play is a hitch. */
-function expectedChunks({ voxelSize, strata }: World, options: ChunkStreamOptions): number {
+function expectedChunks(
+  { voxelSize, strata }: World,
+  options: ChunkStreamOptions,
+  hasFarGround: boolean,
+): number {
   const { viewDistance = CHUNK_STREAM_DEFAULTS.viewDistance, detail = CHUNK_STREAM_DEFAULTS.detail } =
     options;
-  const levels = 1 + Math.max(0, Math.log2(viewDistance / (detail * 2 * CHUNK_CELLS * voxelSize)));
+  const allLevels = 1 + Math.max(0, Math.log2(viewDistance / (detail * 2 * CHUNK_CELLS * voxelSize)));
+  const levels = hasFarGround ? Math.min(allLevels, VOXEL_LEVELS) : allLevels;
   // The chunks of a level that split lie within `detail` widths of the eye. Slopes stack some of their children.
   const chunksALevel = 5 * (1 + 4 * detail + Math.PI * detail ** 2);
   // A storey of caves has about as much surface as four levels of landscape.

@@ -98,16 +98,23 @@ export class FarGround {
   update(camera: Camera, reach: number, { drawn, voxelColumns }: Voxels): FarFrame {
     const eye = new Vector3().setFromMatrixPosition(camera.matrixWorld);
     const view = { eye: eye.toArray(), voxelColumns, isInView: sightOf(camera, eye, reach) };
-    const budget = this.#unhurriedAt?.equals(eye) ? Infinity : TILES_PER_FRAME.inView;
-    let orders = this.#orderInView(this.#tree.wanted(view), budget);
-    if (orders.length === 0) orders = this.#orderAhead(eye);
-    this.#atlas.bake(this.#renderer, orders);
+    this.#fitToPicture();
+    this.#slots.beginRound();
 
-    const slotOf = ({ name }: PatchNode): number | undefined => this.#slots.slotOf(name);
-    const patches = this.#tree.select({ ...view, isReady: (node) => slotOf(node) !== undefined });
+    let isTileMissing = false;
+    const isReady = ({ name }: PatchNode): boolean => {
+      const hasTile = this.#slots.use(name);
+      isTileMissing ||= !hasTile;
+      return hasTile;
+    };
+    let patches = this.#tree.select({ ...view, isReady });
+    const orders = isTileMissing ? this.#orderInView(this.#tree.wanted(view), eye) : this.#orderAhead(eye);
+    this.#atlas.bake(this.#renderer, orders);
+    if (isTileMissing) patches = this.#tree.select({ ...view, isReady });
+
     const { position } = this.mesh;
     position.copy(eye).divideScalar(ORIGIN_SPACING).round().multiplyScalar(ORIGIN_SPACING);
-    this.mesh.setPatches(patches, (node) => this.#atlas.placeOf(slotOf(node) as number));
+    this.mesh.setPatches(patches, (node) => this.#atlas.placeOf(this.#slots.slotOf(node.name) as number));
     this.#eye.value.subVectors(eye, position).setY(this.#tree.clearanceOf(view.eye));
     this.#datum.value = position.y;
 
@@ -124,12 +131,15 @@ export class FarGround {
     for (const resource of [this.mesh.geometry, this.mesh.material, this.#atlas]) resource.dispose();
   }
 
-  #orderInView(nodes: readonly PatchNode[], budget: number): TileOrder[] {
-    if (this.#atlas.setSharpness(normalsPerCellFor(this.#renderer.getDrawingBufferSize(new Vector2()).y))) {
-      this.#slots.clear();
-      this.#ahead = undefined;
-    }
-    this.#slots.beginRound();
+  #fitToPicture(): void {
+    const { height } = this.#renderer.getDrawingBufferSize(new Vector2());
+    if (!this.#atlas.setSharpness(normalsPerCellFor(height))) return;
+    this.#slots.clear();
+    this.#ahead = undefined;
+  }
+
+  #orderInView(nodes: readonly PatchNode[], eye: Vector3): TileOrder[] {
+    const budget = this.#unhurriedAt?.equals(eye) ? Infinity : TILES_PER_FRAME.inView;
     const missing = nodes.filter(({ name }) => !this.#slots.use(name));
     const roots = missing.filter(({ parent }) => !parent);
     return this.#order([...roots, ...missing.filter(({ parent }) => parent).slice(0, budget)]);

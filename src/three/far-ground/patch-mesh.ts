@@ -73,14 +73,18 @@ export class PatchMesh extends Mesh<InstancedBufferGeometry, NodeMaterial> {
       this.#instances = this.#allocate(2 * patches.length);
     }
     const { position } = this;
+    const { attributes } = this.geometry;
     patches.forEach(({ node, cells, isMatched }, index) => {
       const { box, parent } = node;
       const cellSize = (box.max[0] - box.min[0]) / CHUNK_CELLS;
       // Matched edges differ only by rounding. Others may differ by as much as the ground does.
       const skirt = isMatched ? cellSize / 8 : cellSize + box.max[1] - box.min[1];
-      const placement = [box.min[0] - position.x, box.min[2] - position.z, cellSize, skirt];
-      const parentTile = parent ? [...placeOf(parent), node.x & 1, node.z & 1] : [-1, -1, 0, 0];
-      this.#instances.set([...placement, ...cells, ...placeOf(node), 0, 0, ...parentTile], STRIDE * index);
+      const [column, row] = placeOf(node);
+      const [parentColumn, parentRow] = parent ? placeOf(parent) : [-1, -1];
+      attributes.placement.setXYZW(index, box.min[0] - position.x, box.min[2] - position.z, cellSize, skirt);
+      attributes.cells.setXYZW(index, ...cells);
+      attributes.tile.setXY(index, column, row);
+      attributes.parentTile.setXYZW(index, parentColumn, parentRow, node.x & 1, node.z & 1);
     });
     this.#instances.needsUpdate = true;
     this.geometry.instanceCount = patches.length;
