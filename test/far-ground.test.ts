@@ -164,8 +164,8 @@ describe.skipIf(lacksChromium)('far ground', () => {
         return tiles;
       };
       expect(await tilesInATurn(50_000)).toBeGreaterThan(200);
-      // Only the two a frame that are made ahead of need.
-      expect(await tilesInATurn(50_000)).toBeLessThanOrEqual(4 * 2);
+      for (let idle = 0; idle < 12 && rig.view.stats.tilesMade > 0; idle++) await rig.draw();
+      expect(await tilesInATurn(50_000)).toBe(0);
       await tilesInATurn(90_000);
 
       // A tile in another slot is filtered with other rounding.

@@ -22,10 +22,11 @@ import { PatchMesh, TRIANGLES_PER_PATCH } from './patch-mesh.ts';
 import { patchShape } from './patch-shape.ts';
 import { TileAtlas, type TileOrder } from './tile-atlas.ts';
 import { normalsPerCellFor } from './tile-format.ts';
+import { BATCH_SIZE } from './tile-pass.ts';
 import { TileSlots } from './tile-slots.ts';
 
-/** The most tiles that a frame makes: of those in view, and of those that may soon be. Roots are exempt. */
-const TILES_PER_FRAME = { inView: 16, ahead: 2 };
+/** The most tiles that a frame makes, besides roots. Fewer than a batch would cost the main thread as much. */
+const TILES_PER_FRAME = BATCH_SIZE;
 /** Metres that the eye may move before the tiles ahead are listed again. */
 const LOOK_AHEAD_SLACK = 16;
 /** The mesh is measured from a multiple of this many metres, so patches' offsets are exact in float32. */
@@ -139,7 +140,7 @@ export class FarGround {
   }
 
   #orderInView(nodes: readonly PatchNode[], eye: Vector3): TileOrder[] {
-    const budget = this.#unhurriedAt?.equals(eye) ? Infinity : TILES_PER_FRAME.inView;
+    const budget = this.#unhurriedAt?.equals(eye) ? Infinity : TILES_PER_FRAME;
     const missing = nodes.filter(({ name }) => !this.#slots.use(name));
     const roots = missing.filter(({ parent }) => !parent);
     return this.#order([...roots, ...missing.filter(({ parent }) => parent).slice(0, budget)]);
@@ -150,7 +151,7 @@ export class FarGround {
       const all = this.#tree.wanted({ eye: eye.toArray(), voxelColumns: [], isInView: () => true }, true);
       this.#ahead = { eye, nodes: all.filter(({ name }) => !this.#slots.use(name)) };
     }
-    const next = this.#ahead.nodes.splice(0, TILES_PER_FRAME.ahead);
+    const next = this.#ahead.nodes.splice(0, TILES_PER_FRAME);
     return this.#order(next.filter(({ name }) => !this.#slots.use(name)));
   }
 
