@@ -32,9 +32,9 @@ function measureUnit() {
 }
 
 /** All the work of surveying, planning and meshing a place, from a world that has just been opened. */
-async function measureWork(eye) {
+async function measureWork(eye, farGround) {
   const before = measureUnit();
-  const stream = new ChunkStream(open(), { viewDistance: VIEW_DISTANCE, workers: 0 });
+  const stream = new ChunkStream(open(), { viewDistance: VIEW_DISTANCE, workers: 0, farGround });
   const start = cpuMs();
   stream.update(eye);
   while (stream.drawn.size === 0) await nextTask();
@@ -68,6 +68,24 @@ function createFlight(headless, world, viewDistance) {
       return view.stats;
     },
   };
+}
+
+/**
+ * What far ground adds after a teleport, with shaders compiled: the first frame, which is whole, and then the rest
+ * of the tiles in view. `all` counts the GPU's work too, if the driver is a software one.
+ */
+async function measureTiles({ view, place, draw }, eye) {
+  const unit = measureUnit();
+  const costOfFrame = async () => {
+    const start = cpuMs();
+    const { cpuMs: main } = await draw();
+    return { main: main / unit, all: (cpuMs() - start) / unit };
+  };
+  place(eye);
+  const first = await costOfFrame();
+  await view.ready();
+  const rest = await costOfFrame();
+  return { first, full: { main: first.main + rest.main, all: first.all + rest.all } };
 }
 
 /** The most triangles in any direction, and the bytes of the meshes and of the buffers, which exist twice. */
@@ -129,7 +147,7 @@ async function glideDrawing({ view, place, draw }, along) {
 
 /** Its time between frames, in planning and in taking meshes in. Dawn polls, which would hide that, so nothing is drawn. */
 async function glideStreaming(world, along) {
-  const stream = new ChunkStream(world, { viewDistance: VIEW_DISTANCE });
+  const stream = new ChunkStream(world, { viewDistance: VIEW_DISTANCE, farGround: true });
   stream.update(along(0));
   await stream.ready();
   const frames = [];
@@ -166,7 +184,8 @@ export default async function bench() {
     world.ground.heightAt(eye[0], eye[2] - metres) + FLIGHT.altitude,
     eye[2] - metres,
   ];
-  const work = await measureWork(eye);
+  const work = await measureWork(eye, true);
+  const voxelWork = await measureWork(eye, false);
   const streaming = await glideStreaming(world, along);
 
   const headless = await createHeadlessRenderer({ width: 64, height: 36, reversedDepthBuffer: true });
@@ -175,8 +194,11 @@ export default async function bench() {
   const farSize = await lookAround(far, eye);
   const drawing = await glideDrawing(far, along);
   const memory = await fly(far, along, baseline);
+  const tiles = await measureTiles(far, [eye[0] + 100_000, eye[1] + 300, eye[2]]);
   await lookAround(far, eye);
-  const cpuShare = await compareWithMeshes(headless, far, work.meshes);
+  while ((await far.draw()).tilesMade > 0);
+  // Without far ground, chunks stand in for the patches, about one for one.
+  const cpuShare = await compareWithMeshes(headless, far, voxelWork.meshes);
   far.view.dispose();
 
   const near = createFlight(headless, world, VIEW_DISTANCE / 4);
@@ -184,13 +206,17 @@ export default async function bench() {
   near.view.dispose();
   await headless.dispose();
 
+  const units = ({ main, all }, meshing = 0) =>
+    `${Math.round(meshing + main)} (${Math.round(meshing + all)} with the driver)`;
   return [
     ['main thread a frame, over a Mesh a chunk', cpuShare.toFixed(2), 0.25],
     ['triangles drawn, at most', farSize.triangles, 1_500_000],
     ['MB of meshes and buffers, in each half of 7 km', memory.chunks, 400],
     ['MB that the process grew, likewise', memory.process, 400],
-    ['units to the first picture', Math.round(work.first), 100],
-    ['units to full detail', Math.round(work.full), 1000],
+    ['units to the first picture, of patches', units(tiles.first), 100],
+    ['units until lakes and voxels join it', Math.round(work.first)],
+    ['units to full detail', units(tiles.full, work.full), 1000],
+    ['the same two, with no far ground', `${Math.round(voxelWork.first)}, ${Math.round(voxelWork.full)}`],
     ['triangles, over those of a 4 km view', (farSize.triangles / nearSize.triangles).toFixed(2), 1.5],
     ['memory, over that of a 4 km view', (farSize.bytes / nearSize.bytes).toFixed(2), 1.5],
     ['stutter in render: median, worst, excess, ms', drawing],
