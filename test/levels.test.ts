@@ -105,12 +105,12 @@ describe('from afar', () => {
     expect(roofed.length).toBeGreaterThanOrEqual(4);
   });
 
-  test('whatever is thicker than a twentieth of its distance is still there', async () => {
+  test('whatever is thicker than a thirtieth of its distance is still there', async () => {
     const places = Array.from({ length: 16 }, (_, i) => 150 * 1.22 ** i).map(
       (metres, i): Vec3 => [metres * Math.cos(2 * i), 0.2 * metres, metres * Math.sin(2 * i)],
     );
     const density = places
-      .map((center) => field.sphere({ center, radius: Math.hypot(...center) / 40 }))
+      .map((center) => field.sphere({ center, radius: Math.hypot(...center) / 60 }))
       .reduce((a, b) => a.min(b));
     const { meshes } = await settled(openWorld({ density }), [0, 0, 0], { viewDistance: 4000, detail: 2 });
     for (const place of places) {
