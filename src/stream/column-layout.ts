@@ -4,6 +4,23 @@ import type { Column } from '../world/columns.ts';
 /** The finest level that far ground draws. Chunks of finer levels are near enough to be walked on soon. */
 export const FINEST_FAR_LEVEL = 3;
 
+/** The sides of a column, each as the way out through it. A set of sides has a bit for each, in this order. */
+export const SIDES: readonly (readonly [x: number, z: number])[] = [
+  [-1, 0],
+  [1, 0],
+  [0, -1],
+  [0, 1],
+];
+export const ALL_SIDES = 0b1111;
+
+/** The sides of a column on which its neighbour of the same level passes a test. */
+export function sidesWhere({ x, z, level }: Column, test: (beside: Column) => boolean): number {
+  return SIDES.reduce(
+    (sides, [dx, dz], side) => (test({ x: x + dx, z: z + dz, level }) ? sides | (1 << side) : sides),
+    0,
+  );
+}
+
 export const nameOfColumn = ({ x, z, level }: Column): string => `${level}/${x}/${z}`;
 
 export function quartersOf({ x, z, level }: Column): Column[] {

@@ -1,28 +1,16 @@
 // Where voxels end and patches begin, the two surfaces differ a little. Each side hangs a wall from its own edge,
 // so that whichever is higher closes the gap. This is the wall of the voxels.
-import type { Vec3 } from '../math/space.ts';
 import { type ChunkKey, chunkSize } from '../mesh/chunk.ts';
 import type { Column } from '../world/columns.ts';
 import type { ChunkMesh } from '../world/world.ts';
-import { holds } from './column-layout.ts';
-
-/** The sides of a column, each as the way out through it. */
-const SIDES: readonly Vec3[] = [
-  [-1, 0, 0],
-  [1, 0, 0],
-  [0, 0, -1],
-  [0, 0, 1],
-];
+import { holds, SIDES, sidesWhere } from './column-layout.ts';
 
 /** The mesher keeps a vertex 1/1024 of a cell from any face that it does not lie on. This is half that, in widths. */
 const ON_FACE = 2 ** -16;
 
 /** A bit for each side of a chunk beyond which there may be patches. */
-export function openSidesOf({ x, z, level }: ChunkKey, voxelColumns: readonly Column[]): number {
-  return SIDES.reduce((sides, [dx, , dz], side) => {
-    const beside = { x: x + dx, z: z + dz, level };
-    return voxelColumns.some((column) => holds(column, beside)) ? sides : sides | (1 << side);
-  }, 0);
+export function openSidesOf(key: ChunkKey, voxelColumns: readonly Column[]): number {
+  return sidesWhere(key, (beside) => !voxelColumns.some((column) => holds(column, beside)));
 }
 
 export interface HemOptions {
@@ -44,7 +32,7 @@ export function hemOf(
   const bottom = floor - origin[1];
   const edges: number[] = [];
 
-  SIDES.forEach(([dx, , dz], side) => {
+  SIDES.forEach(([dx, dz], side) => {
     if (!(sides & (1 << side))) return;
     const [axis, along] = dx ? [0, 2] : [2, 0];
     const face = ((dx ? key.x : key.z) + Math.max(dx, dz, 0)) * size - origin[axis];

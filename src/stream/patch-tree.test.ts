@@ -93,16 +93,17 @@ test('where two levels meet, the finer has become the coarser, and that has not 
   );
 });
 
-test('only patches whose edges morphing cannot match get deep skirts', () => {
+test('only edges that morphing cannot match get deep skirts', () => {
   const eye = [10, 2, 10];
   const column = { x: 2, z: 0, level: 3 };
   const settled = treeOf().select({ ...everything, eye, voxelColumns: [column] });
-  expect(settled.filter(({ isMatched }) => !isMatched)).toHaveLength(8);
-  for (const patch of settled)
-    expect(patch.isMatched).toBe(!sharedEdge(areaOf(patch), areaOf({ node: column })));
+  const loose = settled
+    .filter(({ looseSides }) => looseSides)
+    .map(({ node, looseSides }) => [node.name, looseSides]);
+  expect(Object.fromEntries(loose)).toEqual({ '3/3/0': 1, '3/1/0': 2, '3/2/1': 4, '3/2/-1': 8 });
 
   const waiting = treeOf().select({ ...everything, eye, isReady: ({ name }) => name !== '5/0/0' });
-  expect(waiting.some(({ isMatched }) => isMatched)).toBe(false);
+  expect(waiting.every(({ looseSides }) => looseSides === 0b1111)).toBe(true);
 });
 
 test('what is wanted ahead is all that a short walk selects, and fits the cache', () => {

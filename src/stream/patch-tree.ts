@@ -3,7 +3,15 @@ import { type Box, clamp, type Vec3, WORLD_LIMIT } from '../math/space.ts';
 import { CHUNK_CELLS, chunkSize } from '../mesh/chunk.ts';
 import type { Column } from '../world/columns.ts';
 import type { Ground } from '../world/ground.ts';
-import { FINEST_FAR_LEVEL, gapBetween, holds, nameOfColumn, quartersOf } from './column-layout.ts';
+import {
+  ALL_SIDES,
+  FINEST_FAR_LEVEL,
+  gapBetween,
+  holds,
+  nameOfColumn,
+  quartersOf,
+  sidesWhere,
+} from './column-layout.ts';
 import { type Tier, tierOf } from './tiers.ts';
 
 export interface PatchNode extends Column {
@@ -18,8 +26,8 @@ export interface Patch {
   readonly node: PatchNode;
   /** The cells to draw, from 0 to 32. They are fewer than all where voxels or finer patches draw the rest. */
   readonly cells: readonly [left: number, near: number, right: number, far: number];
-  /** Whether morphing alone makes its edges meet its neighbours'. If not, it needs a deep skirt. */
-  readonly isMatched: boolean;
+  /** The sides, as in `SIDES`, whose edges morphing may not make meet their neighbours'. They need deep skirts. */
+  readonly looseSides: number;
   readonly tier: Tier;
 }
 
@@ -114,12 +122,14 @@ export class PatchTree {
       } else if (node.level - part.level < CELL_DEPTH && touching.some((column) => holds(part, column))) {
         for (const quarter of quartersOf(part)) cover(quarter, node, touching);
       } else {
-        const isMatched = touching.length === 0;
-        patches.push({ node, cells: cellsOf(part, node), isMatched, tier: tierOf(node.box, eye) });
+        const looseSides = sidesWhere(part, (beside) =>
+          touching.some((column) => gapBetween(column, beside) < 0),
+        );
+        patches.push({ node, cells: cellsOf(part, node), looseSides, tier: tierOf(node.box, eye) });
       }
     };
     for (const root of this.#nearestFirst(this.#plant(eye), eye)) cover(root, undefined, view.voxelColumns);
-    return hasStandIns ? patches.map((patch) => ({ ...patch, isMatched: false })) : patches;
+    return hasStandIns ? patches.map((patch) => ({ ...patch, looseSides: ALL_SIDES })) : patches;
   }
 
   /** The nodes that `select` would like for this eye, parents before children, and the nearest first. */

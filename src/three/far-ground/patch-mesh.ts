@@ -12,9 +12,9 @@ import type { Patch, PatchNode } from '../../stream/patch-tree.ts';
 /**
  * What each instance carries, four numbers to a name:
  *
- * - `placement`: its corner's X and Z from the mesh's position, a cell's width, and its skirt's depth, in metres
+ * - `placement`: its corner's X and Z from the mesh's position, a cell's width, and a deep skirt's depth, in metres
  * - `cells`: the first and last vertex to draw, along X and Z
- * - `tile`: its tile's column and row in the atlas
+ * - `tile`: its tile's column and row in the atlas, and its loose sides
  * - `parentTile`: its parent's column and row, then which half of that it is along X and Z; −1 for a root
  */
 const INSTANCE_ATTRIBUTES = ['placement', 'cells', 'tile', 'parentTile'];
@@ -74,16 +74,16 @@ export class PatchMesh extends Mesh<InstancedBufferGeometry, NodeMaterial> {
     }
     const { position } = this;
     const { attributes } = this.geometry;
-    patches.forEach(({ node, cells, isMatched }, index) => {
+    patches.forEach(({ node, cells, looseSides }, index) => {
       const { box, parent } = node;
       const cellSize = (box.max[0] - box.min[0]) / CHUNK_CELLS;
-      // Matched edges differ only by rounding. Others may differ by as much as the ground does.
-      const skirt = isMatched ? cellSize / 8 : cellSize + box.max[1] - box.min[1];
+      // A loose edge may differ from its neighbour's by as much as the ground does.
+      const skirt = cellSize + box.max[1] - box.min[1];
       const [column, row] = placeOf(node);
       const [parentColumn, parentRow] = parent ? placeOf(parent) : [-1, -1];
       attributes.placement.setXYZW(index, box.min[0] - position.x, box.min[2] - position.z, cellSize, skirt);
       attributes.cells.setXYZW(index, ...cells);
-      attributes.tile.setXY(index, column, row);
+      attributes.tile.setXYZ(index, column, row, looseSides);
       attributes.parentTile.setXYZW(index, parentColumn, parentRow, node.x & 1, node.z & 1);
     });
     this.#instances.needsUpdate = true;

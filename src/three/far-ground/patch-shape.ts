@@ -1,14 +1,14 @@
 // Gives a `PatchMesh` its shape, normals and cover from the atlas. As a patch nears the distance at which its
 // parent takes over, all three turn into the parent's, so that neighbours meet and the change can't be seen.
-import { attribute, Fn, float, mix, normalLocal, positionGeometry, varying, vec3 } from 'three/tsl';
+import { attribute, Fn, float, mix, normalLocal, positionGeometry, varying, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { CHUNK_CELLS } from '../../mesh/chunk.ts';
 import type { GroundInputs } from '../ground-surface.ts';
 import type { TileAtlas } from './tile-atlas.ts';
 import type { TileVertex } from './tile-format.ts';
 
-/** In cells. */
-const SKIRT_FLARE = 1 / 16;
+/** In cells. Edges that morphing matches differ only by rounding, which this much skirt covers. */
+const SKIRT = { depth: 1 / 8, flare: 1 / 16 };
 
 export interface PatchShapeOptions {
   /** The eye's X and Z from the mesh's position, with the tree's clearance as its Y. */
@@ -65,10 +65,16 @@ export function patchShape(
     .div(CHUNK_CELLS / 2)
     .sub(1)
     .trunc();
-  const flared = level.sub(outwards.mul(positionGeometry.y).mul(placement.z.mul(SKIRT_FLARE)));
+  const flared = level.sub(outwards.mul(positionGeometry.y).mul(placement.z.mul(SKIRT.flare)));
+  const isLoose = vec4(tile.z)
+    .mul(vec4(1, 1 / 2, 1 / 4, 1 / 8))
+    .floor()
+    .mod(2);
+  const isOnSide = outwards.xxyy.mul(vec4(-1, 1, -1, 1)).max(0);
+  const skirt = placement.w.mul(isLoose.dot(isOnSide).min(1)).max(placement.z.mul(SKIRT.depth));
   const position = Fn(() => {
     normalLocal.assign(normalAt(ownUv, parentUv, morph));
-    return vec3(flared.x, morphed('height').sub(datum).add(positionGeometry.y.mul(placement.w)), flared.y);
+    return vec3(flared.x, morphed('height').sub(datum).add(positionGeometry.y.mul(skirt)), flared.y);
   })();
   return {
     position,
