@@ -100,7 +100,7 @@ async function lookAround({ view, place, draw }, eye) {
   return { triangles, bytes: view.stats.meshBytes + 2 * view.stats.bytes };
 }
 
-/** The main thread's time for a still frame, over that of the same chunks as a `Mesh` each, with a simpler material. */
+/** The main thread's time for a still frame, over that of the same chunks as a `Mesh` each, with a simpler material. Then the same for three.js's own fixed cost. */
 async function compareWithMeshes(headless, { camera, draw }, meshes) {
   const material = new THREE.MeshLambertNodeMaterial();
   const scene = new THREE.Scene().add(new THREE.DirectionalLight(), new THREE.HemisphereLight());
@@ -116,13 +116,15 @@ async function compareWithMeshes(headless, { camera, draw }, meshes) {
     object.position.set(...mesh.origin);
     scene.add(object);
   }
-  const [pooled, separate] = [[], []];
+  const [pooled, separate, empty] = [[], [], []];
+  const nothing = new THREE.Scene();
   for (let frame = 0; frame < 41; frame++) {
     pooled.push((await draw()).cpuMs);
     await headless.frame(() => separate.push(time(() => headless.renderer.render(scene, camera))));
+    await headless.frame(() => empty.push(time(() => headless.renderer.render(nothing, camera))));
   }
   for (const { geometry } of scene.children) geometry?.dispose();
-  return median(pooled) / median(separate);
+  return [pooled, empty].map((frames) => (median(frames) / median(separate)).toFixed(2));
 }
 
 /** The median and the worst of some frames, and the mean time a frame that they spent above 1.2 × the median. */
@@ -209,7 +211,8 @@ export default async function bench() {
   const units = ({ main, all }, meshing = 0) =>
     `${Math.round(meshing + main)} (${Math.round(meshing + all)} with the driver)`;
   return [
-    ['main thread a frame, over a Mesh a chunk', cpuShare.toFixed(2), 0.25],
+    ['main thread a frame, over a Mesh a chunk', cpuShare[0], 0.25],
+    ['the same for an empty scene', cpuShare[1]],
     ['triangles drawn, at most', farSize.triangles, 1_500_000],
     ['MB of meshes and buffers, in each half of 7 km', memory.chunks, 400],
     ['MB that the process grew, likewise', memory.process, 400],

@@ -17,6 +17,7 @@ export function readAddress(): Address {
     throw new KarstError(`In the address, "${name}" must be ${form}, not "${query.get(name)}".`);
   };
   const [from, to] = ['from', 'to'].map((name) => numbers(name, 'x,y,z') as Vec3 | undefined);
+  if (!from !== !to) throw new KarstError('In the address, give both "from" and "to", or neither.');
   return {
     world: query.get('world') ?? undefined,
     seed: query.get('seed') ?? undefined,

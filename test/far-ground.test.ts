@@ -206,10 +206,48 @@ describe.skipIf(lacksChromium)('far ground', () => {
     expect(psnr(before, after)).toBe(Infinity);
   });
 
+  test('stays within its caches and budgets over 7 km of ordinary frames', { timeout: 180_000 }, async () => {
+    const budgetBytes = 12e6;
+    const { view, stand, draw, shoot } = viewOf(lakeland, { viewDistance: 600, detail: 1, budgetBytes });
+    onTestFinished(() => view.dispose());
+    await shoot(0, 0, 150, -1.57, -0.6);
+    const frames = [];
+    // Strides are short enough not to count as cuts, so no budget is waived.
+    for (let x = 0; x <= 7000; x += 87.5) {
+      stand(x, 0, 150, -1.57, -0.6);
+      await draw();
+      frames.push({ ...view.stats, textures: headless.renderer.info.memory.textures });
+    }
+    expect(Math.min(...frames.map(({ triangles }) => triangles))).toBeGreaterThan(0);
+    expect(Math.max(...frames.map(({ tilesMade }) => tilesMade))).toBeLessThanOrEqual(16 + 9);
+    expect(Math.max(...frames.map(({ meshBytes }) => meshBytes))).toBeLessThanOrEqual(budgetBytes);
+    expect(frames.at(-1)).toMatchObject({ bytes: frames[1].bytes, textures: frames[1].textures });
+  });
+
+  test('counts as loading while any patch stands in for finer ones', async () => {
+    const { view, stand, draw, shoot } = viewOf(lakeland);
+    onTestFinished(() => {
+      view.dispose();
+      headless.resize(WIDTH, HEIGHT);
+    });
+    await shoot(0, 0, 320, 0, -0.45);
+    const { patches } = view.stats;
+    stand(0.01, 0, 320, 0, -0.45);
+    // A taller picture takes sharper tiles, which are made a few at a time.
+    headless.resize(8, 280);
+    await draw();
+    expect(view.stats.patches).toBeLessThan(patches);
+    while (view.progress < 1) await draw();
+    expect(view.stats.patches).toBe(patches);
+  });
+
   test('is absent from a world with no height stack, and a wrong option is named', () => {
     const { view, scene } = viewOf(plain);
     expect(scene.getObjectByName('karst far ground')).toBeUndefined();
     view.dispose();
     expect(() => viewOf(lakeland, { farGround: 'no' })).toThrow('farGround is "no"');
+    expect(() => viewOf(lakeland, { viewdistance: 9 })).toThrow('did you mean "viewDistance"');
+    const options = { renderer: headless.renderer, scene, camera: new PerspectiveCamera() };
+    expect(() => new WorldView(lakeland, options)).toThrow('what openWorld(recipe) returns');
   });
 });

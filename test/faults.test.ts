@@ -166,6 +166,24 @@ describe.skipIf(lacksChromium)('a view', () => {
     expect(psnr(before, after)).toBe(Infinity);
   });
 
+  test('keeps the haze when it is opened before the last one is disposed', async () => {
+    const first = openView(headless, plain, { viewDistance: 30 });
+    const before = await first.shoot([0, 2, 0], [1, 0, 0]);
+    const second = openView(headless, plain, { viewDistance: 30, scene: first.scene });
+    first.view.dispose();
+    expect(psnr(before, await second.shoot([0, 2, 0], [1, 0, 0]))).toBe(Infinity);
+  });
+
+  test('draws nothing until its renderer is ready, and can leave the ground out', async () => {
+    const { view, shoot } = openView(headless, plain, { viewDistance: 30, ground: false });
+    const isReady = vi.spyOn(headless.renderer, 'initialized', 'get').mockReturnValue(false);
+    view.render();
+    isReady.mockRestore();
+    expect(view.stats.draws).toBe(0);
+    await shoot([0, 2, 0], DOWN);
+    expect(view.stats).toMatchObject({ draws: 1, triangles: 0 });
+  });
+
   test('leaves no worker, buffer or listener behind, twenty times over', { timeout: 120_000 }, async () => {
     const exits = [];
     const onWorker = (worker) => exits.push(once(worker, 'exit'));

@@ -70,6 +70,25 @@ describe.skipIf(lacksChromium).each(BACKENDS)('the studio on %s', { timeout: 180
     expect(errors).toEqual([]);
   });
 
+  // WebGPU has no way for a page to lose its device, short of destroying it, which three.js passes over.
+  if (backend === 'WebGL 2') {
+    test('comes back to the same view after its device is lost', async () => {
+      const { page } = await openStudio(`from=${POSE.from}&to=${POSE.to}`);
+      const before = await settledPicture(page);
+      await page.waitForFunction(() => performance.now() > 10_000);
+      const reloaded = page.waitForEvent('load');
+      await page.evaluate(() =>
+        document
+          .querySelector('canvas')
+          .getContext('webgl2')
+          .getExtension('WEBGL_lose_context')
+          .loseContext(),
+      );
+      await reloaded;
+      expect(psnr(before, await settledPicture(page))).toBe(Infinity);
+    });
+  }
+
   test('shows a mistake as a message, recovers, and keeps typed text as text', async () => {
     const markup = '<img src=x>&w';
     const { page } = await openStudio(`world=${encodeURIComponent(markup)}`);

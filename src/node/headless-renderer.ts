@@ -37,7 +37,7 @@ export interface HeadlessRenderer {
 
 /** Needs the `webgpu` package. With no GPU, it uses the software driver of an installed Chromium. */
 export async function createHeadlessRenderer(options: HeadlessOptions): Promise<HeadlessRenderer> {
-  const { width, height, ...parameters } = options;
+  const { width, height, ...parameters } = { ...options };
   checkSize(width, height);
   const { device, adapter } = await openDevice();
   // Loaded on use, so that the rest of `karst/node` starts quickly.

@@ -1,6 +1,7 @@
 import type { Pose, World } from '../index.ts';
 import { checkPoint } from '../math/check.ts';
 import { KarstError } from '../math/error.ts';
+import { checkWorld } from '../stream/options.ts';
 import type { ViewSettings } from '../three/index.ts';
 import { createHeadlessRenderer, type Picture } from './headless-renderer.ts';
 
@@ -33,7 +34,8 @@ const PROGRESS_INTERVAL_MS = 200;
 
 /** Draws a world at full detail with no window. On one driver, the same options give the same picture. */
 export async function renderWorld(world: World, options: RenderOptions): Promise<Rendering> {
-  const { width, height, pose = world.shot('spawn'), frames = 0, onProgress, ...settings } = options;
+  checkWorld(world);
+  const { width, height, pose = world.shot('spawn'), frames = 0, onProgress, ...settings } = { ...options };
   if (!Number.isInteger(frames) || frames < 0) {
     throw new KarstError(`frames must be a whole number, 0 or more, not ${frames}`);
   }

@@ -1,5 +1,5 @@
 import { checkPoint } from '../math/check.ts';
-import { KarstError, show } from '../math/error.ts';
+import { KarstError } from '../math/error.ts';
 import type { Vec3 } from '../math/space.ts';
 import { chunkSize } from '../mesh/chunk.ts';
 import type { Column } from '../world/columns.ts';
@@ -15,7 +15,7 @@ import { distanceBetween, Focus, type Scale, scaleOf } from './focus.ts';
 import type { ChunkMesher, WorldDescription } from './jobs.ts';
 import { nextTask } from './next-task.ts';
 import { Octree } from './octree.ts';
-import { checkRange } from './options.ts';
+import { checkKeys, checkRange, checkSwitch, checkWorld } from './options.ts';
 import { Residents } from './residents.ts';
 import { Step } from './step.ts';
 
@@ -44,6 +44,8 @@ export const CHUNK_STREAM_DEFAULTS = Object.freeze({
   detail: 2,
   budgetBytes: 80 * 1024 * 1024,
 });
+
+export const STREAM_OPTIONS = [...Object.keys(CHUNK_STREAM_DEFAULTS), 'farGround', 'workers', 'startWorker'];
 
 export interface ChunkStreamStats {
   /** Jobs that are queued or running. */
@@ -118,6 +120,8 @@ export class ChunkStream {
   #failure: Error | undefined;
 
   constructor(world: StreamedWorld, options: ChunkStreamOptions = {}) {
+    checkWorld(world);
+    checkKeys(options, STREAM_OPTIONS);
     const {
       viewDistance = CHUNK_STREAM_DEFAULTS.viewDistance,
       caveDistance = CHUNK_STREAM_DEFAULTS.caveDistance,
@@ -129,9 +133,10 @@ export class ChunkStream {
     this.caves = new Caves(world, Math.min(checkRange('caveDistance', caveDistance, 1, 1000), viewDistance));
     this.#scale = scaleOf(world.voxelSize, checkRange('detail', detail, 1, 8), viewDistance, this.caves);
     checkRange('budgetBytes', budgetBytes, 0, Infinity);
-    if (typeof farGround !== 'boolean')
-      throw new KarstError(`farGround is ${show(farGround)}; it must be true or false`);
-    this.hasFarGround = farGround && world.ground !== undefined && this.#scale.rootLevel >= FINEST_FAR_LEVEL;
+    this.hasFarGround =
+      checkSwitch('farGround', farGround) &&
+      world.ground !== undefined &&
+      this.#scale.rootLevel >= FINEST_FAR_LEVEL;
 
     this.#pool = new ChunkPool(world, options);
     this.#octree = new Octree(this.#scale, (requests) => this.#pool.survey(requests));

@@ -1,4 +1,5 @@
 import { KarstError, show } from '../math/error.ts';
+import { suggest } from '../math/suggest.ts';
 
 /** Returns `value` if it is a number from `min` to `max`, and throws otherwise. */
 export function checkRange(name: string, value: number, min: number, max: number, whole = false): number {
@@ -7,5 +8,24 @@ export function checkRange(name: string, value: number, min: number, max: number
   }
   throw new KarstError(
     `${name} is ${show(value)}; it must be a ${whole ? 'whole ' : ''}number from ${min} to ${max}`,
+  );
+}
+
+export function checkSwitch(name: string, value: boolean): boolean {
+  if (typeof value === 'boolean') return value;
+  throw new KarstError(`${name} is ${show(value)}; it must be true or false`);
+}
+
+/** A misspelt option would otherwise be passed over in silence. */
+export function checkKeys(options: object, known: readonly string[]): void {
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown !== undefined)
+    throw new KarstError(`there is no option ${show(unknown)}; ${suggest(unknown, known)}`);
+}
+
+export function checkWorld(world: { meshChunk: unknown }): void {
+  if (typeof world?.meshChunk === 'function') return;
+  throw new KarstError(
+    `world is ${show(world)}; it must be what openWorld(recipe) returns, not a recipe or a promise`,
   );
 }

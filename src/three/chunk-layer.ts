@@ -4,8 +4,12 @@ import { collectVisible } from './collect.ts';
 import type { PoolableMesh, PooledChunk } from './mesh-pool.ts';
 import type { Stage } from './stage.ts';
 
-/** Chunks are measured from a multiple of this many metres, so that their offsets are exact in float32. */
 const ORIGIN_SPACING = 64;
+
+/** Sets `origin` to a round point near the eye, from which the offsets of chunks and patches are exact in float32. */
+export function originNear(eye: Vector3, origin: Vector3): void {
+  origin.copy(eye).divideScalar(ORIGIN_SPACING).round().multiplyScalar(ORIGIN_SPACING);
+}
 
 type Shown = Pick<Stage<PoolableMesh>, 'shown' | 'pool'>;
 
@@ -30,7 +34,7 @@ export class ChunkLayer extends ChunkBatch {
     hems: readonly PooledChunk[] = [],
   ): readonly PooledChunk[] {
     const chunks = collectVisible(this.#stage.shown, camera, reach);
-    this.position.copy(eye).divideScalar(ORIGIN_SPACING).round().multiplyScalar(ORIGIN_SPACING);
+    originNear(eye, this.position);
     this.setChunks([...chunks, ...hems]);
     // Even out of sight it is submitted while it has uploads, or they and its shader would all wait for one frame.
     this.visible = chunks.length + hems.length > 0 || this.#stage.pool.hasUploads;

@@ -5,6 +5,11 @@ const frustum = new Frustum();
 const viewProjection = new Matrix4();
 const eye = new Vector3();
 
+export function frustumOf(camera: Camera, into: Frustum): Frustum {
+  viewProjection.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+  return into.setFromProjectionMatrix(viewProjection, camera.coordinateSystem, camera.reversedDepth);
+}
+
 /**
  * Lists the chunks that the camera can see within `reach` metres, nearest first, so that hidden ground fails the
  * depth test unshaded.
@@ -14,8 +19,7 @@ export function collectVisible(
   camera: Camera,
   reach = Infinity,
 ): PooledChunk[] {
-  viewProjection.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
-  frustum.setFromProjectionMatrix(viewProjection, camera.coordinateSystem, camera.reversedDepth);
+  frustumOf(camera, frustum);
   eye.setFromMatrixPosition(camera.matrixWorld);
 
   const visible: { chunk: PooledChunk; distance: number }[] = [];

@@ -1,4 +1,5 @@
 import type { ChunkMesh } from '../index.ts';
+import { checkRange } from '../stream/options.ts';
 import { type Layout, MeshPool } from './mesh-pool.ts';
 
 const GROUND: Layout<ChunkMesh, 'normal' | 'daylight' | 'cover' | 'stone'> = {
@@ -30,6 +31,6 @@ const GROUND: Layout<ChunkMesh, 'normal' | 'daylight' | 'cover' | 'stone'> = {
 export class GeometryPool extends MeshPool<ChunkMesh> {
   /** @param vertexCapacity Room to start with. The pool grows as needed. */
   constructor(vertexCapacity = 2 ** 19) {
-    super(GROUND, vertexCapacity);
+    super(GROUND, checkRange('vertexCapacity', vertexCapacity, 0, 2 ** 26));
   }
 }

@@ -1,5 +1,5 @@
 import { Box3, BufferAttribute, BufferGeometry, Vector3 } from 'three/webgpu';
-import { KarstError } from '../math/error.ts';
+import { KarstError, show } from '../math/error.ts';
 import type { Vec3 } from '../math/space.ts';
 import { type Range, RangeAllocator } from './range-allocator.ts';
 
@@ -73,6 +73,8 @@ export class MeshPool<Mesh extends PoolableMesh> {
 
   /** Copies a mesh in. Only its own ranges are uploaded, unless the pool has to grow. */
   add(mesh: Mesh): PooledChunk {
+    if (!mesh?.positions)
+      throw new KarstError(`mesh is ${show(mesh)}; a chunk with no surface cannot be added`);
     const chunk: PooledChunk = {
       origin: mesh.origin,
       bounds: new Box3().setFromArray(mesh.positions).translate(new Vector3(...mesh.origin)),

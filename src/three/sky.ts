@@ -85,7 +85,6 @@ export class Sky {
     this.backdrop = new Backdrop((direction) => this.#backdropNode(direction));
     this.#haze = this.#hazeNode();
     scene.add(this.#sun, this.#ambient, this.backdrop);
-    if (!scene.fog) scene.fogNode ??= this.#haze;
   }
 
   /** How bright the sky's light is: about 1 by day, and near 0 at night. */
@@ -105,6 +104,8 @@ export class Sky {
    * around the eye is missing or coarse, a plain stands in for it below the horizon.
    */
   update(reach: number, isGroundMissing: boolean): void {
+    // Claimed here, since a view that is being replaced holds the scene's fog until it is disposed.
+    if (!this.#scene.fog) this.#scene.fogNode ??= this.#haze;
     const isWhole = this.#murk.isEnclosed || !(this.#scene.background || this.#scene.backgroundNode);
     this.#reach.value = reach;
     this.#standIn.value = Number(isGroundMissing);

@@ -9,7 +9,8 @@ import {
   type Vec3,
   type World,
 } from '../index.ts';
-import { checkRange } from '../stream/options.ts';
+import { STREAM_OPTIONS } from '../stream/chunk-stream.ts';
+import { checkKeys, checkRange, checkSwitch } from '../stream/options.ts';
 import type { Patch } from '../stream/patch-tree.ts';
 import { type Tier, tierOf } from '../stream/tiers.ts';
 import { ChunkLayer } from './chunk-layer.ts';
@@ -30,6 +31,9 @@ export interface ViewSettings extends ChunkStreamOptions {
   readonly uploadBytes?: number;
   /** Whether distant land is drawn from the height stack where that can stand for voxels. The default is true. */
   readonly farGround?: boolean;
+  /** Whether the ground is drawn, and the water. Both are by default; switch one off to measure its cost. */
+  readonly ground?: boolean;
+  readonly water?: boolean;
 }
 
 /** The caller's own three.js objects, which the view never disposes, and its settings. */
@@ -63,6 +67,16 @@ export interface FrameStats {
   readonly tilesMade: number;
 }
 
+const VIEW_OPTIONS = [
+  'renderer',
+  'scene',
+  'camera',
+  'hour',
+  'uploadBytes',
+  'ground',
+  'water',
+  ...STREAM_OPTIONS,
+];
 const DEFAULT_HOUR = 15.5;
 const DEFAULT_UPLOAD_BYTES = 2 * 1024 * 1024;
 /** A camera that moves this many metres in a frame has cut to another place, and a pause there goes unseen. */
@@ -86,9 +100,11 @@ export class WorldView {
   readonly #stream: ChunkStream;
   readonly #uploader: Uploader;
   readonly #uploadBytes: number;
+  readonly #shows: { readonly ground: boolean; readonly water: boolean };
   /** Whether the next frame shows all that the stream has, whatever the upload budget. */
   #mustCatchUp = true;
   #isGroundMissing = true;
+  #lacksTiles = false;
 
   readonly #volumes: NoiseVolumes;
   readonly #murk: Murk;
@@ -113,6 +129,7 @@ export class WorldView {
 
   constructor(world: World, options: WorldViewOptions) {
     checkThreeObjects(options);
+    checkKeys(options, VIEW_OPTIONS);
     const {
       renderer,
       scene,
@@ -120,6 +137,8 @@ export class WorldView {
       hour = DEFAULT_HOUR,
       uploadBytes = DEFAULT_UPLOAD_BYTES,
       farGround = true,
+      ground: showsGround = true,
+      water: showsWater = true,
       ...streaming
     } = options;
     this.world = world;
@@ -128,6 +147,7 @@ export class WorldView {
     this.#camera = camera;
     this.#hour = checkHour(hour);
     this.#uploadBytes = checkRange('uploadBytes', uploadBytes, 1, Infinity);
+    this.#shows = { ground: checkSwitch('ground', showsGround), water: checkSwitch('water', showsWater) };
     this.#stream = new ChunkStream(world, { ...streaming, farGround });
 
     const chunks = expectedChunks(world, streaming, this.#stream.hasFarGround);
@@ -166,10 +186,8 @@ export class WorldView {
 
   /** How much of the camera's surroundings is at full detail, 0 to 1. */
   get progress(): number {
-    return Math.min(
-      this.#stream.progress,
-      this.#mustCatchUp || this.#uploader.shows(this.#stream) ? 1 : 0.99,
-    );
+    const isUploaded = this.#mustCatchUp || this.#uploader.shows(this.#stream);
+    return Math.min(this.#stream.progress, isUploaded && !this.#lacksTiles ? 1 : 0.99);
   }
 
   /** Figures for the last frame. */
@@ -182,6 +200,7 @@ export class WorldView {
     this.#followCamera();
     await Promise.all([this.#stream.ready(), this.#renderer.init()]);
     this.#mustCatchUp = true;
+    this.#lacksTiles = false;
     this.#far?.suspendBudgetAt(this.#eye);
   }
 
@@ -197,14 +216,20 @@ export class WorldView {
   render(): void {
     const start = performance.now();
     this.#followCamera();
+    // Only `setAnimationLoop` waits for the renderer. A loop of the caller's own starts with a few empty frames.
+    if (!this.#renderer.initialized) return void this.#renderer.init();
     const uploadedBytes = this.#upload();
     const { caves, viewDistance } = this.#stream;
     const reach = Math.min(viewDistance, this.#camera.far);
     // Deep in the caves, all that lies beyond their distance is dark.
     const sight = caves.sightFrom(this.#eye.y).top < caves.ceiling ? caves.distance : viewDistance;
-    const far = this.#far?.update(this.#camera, sight, this.#uploader.shown) ?? NO_FAR_GROUND;
-    const ground = this.#ground.show(this.#camera, this.#eye, sight, far.hems);
-    const water = this.#water.show(this.#camera, this.#eye, sight);
+    const [groundSight, waterSight] = [this.#shows.ground, this.#shows.water].map((shows) =>
+      shows ? sight : -1,
+    );
+    const far = this.#far?.update(this.#camera, groundSight, this.#uploader.shown) ?? NO_FAR_GROUND;
+    this.#lacksTiles = far.hasStandIns;
+    const ground = this.#ground.show(this.#camera, this.#eye, groundSight, far.hems);
+    const water = this.#water.show(this.#camera, this.#eye, waterSight);
     this.#murk.update(this.#eye, this.#sky.brightness);
     this.#sky.update(reach, this.#isGroundMissing);
     this.#renderer.render(this.#scene, this.#camera);
@@ -218,7 +243,7 @@ export class WorldView {
       cpuMs: performance.now() - start,
       bytes: this.#uploader.bytes + (this.#far?.bytes ?? 0),
       meshBytes: this.#stream.stats.residentBytes,
-      uploadedBytes,
+      uploadedBytes: uploadedBytes + far.uploadedBytes,
       tilesMade: far.tilesMade,
     };
   }
@@ -307,6 +332,5 @@ function checkThreeObjects(options: WorldViewOptions | undefined): void {
 }
 
 function checkHour(hour: number): number {
-  if (Number.isFinite(hour) && hour >= 0 && hour <= 24) return hour;
-  throw new KarstError(`hour is ${hour}, but must be a number from 0 to 24`);
+  return checkRange('hour', hour, 0, 24);
 }

@@ -70,7 +70,7 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
   }
 
   const underground = workshop.within('.strata', 'strata');
-  const strata = placeStrata(recipe.strata, underground);
+  const strata = placeStrata(recipe.strata, recipe.voxelSize, underground);
   const storeys = strata.map(({ name, footing, recipe }) => ({ name, footing, passage: recipe.passage }));
   const { spacing, rim } = recipe.strata;
   routes = new Routes({

@@ -66,7 +66,7 @@ export class Chunks {
   ground(request: ChunkRequest): ChunkMesh | null {
     const box = this.#boxOf(request);
     const own = this.#renditionFor(request, box);
-    // A stream has surveyed what it asks for, and asks for simplified chunks.
+    // Simplified chunks are for streams, which survey each before they ask for it.
     if (this.#prune && !request.simplified && classify(own.field, box, own.output) !== 'mixed') return null;
 
     // Routes end at the first level without them, whose borders must meet what the finer chunks show.

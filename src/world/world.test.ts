@@ -209,6 +209,10 @@ describe('a mistake gets a message that names it', () => {
     [() => defineWorld({ ops: archetypes.plain() }), /ops\[1\] has only air to carve/],
     [() => defineWorld({ density: field.y, ops: [ops.terrain()] }), /would discard the density/],
     [() => stratum({ name: 'open' }), /the world above/],
+    [
+      () => defineWorld({ ...presets.maze, voxelSize: 8 }),
+      /has seal 3; it must be at least the voxelSize, 8/,
+    ],
     [() => openWorld(presets.tunnels).landmarks({ radius: 5000 }), /rooms are too many/],
     [() => plane.shot(), /there is no shot missing/],
     [() => defineWorld({ ops: [archetypes.maze()] }), /spread/],

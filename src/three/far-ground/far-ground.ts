@@ -3,7 +3,6 @@ import {
   Box3,
   type Camera,
   Frustum,
-  Matrix4,
   type NodeMaterial,
   Vector2,
   Vector3,
@@ -14,7 +13,8 @@ import type { ChunkStream } from '../../stream/chunk-stream.ts';
 import { type Patch, type PatchNode, type PatchReach, PatchTree } from '../../stream/patch-tree.ts';
 import type { Ground } from '../../world/ground.ts';
 import type { ChunkMesh, World } from '../../world/world.ts';
-import { collectVisible } from '../collect.ts';
+import { originNear } from '../chunk-layer.ts';
+import { collectVisible, frustumOf } from '../collect.ts';
 import type { GroundInputs } from '../ground-surface.ts';
 import type { MeshPool, PooledChunk } from '../mesh-pool.ts';
 import { Hems } from './hems.ts';
@@ -29,8 +29,6 @@ import { TileSlots } from './tile-slots.ts';
 const TILES_PER_FRAME = BATCH_SIZE;
 /** Metres that the eye may move before the tiles ahead are listed again. */
 const LOOK_AHEAD_SLACK = 16;
-/** The mesh is measured from a multiple of this many metres, so patches' offsets are exact in float32. */
-const ORIGIN_SPACING = 64;
 
 export interface FarGroundOptions extends Omit<PatchReach, 'voxelSize'> {
   readonly renderer: WebGPURenderer;
@@ -50,9 +48,20 @@ export interface FarFrame {
   /** Of patches and hems. */
   readonly triangles: number;
   readonly tilesMade: number;
+  /** The size of the hems that it added. */
+  readonly uploadedBytes: number;
+  /** Whether any patch stands in for children whose tiles are still to be made. */
+  readonly hasStandIns: boolean;
 }
 
-export const NO_FAR_GROUND: FarFrame = { patches: [], hems: [], triangles: 0, tilesMade: 0 };
+export const NO_FAR_GROUND: FarFrame = {
+  patches: [],
+  hems: [],
+  triangles: 0,
+  tilesMade: 0,
+  uploadedBytes: 0,
+  hasStandIns: false,
+};
 
 /** Draws a world's height stack wherever voxels do not, as one instanced mesh. */
 export class FarGround {
@@ -110,11 +119,14 @@ export class FarGround {
     };
     let patches = this.#tree.select({ ...view, isReady });
     const orders = isTileMissing ? this.#orderInView(this.#tree.wanted(view), eye) : this.#orderAhead(eye);
-    this.#atlas.bake(this.#renderer, orders);
-    if (isTileMissing) patches = this.#tree.select({ ...view, isReady });
+    this.#bake(orders);
+    if (isTileMissing) {
+      isTileMissing = false;
+      patches = this.#tree.select({ ...view, isReady });
+    }
 
     const { position } = this.mesh;
-    position.copy(eye).divideScalar(ORIGIN_SPACING).round().multiplyScalar(ORIGIN_SPACING);
+    originNear(eye, position);
     this.mesh.setPatches(patches, (node) => this.#atlas.placeOf(this.#slots.slotOf(node.name) as number));
     this.#eye.value.subVectors(eye, position).setY(this.#tree.clearanceOf(view.eye));
     this.#datum.value = position.y;
@@ -124,12 +136,29 @@ export class FarGround {
       (sum, { indices }) => sum + indices.count / 3,
       patches.length * TRIANGLES_PER_PATCH,
     );
-    return { patches, hems, triangles, tilesMade: orders.length };
+    return {
+      patches,
+      hems,
+      triangles,
+      tilesMade: orders.length,
+      uploadedBytes: this.#hems.addedBytes,
+      hasStandIns: isTileMissing,
+    };
   }
 
   dispose(): void {
     this.mesh.removeFromParent();
     for (const resource of [this.mesh.geometry, this.mesh.material, this.#atlas]) resource.dispose();
+  }
+
+  #bake(orders: readonly TileOrder[]): void {
+    try {
+      this.#atlas.bake(this.#renderer, orders);
+    } catch (error) {
+      // Their slots are claimed already, and would pass for finished tiles.
+      this.#slots.clear();
+      throw error;
+    }
   }
 
   #fitToPicture(): void {
@@ -164,12 +193,7 @@ export class FarGround {
 }
 
 function sightOf(camera: Camera, eye: Vector3, reach: number): (box: Box) => boolean {
-  const viewProjection = new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
-  const frustum = new Frustum().setFromProjectionMatrix(
-    viewProjection,
-    camera.coordinateSystem,
-    camera.reversedDepth,
-  );
+  const frustum = frustumOf(camera, new Frustum());
   const bounds = new Box3();
   return ({ min, max }) => {
     bounds.min.fromArray(min);

@@ -6,6 +6,9 @@ import type { MeshPool, PooledChunk } from '../mesh-pool.ts';
 
 /** Keeps a hem in the pool for each chunk that borders on patches. Hems are drawn as any chunk is. */
 export class Hems {
+  /** What the last call of `around` added to the pool. */
+  addedBytes = 0;
+
   readonly #pool: MeshPool<ChunkMesh>;
   readonly #options: Omit<HemOptions, 'sides'>;
   /** By their chunks' ids and open sides. Null where a chunk's surface does not reach those sides. */
@@ -20,6 +23,7 @@ export class Hems {
 
   /** The hems of these chunks. It is free while neither argument changes. */
   around(chunks: DrawnChunks, voxelColumns: readonly Column[]): readonly PooledChunk[] {
+    this.addedBytes = 0;
     if (this.#madeFor?.[0] === chunks && this.#madeFor[1] === voxelColumns) return this.#chunks;
     this.#madeFor = [chunks, voxelColumns];
 
@@ -33,6 +37,7 @@ export class Hems {
       if (!spare.delete(name)) {
         const hem = hemOf(mesh, key, { ...this.#options, sides });
         pooled = hem && this.#pool.add(hem);
+        if (hem) this.addedBytes += this.#pool.bytesFor(hem);
       }
       this.#hems.set(name, pooled ?? null);
     }

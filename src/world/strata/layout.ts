@@ -76,8 +76,12 @@ export interface PlacedStratum extends Stratum {
 /** Landings stand this far above the water. */
 const FREEBOARD = 1.5;
 
-export function placeStrata(strata: StrataRecipe, workshop: Workshop): PlacedStratum[] {
+export function placeStrata(strata: StrataRecipe, voxelSize: number, workshop: Workshop): PlacedStratum[] {
   const { layers, seal, gap, blend } = strata;
+  if (voxelSize > seal)
+    workshop.refuse(
+      `has seal ${seal}; it must be at least the voxelSize, ${voxelSize}, or meshes would miss it`,
+    );
   const lot = (index: number): number => saltOf(workshop.yard.seed, `slot of ${layers[index].name}`);
   const shuffled = [...layers.keys()]
     .filter((index) => !layers[index].pinned)
