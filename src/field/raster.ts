@@ -16,7 +16,7 @@ export interface Raster {
   readonly values: ArrayLike<number>;
 }
 
-export const MAX_RASTER_SAMPLES = 134_217_728;
+const MAX_RASTER_SAMPLES = 134_217_728;
 /** Positions are held within this many cells of a raster, so that its cell numbers never wrap. */
 export const RASTER_CELL_LIMIT = 0x4000_0000;
 

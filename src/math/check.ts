@@ -3,7 +3,7 @@ import { KarstError, show } from './error.ts';
 import { AXES, type Box, type Grid, perAxis, type Vec3, WORLD_LIMIT } from './space.ts';
 
 /** The most samples in one grid: 256 MiB of them. */
-export const MAX_GRID_SAMPLES = 67_108_864;
+const MAX_GRID_SAMPLES = 67_108_864;
 
 export function isCoordinate(value: unknown): boolean {
   return typeof value === 'number' && Math.abs(value) <= WORLD_LIMIT;

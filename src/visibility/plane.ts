@@ -6,7 +6,7 @@ export interface Plane {
   readonly offset: number;
 }
 
-export function dot(a: Vec3, b: Vec3): number {
+function dot(a: Vec3, b: Vec3): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 

@@ -34,7 +34,7 @@ export interface LandmarkQuery {
   readonly kind?: LandmarkKind;
 }
 
-export const ROOM_RADIUS = 2000;
+const ROOM_RADIUS = 2000;
 
 const querySchema = object({
   near: z._default(vec3(number(-9e8, 9e8)), [0, 0, 0]),

@@ -20,7 +20,7 @@ export interface Described<Shape extends Settings = Settings> {
   readonly settings: Shape;
 }
 
-export const MAX_OPS = 64;
+const MAX_OPS = 64;
 
 /** The schema of a stack of any of these ops. */
 export function stackSchemaOf<Op extends OpData>(
