@@ -30,10 +30,10 @@ function inUnits(keys, job) {
     const ms = time(() => {
       result = job(key);
     });
-    return { key, result, ms };
+    return { result, ms };
   });
   const unit = percentile(units, 0.5);
-  return runs.map(({ key, result, ms }) => ({ key, result, units: ms / unit }));
+  return runs.map(({ result, ms }) => ({ result, units: ms / unit }));
 }
 
 const sum = (runs) => runs.reduce((total, { units }) => total + units, 0);
@@ -44,8 +44,7 @@ const costOfSurfaces = (runs, share) =>
   ).toFixed(2);
 
 function measure(preset, placeIn) {
-  const [near, far, verdicts, sampled] = [[], [], [], []];
-  const grid = new Float32Array(33 * 33 * 33);
+  const runs = { near: [], far: [], verdicts: [], proving: [], blind: [], blindWhereProved: [] };
   for (const seed of SEEDS) {
     const world = openWorld(presets[preset], { seed });
     const [x, y, z] = placeIn(world);
@@ -53,24 +52,25 @@ function measure(preset, placeIn) {
     // The engine is warmed up elsewhere, so every timed chunk pays for its own planning.
     if (seed === SEEDS[0]) for (const key of keysAround([x + 3000, y, z])) mesh(key);
     const keys = [...keysAround([x, y, z])];
-    near.push(...inUnits(keys, mesh));
-    if (placeIn === spawn) far.push(...inUnits([...keysAround(farPlace(world))], mesh));
-    verdicts.push(...inUnits(keys, (key) => world.classify(chunkBox(key, world.voxelSize))));
-    sampled.push(
-      ...inUnits(keys, (key) => {
-        world.sampleGrid({ origin: chunkBox(key, world.voxelSize).min, step: 0.5, size: [33, 33, 33] }, grid);
-        return grid;
-      }),
-    );
+    runs.near.push(...inUnits(keys, mesh));
+    if (placeIn === spawn) runs.far.push(...inUnits([...keysAround(farPlace(world))], mesh));
+
+    // At level 0 a simplified chunk is the same chunk, sampled with no attempt at a proof.
+    const blind = inUnits(keys, (key) => mesh({ ...key, simplified: true }));
+    const verdicts = inUnits(keys, (key) => world.classify(chunkBox(key, world.voxelSize)));
+    runs.proving.push(...inUnits(keys, mesh));
+    runs.blind.push(...blind);
+    runs.verdicts.push(...verdicts);
+    runs.blindWhereProved.push(...blind.filter((_, index) => verdicts[index].result !== 'mixed'));
   }
-  const isProved = (_, index) => verdicts[index].result !== 'mixed';
-  const proved = verdicts.filter(isProved).length;
+  const { near, far, verdicts, proving, blind, blindWhereProved } = runs;
   return {
     median: costOfSurfaces(near, 0.5),
     p95: costOfSurfaces(near, 0.95),
     'median far out': far.length > 0 ? costOfSurfaces(far, 0.5) : '',
-    'uniform proved': `${Math.round((100 * proved) / near.filter(({ result }) => !result).length)}%`,
-    'sampling saved ÷ classifying': +(sum(sampled.filter(isProved)) / sum(verdicts)).toFixed(1),
+    'uniform proved': `${Math.round((100 * blindWhereProved.length) / near.filter(({ result }) => !result).length)}%`,
+    'time with proofs ÷ without': +(sum(proving) / sum(blind)).toFixed(2),
+    'saved ÷ spent by classify': +(sum(blindWhereProved) / sum(verdicts)).toFixed(1),
   };
 }
 

@@ -11,8 +11,8 @@ export const archetypes = {
         heightOps.landform({
           base: 13,
           hills: 14,
-          mountains: 150,
-          wavelength: 460,
+          mountains: 140,
+          wavelength: 620,
           lowlands: 0.3,
           detail: 1.6,
         }),
@@ -20,13 +20,13 @@ export const archetypes = {
           size: 350,
           biomes: [
             { name: 'meadow', moisture: [0.2, 1], relief: [0, 0.5] },
-            { name: 'mesa', moisture: [0.2, 1], height: [heightOps.terrace({ step: 14, hardness: 0.7 })] },
+            { name: 'mesa', moisture: [0.2, 1], height: [heightOps.terrace({ step: 10, hardness: 0.7 })] },
             { name: 'badland', ground: 'sand', height: [heightOps.bedding({ period: 7, depth: 0.9 })] },
           ],
         }),
       ],
     }),
-    ops.overhangs({ reach: 10, slope: 0.3 }),
+    ops.overhangs({ reach: 7, wavelength: 26, slope: 0.3 }),
   ],
 
   /** Chambers joined by winding tunnels, with pits, chimneys and crawlways. */

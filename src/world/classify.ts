@@ -8,7 +8,7 @@ export type Verdict = 'solid' | 'air' | 'mixed';
  * How many times a box may be halved. Bounds tighten as boxes shrink, but each costs as much as the first, so
  * a verdict that only spares one chunk's samples gets fewer.
  */
-export const HALVINGS = { quick: 4, thorough: 7 };
+export const HALVINGS = { quick: 4, thorough: 6 };
 /** Halving is tried only if zero lies within this share of one end of the bounds. */
 const NEAR_MISS = 0.33;
 

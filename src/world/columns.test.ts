@@ -71,7 +71,7 @@ test('what floats over the ground, or is cut from it, counts only in its own col
     expect([60, 900].map((x) => isPlain(onHills(changing(change)), [x, 0, 60], 3))).toEqual([false, true]);
   }
   expect(isPlain(onHills(ops.merge({ ops: archetypes.islands() })), [0, 0, 0], 5)).toBe(false);
-  expect(isPlain(onHills(ops.air()), [0, 0, 0], 8)).toBe(false);
+  expect(isPlain(onHills(changing(() => field.constant(1))), [0, 0, 0], 8)).toBe(false);
 });
 
 test('a mouth is left to voxels at the levels whose chunks show it', () => {

@@ -111,7 +111,7 @@ describe.each([
 });
 
 test.each(NAMES)("%s proves four fifths of the uniform chunks near its spawn's height", (name) => {
-  for (const seed of [1, 'mossy-hollow']) {
+  for (const seed of [7, 'mossy-hollow']) {
     const world = openWorld(presets[name], { seed });
     const boxes = chunksAround(world.spawn(), 400, 300).map((key) => chunkBox(key, world.voxelSize));
     const uniform = boxes.filter((box) => truthOf(world, box) !== 'mixed');

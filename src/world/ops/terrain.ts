@@ -65,6 +65,11 @@ export const overhangs = defineOp({
       .fbm3({ wavelength, stretch: 0.22, octaves: 3, gain: 0.35, salt: workshop.site })
       .smoothstep(-0.1, 0.7);
     const steepness = gradientOf(ground).slope.smoothstep(slope, slope + 0.35);
-    return { density: channels.density.sub(beds.mul(steepness.mul(reach))), wall: undefined };
+    // Far from the surface beds cannot change the sign, and this gate spares the cost of measuring the slope.
+    const isNear = channels.density
+      .sub(reach / 2)
+      .abs()
+      .smoothstep(reach / 2 + 6, reach / 2 + 2);
+    return { density: channels.density.sub(beds.mul(steepness.mul(reach)).mul(isNear)), wall: undefined };
   },
 });
