@@ -3,7 +3,7 @@ import type { CompiledField } from '../field/compile.ts';
 import type { Box } from '../math/space.ts';
 import { type ChunkRequest, checkChunk, chunkBox, type GridSource, type Surface } from '../mesh/chunk.ts';
 import { extractSurface } from '../mesh/surface.ts';
-import { classify } from './classify.ts';
+import { classify, HALVINGS } from './classify.ts';
 import { type Paint, paint } from './materials.ts';
 import type { Recipe } from './recipe.ts';
 import { coarsestLevelWith, ROUTE_RELIEF } from './resolution.ts';
@@ -67,7 +67,8 @@ export class Chunks {
     const box = this.#boxOf(request);
     const own = this.#renditionFor(request, box);
     // Simplified chunks are for streams, which survey each before they ask for it.
-    if (this.#prune && !request.simplified && classify(own.field, box, own.output) !== 'mixed') return null;
+    const triesProof = this.#prune && !request.simplified;
+    if (triesProof && classify(own.field, box, own.output, HALVINGS.mesh) !== 'mixed') return null;
 
     // Routes end at the first level without them, whose borders must meet what the finer chunks show.
     const meetsRoutes = own === this.#landscape && Boolean(request.finerCorners);

@@ -6,9 +6,9 @@ export type Verdict = 'solid' | 'air' | 'mixed';
 
 /**
  * How many times a box may be halved. Bounds tighten as boxes shrink, but each costs as much as the first, so
- * a verdict that only spares one chunk's samples gets fewer.
+ * a verdict gets fewer the less work it can spare: a whole branch of a stream's octree, or one chunk's samples.
  */
-export const HALVINGS = { quick: 4, thorough: 6 };
+export const HALVINGS = { query: 6, survey: 4, mesh: 1 };
 /** Halving is tried only if zero lies within this share of one end of the bounds. */
 const NEAR_MISS = 0.33;
 
@@ -16,7 +16,7 @@ export function classify(
   field: CompiledField,
   box: Box,
   output?: string,
-  halvings = HALVINGS.quick,
+  halvings = HALVINGS.survey,
 ): Verdict {
   const [low, high] = field.bounds(box, output);
   if (high < 0) return 'solid';

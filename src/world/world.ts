@@ -99,7 +99,7 @@ export class World {
 
   /** `'solid'` and `'air'` are proofs about every point of the box. `'mixed'` only means that neither was proved. */
   classify(box: Box): Verdict {
-    return classify(this.#field, box, 'density', HALVINGS.thorough);
+    return classify(this.#field, box, 'density', HALVINGS.query);
   }
 
   /** The ground's surface in a chunk, or null if it has none. The mesh owns its arrays. */
