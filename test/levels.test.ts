@@ -124,11 +124,18 @@ describe('from afar', () => {
     }
   });
 
+  const crags = heightOps.landform({ base: 13, mountains: 150, wavelength: 400, lowlands: 0 });
+
   test.each([
-    ['islands', 2, 0.85],
-    ['surface', 3, 0.6],
-  ])('most of what hangs in the air in %s still does', async (name, layers, share) => {
-    const world = openWorld(presets[name], { seed: 3 });
+    ['islands', presets.islands, 2, 0.85],
+    [
+      'overhangs',
+      { ops: [ops.terrain({ height: [crags] }), ops.overhangs({ reach: 12, slope: 0.3 })] },
+      3,
+      0.6,
+    ],
+  ])('most of what hangs in the air still does: %s', async (_, recipe, layers, share) => {
+    const world = openWorld(recipe, { seed: 3 });
     const { meshes } = await settled(world, [0, 60, 0], { viewDistance: 500, detail: 2 });
     // A strip from 250 to 450 m away, off the lattice that chunks are sampled on.
     const [origin, [width, height, depth]] = [

@@ -54,7 +54,7 @@ test('a refused request comes back as the same error, and the pool goes on', asy
 });
 
 test('a worker that cannot open the world fails the stream', async () => {
-  const broken = { ...island, recipe: { density: 'granite' } };
+  const broken = { ...island, meshChunk: () => null, recipe: { density: 'granite' } };
   const stream = disposedAfterTest(new ChunkStream(broken as never, { workers: 1, viewDistance: 1 }));
   stream.update(CENTRE);
   await expect(stream.ready()).rejects.toThrow(/worker failed.*density/);
