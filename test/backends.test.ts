@@ -1,23 +1,17 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
-import { build, preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { BACKENDS, lacksChromium, launchBrowser, openPage } from './support/browser.ts';
 import { colorCount, pixelAt, pixelsOf, psnr } from './support/pictures.ts';
 import { plain } from './support/recipes.ts';
+import { servePage } from './support/serve-page.ts';
 
 const range = (from, to) => Array.from({ length: to - from }, (_, i) => from + i);
 
 let url: string;
 
 beforeAll(async () => {
-  const outDir = await mkdtemp(path.join(tmpdir(), 'karst-'));
-  const config = { root: 'test/page', logLevel: 'error', build: { outDir }, worker: { format: 'es' } };
-  await build(config);
-  const server = await preview({ ...config, preview: { host: '127.0.0.1', port: 0 } });
-  [url] = server.resolvedUrls.local;
-  return () => Promise.all([server.close(), rm(outDir, { recursive: true })]);
+  const page = await servePage('test/page');
+  url = page.url;
+  return page.close;
 });
 
 describe.skipIf(lacksChromium).each(BACKENDS)('on %s', (backend) => {

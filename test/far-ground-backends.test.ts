@@ -1,9 +1,5 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
 import fc from 'fast-check';
 import { openWorld, presets } from 'karst';
-import { build, preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { field } from '../src/field/builders.ts';
 import { interpret } from '../src/field/interpret.ts';
@@ -11,6 +7,7 @@ import { BACKENDS, lacksChromium, launchBrowser, openPage } from './support/brow
 import { lakeland } from './support/far-world.ts';
 import { colorCount, psnr } from './support/pictures.ts';
 import { pointsOf, scenes } from './support/random-fields.ts';
+import { servePage } from './support/serve-page.ts';
 
 const ORIGINS = [
   [-37.25, 11],
@@ -67,12 +64,9 @@ let url: string;
 let firstPicture: object | undefined;
 
 beforeAll(async () => {
-  const outDir = await mkdtemp(path.join(tmpdir(), 'karst-'));
-  const config = { root: 'test/far-page', logLevel: 'error', build: { outDir }, worker: { format: 'es' } };
-  await build(config);
-  const server = await preview({ ...config, preview: { host: '127.0.0.1', port: 0 } });
-  [url] = server.resolvedUrls.local;
-  return () => Promise.all([server.close(), rm(outDir, { recursive: true })]);
+  const page = await servePage('test/far-page');
+  url = page.url;
+  return page.close;
 });
 
 describe.skipIf(lacksChromium).each(BACKENDS)('on %s', (backend) => {
