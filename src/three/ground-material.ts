@@ -1,13 +1,23 @@
-import { cameraViewMatrix, diffuseColor, normalView, vec4 } from 'three/tsl';
+import {
+  cameraViewMatrix,
+  diffuseColor,
+  normalView,
+  roughness,
+  specularColor,
+  specularColorBlended,
+  specularF90,
+  vec3,
+  vec4,
+} from 'three/tsl';
 import {
   type AnalyticLightNode,
   DirectionalLight,
   type Light,
   type LightingModelDirectInput,
-  MeshLambertNodeMaterial,
+  MeshStandardNodeMaterial,
   type Node,
   type NodeBuilder,
-  PhongLightingModel,
+  PhysicalLightingModel,
 } from 'three/webgpu';
 import { fillLight, lampOn } from './cave-light.ts';
 import { exactPositionView, seenThroughAir } from './chunk-material.ts';
@@ -15,12 +25,12 @@ import { type GroundInputs, groundSurface } from './ground-surface.ts';
 import type { Murk } from './murk.ts';
 import type { NoiseVolumes } from './noise-volumes.ts';
 
-/** Matte lighting in which the sun stays out of caves, while lamps that the user carries in still shine. */
-class ShelteredLighting extends PhongLightingModel {
+/** Physically based lighting in which the sun stays out of caves, while lamps that the user carries in still shine. */
+class ShelteredLighting extends PhysicalLightingModel {
   readonly #daylight: Node<'float'>;
 
   constructor(daylight: Node<'float'>) {
-    super(false);
+    super();
     this.#daylight = daylight;
   }
 
@@ -36,7 +46,7 @@ class ShelteredLighting extends PhongLightingModel {
 }
 
 /** Lights the ground with the scene's lights, as far as daylight reaches. */
-export class GroundMaterial extends MeshLambertNodeMaterial {
+export class GroundMaterial extends MeshStandardNodeMaterial {
   readonly #daylightNode: Node<'float'>;
   readonly #murk: Murk;
 
@@ -47,6 +57,7 @@ export class GroundMaterial extends MeshLambertNodeMaterial {
     this.name = 'karst ground';
     this.#daylightNode = daylight;
     this.colorNode = albedo;
+    this.roughness = 0.9;
     this.normalNode = cameraViewMatrix.mul(vec4(normalWorld, 0)).xyz;
     this.aoNode = daylight;
     this.emissiveNode = diffuseColor.rgb
@@ -59,7 +70,14 @@ export class GroundMaterial extends MeshLambertNodeMaterial {
     return exactPositionView();
   }
 
-  override setupLightingModel(): PhongLightingModel {
+  /** Rough ground hides most of its own glancing reflections. With all of them, it looks like plastic. */
+  override setupSpecular(): void {
+    specularF90.assign(roughness.oneMinus().mul(2).clamp(0.1, 1));
+    specularColor.assign(vec3(specularF90.mul(0.04)));
+    specularColorBlended.assign(specularColor);
+  }
+
+  override setupLightingModel(): PhysicalLightingModel {
     return new ShelteredLighting(this.#daylightNode);
   }
 
