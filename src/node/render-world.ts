@@ -1,7 +1,7 @@
 import type { Pose, World } from '../index.ts';
 import { checkPoint } from '../math/check.ts';
 import { KarstError } from '../math/error.ts';
-import { checkWorld } from '../stream/options.ts';
+import { checkWorld } from '../math/options.ts';
 import type { ViewSettings } from '../three/index.ts';
 import { createHeadlessRenderer, type Picture } from './headless-renderer.ts';
 
@@ -57,7 +57,13 @@ export async function renderWorld(world: World, options: RenderOptions): Promise
   let view: InstanceType<typeof WorldView> | undefined;
   const reporter = setInterval(() => view && onProgress?.(view.progress), PROGRESS_INTERVAL_MS);
   try {
-    view = new WorldView(world, { ...settings, renderer: headless.renderer, scene: new Scene(), camera });
+    view = new WorldView(world, {
+      time: 0,
+      ...settings,
+      renderer: headless.renderer,
+      scene: new Scene(),
+      camera,
+    });
     await view.ready();
     clearInterval(reporter);
     onProgress?.(1);

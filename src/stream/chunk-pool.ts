@@ -1,5 +1,6 @@
 import * as host from '#worker-host';
 import { KarstError } from '../math/error.ts';
+import { checkRange } from '../math/options.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
 import type { Column, ColumnSurvey } from '../world/columns.ts';
 import type { WaterSheet } from '../world/water-sheet.ts';
@@ -13,7 +14,6 @@ import {
   type WorkerLink,
   type WorldDescription,
 } from './jobs.ts';
-import { checkRange } from './options.ts';
 
 export interface ChunkPoolOptions {
   /** Threads that mesh chunks; 0 meshes on this one. Defaults to one fewer than the cores, from 2 to 8. */

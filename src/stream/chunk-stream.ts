@@ -1,5 +1,6 @@
 import { checkPoint } from '../math/check.ts';
 import { KarstError } from '../math/error.ts';
+import { checkKeys, checkRange, checkSwitch, checkWorld } from '../math/options.ts';
 import type { Vec3 } from '../math/space.ts';
 import { chunkSize } from '../mesh/chunk.ts';
 import type { Column } from '../world/columns.ts';
@@ -15,7 +16,6 @@ import { distanceBetween, Focus, type Scale, scaleOf } from './focus.ts';
 import type { ChunkMesher, WorldDescription } from './jobs.ts';
 import { nextTask } from './next-task.ts';
 import { Octree } from './octree.ts';
-import { checkKeys, checkRange, checkSwitch, checkWorld } from './options.ts';
 import { Residents } from './residents.ts';
 import { Step } from './step.ts';
 

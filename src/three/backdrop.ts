@@ -1,5 +1,6 @@
 import { cameraProjectionMatrixInverse, cameraWorldMatrix, positionGeometry, vec4 } from 'three/tsl';
 import { BufferGeometry, Float32BufferAttribute, Mesh, type Node, NodeMaterial } from 'three/webgpu';
+import { withRole } from './frame/scenery.ts';
 
 /**
  * One triangle that fills the screen before all else is drawn. It stands in for `scene.backgroundNode`, whose
@@ -18,6 +19,7 @@ export class Backdrop extends Mesh<BufferGeometry, NodeMaterial> {
     this.material.colorNode = colorTowards(ray.toVarying().normalize());
     this.material.setValues({ depthTest: false, depthWrite: false, fog: false, allowOverride: false });
     this.name = 'karst sky';
+    withRole('sky', this);
     this.frustumCulled = false;
     this.renderOrder = Number.MIN_SAFE_INTEGER;
   }

@@ -1,31 +1,12 @@
-import { type Camera, Frustum, Matrix4, Vector3 } from 'three/webgpu';
+import { gapTo, type Sight } from '../visibility/sight.ts';
 import type { PooledChunk } from './mesh-pool.ts';
 
-const frustum = new Frustum();
-const viewProjection = new Matrix4();
-const eye = new Vector3();
-
-export function frustumOf(camera: Camera, into: Frustum): Frustum {
-  viewProjection.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
-  return into.setFromProjectionMatrix(viewProjection, camera.coordinateSystem, camera.reversedDepth);
-}
-
-/**
- * Lists the chunks that the camera can see within `reach` metres, nearest first, so that hidden ground fails the
- * depth test unshaded.
- */
-export function collectVisible(
-  chunks: Iterable<PooledChunk>,
-  camera: Camera,
-  reach = Infinity,
-): PooledChunk[] {
-  frustumOf(camera, frustum);
-  eye.setFromMatrixPosition(camera.matrixWorld);
-
+/** Lists the chunks in sight within `reach` metres, nearest first, so that hidden ground fails the depth test unshaded. */
+export function collectVisible(chunks: Iterable<PooledChunk>, sight: Sight, reach = Infinity): PooledChunk[] {
   const visible: { chunk: PooledChunk; distance: number }[] = [];
   for (const chunk of chunks) {
-    const distance = chunk.bounds.distanceToPoint(eye);
-    if (distance <= reach && frustum.intersectsBox(chunk.bounds)) visible.push({ chunk, distance });
+    const distance = gapTo(chunk.box, sight.eye);
+    if (distance <= reach && sight.mayShow(chunk.box)) visible.push({ chunk, distance });
   }
   // Ties are broken by place, so that the picture does not depend on which worker finished first.
   visible.sort((a, b) => a.distance - b.distance || comparePlaces(a.chunk, b.chunk));

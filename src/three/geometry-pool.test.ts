@@ -1,5 +1,6 @@
 import { PerspectiveCamera } from 'three/webgpu';
 import { expect, test } from 'vitest';
+import { sightOf } from '../../test/support/sight.ts';
 import { tile } from '../../test/support/tiles.ts';
 import { collectVisible } from './collect.ts';
 import { GeometryPool } from './geometry-pool.ts';
@@ -32,6 +33,6 @@ test('visible chunks are listed nearest first, whatever order they arrived in', 
   ];
   const chunks = [far, behind, right, aside, left, near];
   for (const order of [chunks, chunks.toReversed()]) {
-    expect(collectVisible(order, new PerspectiveCamera())).toEqual([near, left, right, far]);
+    expect(collectVisible(order, sightOf(new PerspectiveCamera()))).toEqual([near, left, right, far]);
   }
 });

@@ -1,5 +1,5 @@
 import type { ChunkMesh } from '../index.ts';
-import { checkRange } from '../stream/options.ts';
+import { checkRange } from '../math/options.ts';
 import { type Layout, MeshPool } from './mesh-pool.ts';
 
 const GROUND: Layout<ChunkMesh, 'normal' | 'daylight' | 'cover' | 'stone'> = {

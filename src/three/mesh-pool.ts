@@ -1,6 +1,6 @@
 import { Box3, BufferAttribute, BufferGeometry, Vector3 } from 'three/webgpu';
 import { KarstError, show } from '../math/error.ts';
-import type { Vec3 } from '../math/space.ts';
+import type { Box, Vec3 } from '../math/space.ts';
 import { type Range, RangeAllocator } from './range-allocator.ts';
 
 /** Where a chunk lives in a pool. */
@@ -9,6 +9,8 @@ export interface PooledChunk {
   readonly origin: Vec3;
   /** Tight bounds, in world metres. */
   readonly bounds: Box3;
+  /** The same, as plain numbers. */
+  readonly box: Box;
   readonly vertices: Readonly<Range>;
   readonly indices: Readonly<Range>;
 }
@@ -75,9 +77,11 @@ export class MeshPool<Mesh extends PoolableMesh> {
   add(mesh: Mesh): PooledChunk {
     if (!mesh?.positions)
       throw new KarstError(`mesh is ${show(mesh)}; a chunk with no surface cannot be added`);
+    const bounds = new Box3().setFromArray(mesh.positions).translate(new Vector3(...mesh.origin));
     const chunk: PooledChunk = {
       origin: mesh.origin,
-      bounds: new Box3().setFromArray(mesh.positions).translate(new Vector3(...mesh.origin)),
+      bounds,
+      box: { min: bounds.min.toArray(), max: bounds.max.toArray() },
       vertices: this.#vertexRanges.allocate(mesh.positions.length / 3),
       indices: this.#indexRanges.allocate(mesh.indices.length),
     };

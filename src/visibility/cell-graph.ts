@@ -15,6 +15,8 @@ export interface Portal {
   readonly polygon: readonly Vec3[];
   /** Names it for `setOpen`. Portals with one name open and close together. */
   readonly door?: string;
+  /** Marks an exit as a mere join, which is seen through and never punched or sealed. */
+  readonly seam?: boolean;
 }
 
 export interface Cell {
@@ -40,6 +42,7 @@ export interface Opening {
   readonly plane: Plane;
   readonly rims: readonly Plane[];
   readonly door: { isOpen: boolean };
+  readonly isSeam: boolean;
 }
 
 /** The index of the outdoors among a graph's cells. */
@@ -59,6 +62,7 @@ const levelSchema = object({
       cells: z.tuple([side, side], { error: 'it must be the ids of two cells' }),
       polygon: list(vec3(), 3, MAX_PORTAL_VERTICES),
       door: z.optional(z.string({ error: 'it must be a name' })),
+      seam: z.optional(z.boolean({ error: 'it must be true or false' })),
     }),
     0,
     MAX_PORTALS,
@@ -81,13 +85,16 @@ export class CellGraph {
   /** Each cell's openings, by its index. */
   readonly openings: Opening[][] = [[]];
   readonly openingCount: number;
+  /** What it was made from. */
+  readonly portals: readonly Portal[];
+  readonly cells: readonly Cell[];
 
   readonly #indices = new Map<CellId | null, number>([[null, OUTDOORS]]);
   readonly #doors = new Map<string, Opening['door']>();
-  readonly #cells: readonly Cell[];
 
   constructor(portals: readonly Portal[], cells: readonly Cell[]) {
-    this.#cells = cells;
+    this.portals = portals;
+    this.cells = cells;
     this.openingCount = 2 * portals.length;
     for (const { id } of cells) this.#add(id);
     portals.forEach((portal, index) => {
@@ -102,9 +109,15 @@ export class CellGraph {
           polygon,
           ...shape,
           door,
+          isSeam: portal.seam ?? false,
         });
       });
     });
+  }
+
+  /** The same level with doors of its own, all open. */
+  clone(): CellGraph {
+    return new CellGraph(this.portals, this.cells);
   }
 
   indexOf(id: CellId | null): number | undefined {
@@ -122,7 +135,7 @@ export class CellGraph {
   cellAt(point: Vec3): CellId | null {
     checkPoint(point, 'the point');
     const holds = (part: readonly Plane[]): boolean => part.every((plane) => heightOver(plane, point) <= 0);
-    return this.#cells.find(({ parts }) => parts.some(holds))?.id ?? null;
+    return this.cells.find(({ parts }) => parts.some(holds))?.id ?? null;
   }
 
   #add(id: CellId | null): number {

@@ -26,6 +26,11 @@ export class Views {
   #spare = new Float64Array(SCRATCH_LENGTH);
   #count = 0;
 
+  /** Whether an edge is long enough to have a direction. */
+  static isEdge(dx: number, dy: number): boolean {
+    return Math.abs(dx) + Math.abs(dy) >= SLIVER;
+  }
+
   clear(): void {
     this.#end = 0;
   }
@@ -67,24 +72,23 @@ export class Views {
     return this.#keep();
   }
 
+  copy(from: Views, view: View): View {
+    this.#load(from, view);
+    return this.#keep();
+  }
+
   /** What two views share. */
   intersect(a: View, b: View): View {
     const data = this.#data;
     if (data[a + LEFT] >= data[b + RIGHT] || data[a + RIGHT] <= data[b + LEFT]) return NO_VIEW;
     if (data[a + BOTTOM] >= data[b + TOP] || data[a + TOP] <= data[b + BOTTOM]) return NO_VIEW;
 
-    this.#count = data[a + COUNT];
-    const before = this.#points;
-    for (let i = 0; i < this.#count; i++) {
-      before[3 * i] = data[a + CORNERS + 2 * i];
-      before[3 * i + 1] = data[a + CORNERS + 2 * i + 1];
-      before[3 * i + 2] = 1;
-    }
+    this.#load(this, a);
     const end = b + CORNERS + 2 * data[b + COUNT];
     for (let to = b + CORNERS, from = end - 2; to < end; from = to, to += 2) {
       const dx = data[to] - data[from];
       const dy = data[to + 1] - data[from + 1];
-      if (Math.abs(dx) + Math.abs(dy) < SLIVER) continue;
+      if (!Views.isEdge(dx, dy)) continue;
       if (!this.#clip(-dy, dx, dy * data[from] - dx * data[from + 1])) return NO_VIEW;
     }
     return this.#keep();
@@ -141,7 +145,7 @@ export class Views {
       const dx = data[to] - data[from];
       const dy = data[to + 1] - data[from + 1];
       const w = dy * data[from] - dx * data[from + 1];
-      let isBeyond = Math.abs(dx) + Math.abs(dy) >= SLIVER;
+      let isBeyond = Views.isEdge(dx, dy);
       for (let at = 0; isBeyond && at < points.length; at += 3) {
         isBeyond = dx * points[at + 1] - dy * points[at] + w * points[at + 2] < 0;
       }
@@ -150,12 +154,30 @@ export class Views {
     return true;
   }
 
+  cornerCount(view: View): number {
+    return this.#data[view + COUNT];
+  }
+
+  xOf(view: View, corner: number): number {
+    return this.#data[view + CORNERS + 2 * corner];
+  }
+
+  yOf(view: View, corner: number): number {
+    return this.#data[view + CORNERS + 2 * corner + 1];
+  }
+
   cornersOf(view: View): ScreenPolygon {
-    const data = this.#data;
-    return Array.from({ length: data[view + COUNT] }, (_, i) => [
-      data[view + CORNERS + 2 * i],
-      data[view + CORNERS + 2 * i + 1],
-    ]);
+    return Array.from({ length: this.cornerCount(view) }, (_, i) => [this.xOf(view, i), this.yOf(view, i)]);
+  }
+
+  /** Makes a view the working polygon. */
+  #load(from: Views, view: View): void {
+    this.#count = from.cornerCount(view);
+    for (let i = 0; i < this.#count; i++) {
+      this.#points[3 * i] = from.xOf(view, i);
+      this.#points[3 * i + 1] = from.yOf(view, i);
+      this.#points[3 * i + 2] = 1;
+    }
   }
 
   /** Keeps the part of the working polygon where `x·byX + y·byY + w·byW ≥ 0`, and says whether any is left. */

@@ -7,7 +7,14 @@ import { onTestFinished } from 'vitest';
 export function openView(headless, recipe, { scene = new Scene(), ...settings } = {}) {
   const camera = new PerspectiveCamera(60, 1.5, 0.1, 2000);
   const { renderer } = headless;
-  const view = new WorldView(openWorld(recipe), { renderer, scene, camera, viewDistance: 150, ...settings });
+  const view = new WorldView(openWorld(recipe), {
+    renderer,
+    scene,
+    camera,
+    viewDistance: 150,
+    time: 0,
+    ...settings,
+  });
   onTestFinished(() => view.dispose());
 
   function aim(from, [dx, dy, dz]) {

@@ -1,20 +1,13 @@
 import { uniform } from 'three/tsl';
-import {
-  Box3,
-  type Camera,
-  Frustum,
-  type NodeMaterial,
-  Vector2,
-  Vector3,
-  type WebGPURenderer,
-} from 'three/webgpu';
+import { type NodeMaterial, Vector2, Vector3, type WebGPURenderer } from 'three/webgpu';
 import type { Box } from '../../math/space.ts';
 import type { ChunkStream } from '../../stream/chunk-stream.ts';
 import { type Patch, type PatchNode, type PatchReach, PatchTree } from '../../stream/patch-tree.ts';
+import { gapTo, type Sight } from '../../visibility/sight.ts';
 import type { Ground } from '../../world/ground.ts';
 import type { ChunkMesh, World } from '../../world/world.ts';
 import { originNear } from '../chunk-layer.ts';
-import { collectVisible, frustumOf } from '../collect.ts';
+import { collectVisible } from '../collect.ts';
 import type { GroundInputs } from '../ground-surface.ts';
 import type { MeshPool, PooledChunk } from '../mesh-pool.ts';
 import { Hems } from './hems.ts';
@@ -105,9 +98,10 @@ export class FarGround {
   }
 
   /** Call before each frame. It makes some of the missing tiles, and sets the mesh to draw out to `reach` metres. */
-  update(camera: Camera, reach: number, { drawn, voxelColumns }: Voxels): FarFrame {
-    const eye = new Vector3().setFromMatrixPosition(camera.matrixWorld);
-    const view = { eye: eye.toArray(), voxelColumns, isInView: sightOf(camera, eye, reach) };
+  update(sight: Sight, reach: number, { drawn, voxelColumns }: Voxels): FarFrame {
+    const eye = new Vector3().fromArray(sight.eye);
+    const isInView = (box: Box): boolean => gapTo(box, sight.eye) <= reach && sight.mayShow(box);
+    const view = { eye: sight.eye, voxelColumns, isInView };
     this.#fitToPicture();
     this.#slots.beginRound();
 
@@ -126,12 +120,12 @@ export class FarGround {
     }
 
     const { position } = this.mesh;
-    originNear(eye, position);
+    originNear(sight.eye, position);
     this.mesh.setPatches(patches, (node) => this.#atlas.placeOf(this.#slots.slotOf(node.name) as number));
     this.#eye.value.subVectors(eye, position).setY(this.#tree.clearanceOf(view.eye));
     this.#datum.value = position.y;
 
-    const hems = collectVisible(this.#hems.around(drawn, voxelColumns), camera, reach);
+    const hems = collectVisible(this.#hems.around(drawn, voxelColumns), sight, reach);
     const triangles = hems.reduce(
       (sum, { indices }) => sum + indices.count / 3,
       patches.length * TRIANGLES_PER_PATCH,
@@ -190,14 +184,4 @@ export class FarGround {
       return slot === undefined ? [] : { slot, box };
     });
   }
-}
-
-function sightOf(camera: Camera, eye: Vector3, reach: number): (box: Box) => boolean {
-  const frustum = frustumOf(camera, new Frustum());
-  const bounds = new Box3();
-  return ({ min, max }) => {
-    bounds.min.fromArray(min);
-    bounds.max.fromArray(max);
-    return bounds.distanceToPoint(eye) <= reach && frustum.intersectsBox(bounds);
-  };
 }

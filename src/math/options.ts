@@ -1,5 +1,5 @@
-import { KarstError, show } from '../math/error.ts';
-import { suggest } from '../math/suggest.ts';
+import { KarstError, show } from './error.ts';
+import { suggest } from './suggest.ts';
 
 /** Returns `value` if it is a number from `min` to `max`, and throws otherwise. */
 export function checkRange(name: string, value: number, min: number, max: number, whole = false): number {

@@ -1,0 +1,206 @@
+import { type Material, type NodeMaterial, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
+import {
+  CHUNK_CELLS,
+  CHUNK_STREAM_DEFAULTS,
+  type ChunkStream,
+  type ChunkStreamOptions,
+  type Vec3,
+  type World,
+} from '../index.ts';
+import type { Patch } from '../stream/patch-tree.ts';
+import { type Tier, tierOf } from '../stream/tiers.ts';
+import type { Sight } from '../visibility/sight.ts';
+import { ChunkLayer } from './chunk-layer.ts';
+import { FarGround, NO_FAR_GROUND } from './far-ground/far-ground.ts';
+import { type Scenery, withRole } from './frame/scenery.ts';
+import type { GroundInputs } from './ground-surface.ts';
+import type { PooledChunk } from './mesh-pool.ts';
+import { Uploader } from './uploader.ts';
+
+export interface TerrainOptions {
+  readonly renderer: WebGPURenderer;
+  readonly scene: Scene;
+  /** The stream, which the terrain disposes, and the options that it was made with. */
+  readonly stream: ChunkStream;
+  readonly streaming: ChunkStreamOptions;
+  readonly uploadBytes: number;
+  readonly shows: { readonly ground: boolean; readonly water: boolean };
+  readonly waterMaterial: Material;
+  createGroundMaterial(inputs?: GroundInputs): NodeMaterial;
+}
+
+/** What the last frame drew of the ground and the water. */
+export interface TerrainStats {
+  /** Chunks in view. */
+  readonly chunks: number;
+  /** Patches of far ground in view. */
+  readonly patches: number;
+  /** How many of those chunks and patches need each tier of shading. */
+  readonly tiers: Readonly<Record<Tier, number>>;
+  /** The size of the GPU buffers and tiles for ground and water. */
+  readonly bytes: number;
+  /** The size of the meshes in main memory, drawn or kept. */
+  readonly meshBytes: number;
+  /** The mesh data that it sent to the GPU. */
+  readonly uploadedBytes: number;
+  /** The tiles of far ground that it made. */
+  readonly tilesMade: number;
+}
+
+/** A camera that moves this many metres in a frame has cut to another place, and a pause there goes unseen. */
+const CUT_DISTANCE = 100;
+
+/** The ground and the water of a view: it streams them in, and chooses what a frame draws of them. */
+export class Terrain implements Scenery {
+  /** Whether the ground around the eye is missing or coarse. */
+  isGroundMissing = true;
+
+  readonly #stream: ChunkStream;
+  readonly #uploader: Uploader;
+  readonly #uploadBytes: number;
+  readonly #shows: TerrainOptions['shows'];
+  readonly #ground: ChunkLayer;
+  readonly #water: ChunkLayer;
+  readonly #far: FarGround | undefined;
+  readonly #eye = new Vector3();
+
+  /** Whether the next frame shows all that the stream has, whatever the upload budget. */
+  #mustCatchUp = true;
+  #lacksTiles = false;
+  #uploadedBytes = 0;
+  #chunks: readonly PooledChunk[] = [];
+  #farFrame = NO_FAR_GROUND;
+
+  constructor(world: World, options: TerrainOptions) {
+    const { renderer, scene, stream, streaming, createGroundMaterial } = options;
+    this.#stream = stream;
+    this.#uploadBytes = options.uploadBytes;
+    this.#shows = options.shows;
+
+    const chunks = expectedChunks(world, streaming, stream.hasFarGround);
+    this.#uploader = new Uploader(chunks * VERTICES_PER_CHUNK.ground, chunks * VERTICES_PER_CHUNK.water);
+    const { ground, water } = this.#uploader;
+    this.#ground = withRole('land', new ChunkLayer(ground, createGroundMaterial(), chunks));
+    this.#water = withRole('land', new ChunkLayer(water, options.waterMaterial, chunks >> 1));
+    // First among translucent things, most of which are above it.
+    this.#water.renderOrder = -1;
+    scene.add(this.#ground, this.#water);
+
+    if (!stream.hasFarGround) return;
+    this.#far = new FarGround(world, {
+      viewDistance: stream.viewDistance,
+      detail: streaming.detail ?? CHUNK_STREAM_DEFAULTS.detail,
+      renderer,
+      pool: ground.pool,
+      createMaterial: createGroundMaterial,
+    });
+    scene.add(withRole('land', this.#far.mesh));
+  }
+
+  /** How much of the eye's surroundings is at full detail, 0 to 1. */
+  get progress(): number {
+    const isUploaded = this.#mustCatchUp || this.#uploader.shows(this.#stream);
+    return Math.min(this.#stream.progress, isUploaded && !this.#lacksTiles ? 1 : 0.99);
+  }
+
+  get stats(): TerrainStats {
+    const { patches, uploadedBytes, tilesMade } = this.#farFrame;
+    return {
+      chunks: this.#chunks.length,
+      patches: patches.length,
+      tiers: countTiers(this.#chunks, patches, this.#eye.toArray()),
+      bytes: this.#uploader.bytes + (this.#far?.bytes ?? 0),
+      meshBytes: this.#stream.stats.residentBytes,
+      uploadedBytes: this.#uploadedBytes + uploadedBytes,
+      tilesMade,
+    };
+  }
+
+  /** Says where the eye is. It throws if a worker has failed. */
+  follow(eye: Vector3): void {
+    this.#stream.update(eye.toArray());
+    this.#mustCatchUp ||= this.#eye.distanceTo(eye) > CUT_DISTANCE;
+    this.#eye.copy(eye);
+  }
+
+  /** Resolves when the next frame would have the eye's surroundings at full detail. */
+  async ready(): Promise<void> {
+    await this.#stream.ready();
+    this.#mustCatchUp = true;
+    this.#lacksTiles = false;
+    this.#far?.suspendBudgetAt(this.#eye);
+  }
+
+  /** Sends a frame's share of new meshes to the GPU. Call it before `narrow` and `show`. */
+  upload(): void {
+    const [stream, uploader] = [this.#stream, this.#uploader];
+    this.#uploadedBytes = this.#mustCatchUp
+      ? uploader.catchUp(stream)
+      : uploader.advance(stream, this.#uploadBytes);
+    this.#mustCatchUp = uploader.ground.shown.length === 0;
+    const isBehind = this.isGroundMissing && !uploader.shows(stream);
+    this.isGroundMissing = isBehind || !stream.isDetailedAt(this.#eye.toArray());
+  }
+
+  /** What is left of a sight once rock has hidden what it does. */
+  narrow(sight: Sight): Sight {
+    return sight;
+  }
+
+  show(sight: Sight): number {
+    const { caves, viewDistance } = this.#stream;
+    // Deep in the caves, all that lies beyond their distance is dark.
+    const reach = caves.sightFrom(sight.eye[1]).top < caves.ceiling ? caves.distance : viewDistance;
+    const groundReach = this.#shows.ground ? reach : -1;
+    const far = this.#far?.update(sight, groundReach, this.#uploader.shown) ?? NO_FAR_GROUND;
+    this.#farFrame = far;
+    this.#lacksTiles = far.hasStandIns;
+    this.#chunks = this.#ground.show(sight, groundReach, far.hems);
+    const water = this.#water.show(sight, this.#shows.water ? reach : -1);
+    return countTriangles(this.#chunks) + countTriangles(water) + far.triangles;
+  }
+
+  dispose(): void {
+    this.#far?.dispose();
+    const batches = [this.#ground, this.#water];
+    for (const batch of batches) batch.removeFromParent();
+    const materials = batches.flatMap(({ material }) => material);
+    for (const resource of [this.#stream, ...batches, ...materials, this.#uploader]) resource.dispose();
+  }
+}
+
+function countTriangles(chunks: readonly PooledChunk[]): number {
+  return chunks.reduce((sum, { indices }) => sum + indices.count / 3, 0);
+}
+
+function countTiers(
+  chunks: readonly PooledChunk[],
+  patches: readonly Patch[],
+  eye: Vec3,
+): TerrainStats['tiers'] {
+  const counts = { near: 0, far: 0, both: 0 };
+  for (const { box } of chunks) counts[tierOf(box, eye)]++;
+  for (const { tier } of patches) counts[tier]++;
+  return counts;
+}
+
+/** A generous mean over the chunks of a view, many of which have little or no surface. */
+const VERTICES_PER_CHUNK = { ground: 1300, water: 100 };
+/** Beyond this many levels, far ground draws all but the largest overhangs. */
+const VOXEL_LEVELS = 6;
+
+/** Buffers start with room for this many chunks, because growing them in play is a hitch. */
+function expectedChunks(
+  { voxelSize, strata }: World,
+  options: ChunkStreamOptions,
+  hasFarGround: boolean,
+): number {
+  const { viewDistance = CHUNK_STREAM_DEFAULTS.viewDistance, detail = CHUNK_STREAM_DEFAULTS.detail } =
+    options;
+  const allLevels = 1 + Math.max(0, Math.log2(viewDistance / (detail * 2 * CHUNK_CELLS * voxelSize)));
+  const levels = hasFarGround ? Math.min(allLevels, VOXEL_LEVELS) : allLevels;
+  // The chunks of a level that split lie within `detail` widths of the eye. Slopes stack some of their children.
+  const chunksALevel = 5 * (1 + 4 * detail + Math.PI * detail ** 2);
+  // A storey of caves has about as much surface as four levels of landscape.
+  return Math.min(Math.ceil(chunksALevel * (levels + (strata.length > 0 ? 4 : 0))), 2048);
+}
