@@ -29,6 +29,12 @@ describe.skipIf(lacksChromium)('far ground', () => {
   });
   afterAll(() => headless.dispose());
 
+  /** For tests that count, and do not look. */
+  function shrink() {
+    headless.resize(6, 4);
+    onTestFinished(() => headless.resize(WIDTH, HEIGHT));
+  }
+
   function viewOf(recipe, { fov = 60, ...settings } = {}) {
     const world = openWorld(recipe, { seed: 2 });
     const scene = Object.assign(new Scene(), { background: new Color('magenta') });
@@ -210,6 +216,7 @@ describe.skipIf(lacksChromium)('far ground', () => {
     const budgetBytes = 12e6;
     const { view, stand, draw, shoot } = viewOf(lakeland, { viewDistance: 600, detail: 1, budgetBytes });
     onTestFinished(() => view.dispose());
+    shrink();
     await shoot(0, 0, 150, -1.57, -0.6);
     const frames = [];
     // Strides are short enough not to count as cuts, so no budget is waived.

@@ -53,6 +53,12 @@ describe.skipIf(lacksChromium)('a view', () => {
   });
   afterAll(() => headless.dispose());
 
+  /** For tests that count, and do not look. */
+  function shrink() {
+    headless.resize(6, 4);
+    onTestFinished(() => headless.resize(SIZE.width, SIZE.height));
+  }
+
   test('shows no background through the ground in flight, with uploads spread over frames', async () => {
     const uploadBytes = 200_000;
     const settings = { scene: magentaScene(), uploadBytes, viewDistance: 400, detail: 1 };
@@ -100,6 +106,7 @@ describe.skipIf(lacksChromium)('a view', () => {
       viewDistance: 200,
       detail: 1,
     });
+    shrink();
     const legs = [];
     for (let x = 0; x <= 7000; x += 87.5) {
       await shoot([x, 40, 0], DOWN);

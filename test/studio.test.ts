@@ -7,7 +7,7 @@ import { folderWith, startStudio } from './support/command.ts';
 import { colorCount, psnr } from './support/pictures.ts';
 import { hills } from './support/recipes.ts';
 
-const SIZE = { width: 320, height: 180 };
+const SIZE = { width: 240, height: 160 };
 const VIEW_DISTANCE = 200;
 const POSE = { from: [0, 40, 0], to: [0, 12, -96] };
 
@@ -52,9 +52,9 @@ describe.skipIf(lacksChromium).each(BACKENDS)('the studio on %s', { timeout: 180
     // On a machine with a GPU, Node draws on that, and drivers round differently.
     expect(agreement).toBeGreaterThanOrEqual(/SwiftShader/.test(adapter) ? 45 : 35);
 
-    await page.mouse.move(140, 160);
+    await page.mouse.move(60, 155);
     await page.mouse.down();
-    await page.mouse.move(300, 140, { steps: 2 });
+    await page.mouse.move(220, 135, { steps: 2 });
     await page.mouse.up();
     await page.keyboard.down('w');
     await page.waitForURL(() => pointOf(page, 'from')[0] > 10);
@@ -75,7 +75,11 @@ describe.skipIf(lacksChromium).each(BACKENDS)('the studio on %s', { timeout: 180
     test('comes back to the same view after its device is lost', async () => {
       const { page } = await openStudio(`from=${POSE.from}&to=${POSE.to}`);
       const before = await settledPicture(page);
-      await page.waitForFunction(() => performance.now() > 10_000);
+      // The studio does not reload a page that has only just started.
+      await page.evaluate(() => {
+        const now = performance.now.bind(performance);
+        performance.now = () => now() + 10_000;
+      });
       const reloaded = page.waitForEvent('load');
       await page.evaluate(() =>
         document

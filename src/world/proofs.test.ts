@@ -1,6 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { turnedUp } from '../../test/support/turned-up.ts';
-import { chunkBox, defineWorld, openWorld, presets } from '../index.ts';
+import { chunkBox, defineWorld, openWorld, presets, type Vec3, type World } from '../index.ts';
 import { assemble } from './assemble.ts';
 import { Dice } from './planners/dice.ts';
 
@@ -44,11 +44,15 @@ describe.each([
   ['every option turned up', turnedUp],
 ])('with %s', (_, recipeOf) => {
   describe.each(NAMES)('%s', (name) => {
-    const open = () => [true, false].map((prune) => openWorld(recipeOf(name), { seed: name, prune }));
+    let world: World;
+    let unpruned: World;
+    let places: Vec3[];
+    beforeAll(() => {
+      [world, unpruned] = [true, false].map((prune) => openWorld(recipeOf(name), { seed: name, prune }));
+      places = placesIn(world);
+    });
 
     test('has no wrong verdict, on boxes of any size', () => {
-      const [world, unpruned] = open();
-      const places = placesIn(world);
       let proved = 0;
       for (let index = 0; index < 5000 && proved < 60; index++) {
         const dice = new Dice(2).at(index);
@@ -94,11 +98,9 @@ describe.each([
     });
 
     test('meshes the same, pruned or not', () => {
-      const [world, unpruned] = open();
-      const places = placesIn(world).slice(0, 3);
-      const keys = places.flatMap((place) => {
-        const found = chunksAround(place, 60, 150).filter((key) => world.meshChunk(key));
-        return found.slice(0, Math.ceil(5 / places.length));
+      const keys = places.slice(0, 3).flatMap((place, _, some) => {
+        let missing = Math.ceil(5 / some.length);
+        return chunksAround(place, 60, 150).filter((key) => missing > 0 && world.meshChunk(key) && missing--);
       });
       expect(keys.length).toBeGreaterThanOrEqual(5);
       const coarse = { x: keys[0].x >> 2, y: keys[0].y >> 2, z: keys[0].z >> 2, level: 2, finer: 1 << 2 };
