@@ -19,7 +19,7 @@ interface RenderFlags extends WorldFlags {
 }
 
 /** Each is a setting of the view that is true unless it is switched off. */
-const SWITCHES = ['portals', 'ground', 'water', 'farGround'] as const;
+const SWITCHES = ['portals', 'ground', 'water', 'shadows', 'farGround'] as const;
 type Switch = (typeof SWITCHES)[number];
 
 const DEFAULT_SIZE = '960x540';

@@ -3,6 +3,7 @@ import {
   color,
   Discard,
   Fn,
+  float,
   If,
   mix,
   output,
@@ -16,16 +17,22 @@ import {
   vec4,
 } from 'three/tsl';
 import {
+  type Camera,
   Color,
-  DirectionalLight,
   HemisphereLight,
   MathUtils,
   type Node,
   type Scene,
   type UniformNode,
   Vector3,
+  type WebGPURenderer,
 } from 'three/webgpu';
+import type { Caves, World } from '../index.ts';
 import { Backdrop } from './backdrop.ts';
+import type { Caster } from './light/caster.ts';
+import { Shadows } from './light/shadows.ts';
+import { Sun } from './light/sun.ts';
+import { Viewpoint } from './light/viewpoint.ts';
 import type { Murk } from './murk.ts';
 import type { NoiseVolumes } from './noise-volumes.ts';
 
@@ -53,11 +60,28 @@ function sunDirectionAt(hour: number): Vector3 {
 
 const sharedColor = (): UniformNode<'color', Color> => uniform(new Color()).setGroup(renderGroup);
 
+export interface SkyOptions {
+  readonly renderer: WebGPURenderer;
+  readonly scene: Scene;
+  readonly camera: Camera;
+  readonly volumes: NoiseVolumes;
+  readonly murk: Murk;
+  readonly caves: Caves;
+  readonly viewDistance: number;
+  readonly shadows: boolean;
+}
+
 /** The sun, the sky and the haze of one scene. A background or fog that the scene already has is kept. */
 export class Sky {
   readonly backdrop: Backdrop;
 
-  readonly #sun = new DirectionalLight(0xffffff, 2.7);
+  /** What casts shadows, beside the meshes in the scene. */
+  readonly casters: Caster[] = [];
+
+  readonly #options: SkyOptions;
+  readonly #viewpoint = new Viewpoint();
+  readonly #shadows: Shadows | undefined;
+  readonly #sun = new Sun((normal) => this.#shadows?.onFragment(normal) ?? float(1));
   readonly #ambient = new HemisphereLight(0xffffff, 0xffffff, 1.9);
   readonly #reach = uniform(1).setGroup(renderGroup);
   readonly #toSun = uniform(new Vector3()).setGroup(renderGroup);
@@ -78,7 +102,14 @@ export class Sky {
   readonly #scene: Scene;
   readonly #haze: Node;
 
-  constructor(scene: Scene, volumes: NoiseVolumes, murk: Murk) {
+  constructor({ ground }: World, options: SkyOptions) {
+    const { renderer, scene, volumes, murk, viewDistance } = options;
+    const budget = { reaches: [14, 60, 280], mapTexels: 2048, mountainTexels: 512 };
+    const viewpoint = this.#viewpoint;
+    this.#options = options;
+    if (options.shadows)
+      this.#shadows = new Shadows({ renderer, scene, viewpoint, ground, viewDistance, budget });
+    this.#sun.intensity = 2.7;
     this.#scene = scene;
     this.#volumes = volumes;
     this.#murk = murk;
@@ -112,6 +143,11 @@ export class Sky {
     this.#standInOnly.value = Number(!isWhole);
     this.#endsInCaves.value = Number(this.#murk.isEnclosed || !isGroundMissing);
     this.backdrop.visible = isWhole || isGroundMissing;
+
+    const { camera, caves } = this.#options;
+    const eye = camera.getWorldPosition(this.#viewpoint.eye);
+    const isSunOut = this.#toSun.value.y > 0 && caves.sightFrom(eye.y).top >= caves.ceiling;
+    this.#shadows?.update(isSunOut ? this.#toSun.value : undefined, this.casters, camera.layers.mask);
   }
 
   /** What level water mirrors in a direction. Low down that is most likely land, so it is darker than the sky. */
@@ -140,6 +176,7 @@ export class Sky {
 
   dispose(): void {
     const { backdrop } = this;
+    this.#shadows?.dispose();
     this.#scene.remove(this.#sun, this.#ambient, backdrop);
     if (this.#scene.fogNode === this.#haze) this.#scene.fogNode = null;
     for (const resource of [this.#sun, this.#ambient, backdrop.geometry, backdrop.material])

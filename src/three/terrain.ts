@@ -14,6 +14,7 @@ import { ChunkLayer } from './chunk-layer.ts';
 import { FarGround, NO_FAR_GROUND } from './far-ground/far-ground.ts';
 import { type Scenery, withRole } from './frame/scenery.ts';
 import type { GroundInputs } from './ground-surface.ts';
+import { GroundCaster } from './light/ground-caster.ts';
 import type { PooledChunk } from './mesh-pool.ts';
 import { Uploader } from './uploader.ts';
 
@@ -54,6 +55,7 @@ const CUT_DISTANCE = 100;
 export class Terrain implements Scenery {
   /** Whether the ground around the eye is missing or coarse. */
   isGroundMissing = true;
+  readonly caster: GroundCaster;
 
   readonly #stream: ChunkStream;
   readonly #uploader: Uploader;
@@ -82,6 +84,7 @@ export class Terrain implements Scenery {
     const { ground, water } = this.#uploader;
     this.#ground = withRole('land', new ChunkLayer(ground, createGroundMaterial(), chunks));
     this.#water = withRole('land', new ChunkLayer(water, options.waterMaterial, chunks >> 1));
+    this.caster = new GroundCaster(ground);
     // First among translucent things, most of which are above it.
     this.#water.renderOrder = -1;
     scene.add(this.#ground, this.#water);
@@ -165,7 +168,8 @@ export class Terrain implements Scenery {
     const batches = [this.#ground, this.#water];
     for (const batch of batches) batch.removeFromParent();
     const materials = batches.flatMap(({ material }) => material);
-    for (const resource of [this.#stream, ...batches, ...materials, this.#uploader]) resource.dispose();
+    for (const resource of [this.#stream, this.caster, ...batches, ...materials, this.#uploader])
+      resource.dispose();
   }
 }
 

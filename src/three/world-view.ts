@@ -36,6 +36,8 @@ export interface ViewSettings extends ChunkStreamOptions {
   /** Whether the ground is drawn, and the water. Both are by default; switch one off to measure its cost. */
   readonly ground?: boolean;
   readonly water?: boolean;
+  /** Whether anything keeps the sun off anything else. The default is true. */
+  readonly shadows?: boolean;
 }
 
 /** The caller's own three.js objects, which the view never disposes, and its settings. */
@@ -65,6 +67,7 @@ const VIEW_OPTIONS = [
   'uploadBytes',
   'ground',
   'water',
+  'shadows',
   ...STREAM_OPTIONS,
 ];
 const DEFAULT_HOUR = 15.5;
@@ -112,6 +115,7 @@ export class WorldView {
       farGround = true,
       ground = true,
       water = true,
+      shadows = true,
       ...streaming
     } = options;
     this.world = world;
@@ -120,13 +124,24 @@ export class WorldView {
     this.#hour = checkHour(hour);
     this.holdTime(time);
     checkSwitch('portals', portals);
+    checkSwitch('shadows', shadows);
     checkRange('uploadBytes', uploadBytes, 1, Infinity);
     const shows = { ground: checkSwitch('ground', ground), water: checkSwitch('water', water) };
     this.#stream = new ChunkStream(world, { ...streaming, farGround });
 
+    const { caves, viewDistance } = this.#stream;
     const volumes = createNoiseVolumes();
     this.#murk = new Murk(world, this.#stream.caves);
-    this.#sky = new Sky(scene, volumes, this.#murk);
+    this.#sky = new Sky(world, {
+      renderer,
+      scene,
+      camera,
+      volumes,
+      murk: this.#murk,
+      caves,
+      viewDistance,
+      shadows,
+    });
     this.#sky.setHour(hour);
     this.#terrain = new Terrain(world, {
       renderer,
@@ -138,6 +153,8 @@ export class WorldView {
       waterMaterial: new WaterMaterial(volumes, this.#sky, this.#murk),
       createGroundMaterial: (inputs) => new GroundMaterial(volumes, this.#murk, inputs),
     });
+
+    if (ground) this.#sky.casters.push(this.#terrain.caster);
 
     const output = new Output(renderer);
     const scenery: Scenery[] = [this.#terrain];

@@ -1,0 +1,90 @@
+import { Fn, float, If, renderGroup, smoothstep, uniform } from 'three/tsl';
+import {
+  MathUtils,
+  type Node,
+  type Object3D,
+  Vector2,
+  type Vector3,
+  type WebGPURenderer,
+} from 'three/webgpu';
+import { clamp } from '../../math/space.ts';
+import type { Ground } from '../../world/ground.ts';
+import type { Caster } from './caster.ts';
+import { MountainShade } from './mountain-shade.ts';
+import { ShadowMaps } from './shadow-maps.ts';
+import type { Viewpoint } from './viewpoint.ts';
+
+/** Near the eye, land within this many metres towards the sun casts by its true shape, and not by its height. */
+const TRUE_SHAPE_REACH = 120;
+
+/** What shadows may cost. Maps are smaller than this in a picture too small to show it. */
+export interface ShadowBudget {
+  /** The radius of each cascade in metres. */
+  readonly reaches: readonly number[];
+  readonly mapTexels: number;
+  readonly mountainTexels: number;
+}
+
+export interface ShadowOptions {
+  readonly renderer: WebGPURenderer;
+  readonly scene: Object3D;
+  readonly viewpoint: Viewpoint;
+  /** The world's height stack, if it has one. */
+  readonly ground: Ground | undefined;
+  readonly viewDistance: number;
+  readonly budget: ShadowBudget;
+}
+
+const size = new Vector2();
+
+/** What stands between the sun and a point: things near the eye in shadow maps, and the lie of the land beyond. */
+export class Shadows {
+  readonly #options: ShadowOptions;
+  readonly #maps: ShadowMaps;
+  readonly #mountains: MountainShade | undefined;
+  readonly #isSunOut = uniform(0).setGroup(renderGroup);
+
+  constructor(options: ShadowOptions) {
+    const { renderer, ground, viewDistance, budget } = options;
+    this.#options = options;
+    this.#maps = new ShadowMaps(renderer, budget.reaches);
+    this.#mountains = ground && new MountainShade(ground, viewDistance);
+  }
+
+  /** Call before each frame. With no `toSun`, nothing is drawn and all is in shadow. */
+  update(toSun: Vector3 | undefined, casters: readonly Caster[], layerMask: number): void {
+    const { renderer, scene, viewpoint, budget } = this.#options;
+    const { height } = renderer.getRenderTarget() ?? renderer.getDrawingBufferSize(size);
+    const texelsFor = (share: number, least: number, most: number): number =>
+      clamp(MathUtils.ceilPowerOfTwo(height * share), least, most);
+    this.#maps.resize(texelsFor(1.8, 256, budget.mapTexels));
+    this.#mountains?.resize(renderer, texelsFor(0.6, 64, budget.mountainTexels));
+
+    this.#isSunOut.value = Number(toSun !== undefined);
+    if (!toSun) return;
+    this.#mountains?.update(renderer, viewpoint.eye, toSun);
+    this.#maps.draw(scene, casters, viewpoint.eye, toSun, layerMask);
+  }
+
+  /** The share of the sun that reaches the fragment being shaded. */
+  onFragment(normal: Node<'vec3'>): Node<'float'> {
+    return Fn(() => {
+      const fromEye = this.#options.viewpoint.toFragment.toVar();
+      const lift = normal.toVar();
+      const lit = float(this.#isSunOut).toVar();
+      if (this.#mountains) {
+        const nearness = smoothstep(0.4, 0.8, fromEye.length().div(this.#maps.reach)).oneMinus();
+        lit.mulAssign(this.#mountains.visibility(fromEye, nearness.mul(TRUE_SHAPE_REACH)));
+      }
+      If(lit.greaterThan(0), () => {
+        lit.mulAssign(this.#maps.visibility(fromEye, lift));
+      });
+      return lit;
+    })();
+  }
+
+  dispose(): void {
+    this.#maps.dispose();
+    this.#mountains?.dispose();
+  }
+}
