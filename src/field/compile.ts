@@ -51,6 +51,9 @@ export function compileField(
   return new CompiledField(programOf(Object.fromEntries(fields)), options);
 }
 
+/** What a compiled field can be asked. */
+export type FieldReader = Pick<CompiledField, 'density' | 'sampleGrid' | 'samplePoints' | 'bounds'>;
+
 /** A field with its seed and tables. Methods that take an `output` read the first if it is left out. */
 export class CompiledField {
   readonly #outputs: ReadonlyMap<string, number>;

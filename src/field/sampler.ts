@@ -1,5 +1,5 @@
 // Cuts requests for samples into blocks, and has each pruned and run. Arguments are already checked.
-import { type Box, boxContains, type Grid, perAxis, type Vec3 } from '../math/space.ts';
+import { type Box, boxContains, boxOfPoints, type Grid, perAxis, type Vec3 } from '../math/space.ts';
 import { Bounds } from './bounds.ts';
 import { type Block, Machine } from './machine.ts';
 import type { Program } from './program.ts';
@@ -69,7 +69,7 @@ export class Sampler {
     targets: readonly Float32Array[],
   ): void {
     const sampleRun = (first: number, end: number): void => {
-      if (!this.#prepare(boxOf(points, first, end), outputs, end - first === 1)) {
+      if (!this.#prepare(boxOfPoints(points, first, end), outputs, end - first === 1)) {
         const middle = (first + end) >>> 1;
         sampleRun(first, middle);
         sampleRun(middle, end);
@@ -145,15 +145,4 @@ function copyBlock(
       for (let x = 0; x < width; x++) out[row + x] = floats[source++];
     }
   }
-}
-
-function boxOf(points: ArrayLike<number>, first: number, end: number): Box {
-  const bounds = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
-  for (let at = 3 * first; at < 3 * end; at += 3) {
-    for (let axis = 0; axis < 3; axis++) {
-      if (points[at + axis] < bounds[axis]) bounds[axis] = points[at + axis];
-      if (points[at + axis] > bounds[3 + axis]) bounds[3 + axis] = points[at + axis];
-    }
-  }
-  return { min: perAxis((axis) => bounds[axis]), max: perAxis((axis) => bounds[3 + axis]) };
 }

@@ -43,8 +43,26 @@ export function boxAround(center: Vec3, extent: Vec3): Box {
   };
 }
 
+/** The least box around the points from `first` up to `end`, which are given as x, y, z, x, y, z… */
+export function boxOfPoints(points: ArrayLike<number>, first: number, end: number): Box {
+  const bounds = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
+  for (let at = 3 * first; at < 3 * end; at += 3) {
+    for (let axis = 0; axis < 3; axis++) {
+      if (points[at + axis] < bounds[axis]) bounds[axis] = points[at + axis];
+      if (points[at + axis] > bounds[3 + axis]) bounds[3 + axis] = points[at + axis];
+    }
+  }
+  return { min: perAxis((axis) => bounds[axis]), max: perAxis((axis) => bounds[3 + axis]) };
+}
+
 export function boxContains({ min, max }: Box, x: number, y: number, z: number): boolean {
   return x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1] && z >= min[2] && z <= max[2];
+}
+
+export function boxesTouch(a: Box, b: Box): boolean {
+  for (let axis = 0; axis < 3; axis++)
+    if (a.min[axis] > b.max[axis] || a.max[axis] < b.min[axis]) return false;
+  return true;
 }
 
 /** The distance between two points, ignoring their heights. */

@@ -3,8 +3,10 @@ import { KarstError } from '../math/error.ts';
 import { checkRange } from '../math/options.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
 import type { Column, ColumnSurvey } from '../world/columns.ts';
+import type { EditLog } from '../world/edits/edit-log.ts';
+import { type Stroke, strokesBetween } from '../world/edits/stroke.ts';
 import type { WaterSheet } from '../world/water-sheet.ts';
-import type { ChunkContents, ChunkMesh } from '../world/world.ts';
+import { type ChunkContents, type ChunkMesh, openWorld, type World } from '../world/world.ts';
 import {
   type ChunkMesher,
   type Reply,
@@ -57,10 +59,19 @@ export class ChunkPool {
 
   readonly #lanes: Lane[] = [];
   readonly #unsent = new Set<Job>();
+  readonly #edits: EditLog | undefined;
+  /** The newest edit that the workers have. */
+  #sentEdit: Stroke | undefined;
   #nextId = 0;
   #failure: Error | undefined;
 
-  constructor(world: ChunkMesher & WorldDescription, options: ChunkPoolOptions = {}) {
+  /** @param edits Those that a job shows, as they are when it is queued or later: by default, the world's. */
+  constructor(
+    world: ChunkMesher & WorldDescription & Partial<Pick<World, 'editLog'>>,
+    options: ChunkPoolOptions = {},
+    edits = world.editLog,
+  ) {
+    this.#edits = edits;
     const { workers = Math.min(8, Math.max(2, host.coreCount() - 1)), startWorker = host.startWorker } =
       options;
     this.concurrency = Math.max(1, checkRange('workers', workers, 0, 64, true));
@@ -121,6 +132,7 @@ export class ChunkPool {
 
   #enqueue<Result>(task: Task): ChunkJob<Result> {
     if (this.#failure) return { result: Promise.reject(this.#failure), drop() {} };
+    this.#sendEdits();
     let job: Job;
     const result = new Promise<Result | undefined>((resolve, reject) => {
       job = { id: this.#nextId++, task, resolve, reject };
@@ -129,6 +141,15 @@ export class ChunkPool {
       this.#dispatch();
     });
     return { result, drop: () => this.#drop(job) };
+  }
+
+  #sendEdits(): void {
+    const head = this.#edits?.head;
+    if (head === this.#sentEdit) return;
+    const { undone, added } = strokesBetween(this.#sentEdit, head);
+    const edits = added.map(({ edit }) => edit);
+    for (const { link } of this.#lanes) link.send({ type: 'edit', undos: undone.length, edits });
+    this.#sentEdit = head;
   }
 
   #dispatch(): void {
@@ -193,7 +214,7 @@ function plain({ x, y, z, level, finer, simplified, finerCorners }: ChunkRequest
 /** A worker that is really this thread, between its other tasks. */
 function startInline(world: ChunkMesher): StartWorker {
   return (onReply) => {
-    const server = serveJobs(() => world, onReply);
+    const server = serveJobs(({ recipe, seed }) => openWorld(recipe, { seed }), onReply, world);
     return { send: server.receive, stop: server.stop };
   };
 }

@@ -18,11 +18,13 @@ import { nextTask } from './next-task.ts';
 import { Octree } from './octree.ts';
 import { Residents } from './residents.ts';
 import { Step } from './step.ts';
+import { type EditableWorld, StreamEdits } from './stream-edits.ts';
 
 /** What a stream needs of a world. */
 export type StreamedWorld = ChunkMesher &
   WorldDescription &
   CavernousWorld &
+  EditableWorld &
   Pick<World, 'voxelSize' | 'ground'>;
 
 export interface ChunkStreamOptions extends ChunkPoolOptions {
@@ -78,6 +80,8 @@ const EYE = Symbol('eye');
 interface Waiter {
   /** Whose place it waits for; undefined for all of them. */
   readonly anchor: Anchor | undefined;
+  /** The changes to the world's edits that were made before it began to wait. */
+  readonly revision: number;
   resolve(): void;
   reject(error: Error): void;
 }
@@ -102,6 +106,7 @@ export class ChunkStream {
   readonly hasFarGround: boolean;
 
   readonly #scale: Scale;
+  readonly #edits: StreamEdits;
   readonly #pool: ChunkPool;
   readonly #octree: Octree;
   readonly #columns: ColumnPlanner | undefined;
@@ -131,25 +136,34 @@ export class ChunkStream {
     } = options;
     this.viewDistance = checkRange('viewDistance', viewDistance, 1, MAX_DISTANCE);
     this.caves = new Caves(world, Math.min(checkRange('caveDistance', caveDistance, 1, 1000), viewDistance));
-    this.#scale = scaleOf(world.voxelSize, checkRange('detail', detail, 1, 8), viewDistance, this.caves);
+    this.#scale = scaleOf(
+      world.voxelSize,
+      checkRange('detail', detail, 1, 8),
+      viewDistance,
+      this.caves,
+      (key) => this.#edits.touches(key),
+    );
     checkRange('budgetBytes', budgetBytes, 0, Infinity);
     this.hasFarGround =
       checkSwitch('farGround', farGround) &&
       world.ground !== undefined &&
       this.#scale.rootLevel >= FINEST_FAR_LEVEL;
 
-    this.#pool = new ChunkPool(world, options);
+    this.#edits = new StreamEdits(world);
+    this.#pool = new ChunkPool(world, options, this.#edits.log);
     this.#octree = new Octree(this.#scale, (requests) => this.#pool.survey(requests));
     this.#columns = this.hasFarGround
       ? new ColumnPlanner(world, (columns) => this.#pool.surveyColumns(columns))
       : undefined;
     this.#residents = new Residents(
       this.#pool,
+      this.#edits,
       world.voxelSize,
       budgetBytes,
       () => this.#advance(),
       (error) => this.#fail(error),
     );
+    this.#edits.listen(() => this.#advance());
   }
 
   /** The ground to draw now. It is the same object until it changes; `diffChunks` tells how it did. */
@@ -228,7 +242,10 @@ export class ChunkStream {
     return anchor;
   }
 
-  /** Resolves when the eye's place and every anchor's are at full detail; rejects on a failure or on `dispose`. */
+  /**
+   * Resolves when the eye's place and every anchor's are at full detail, with every edit made so far. Rejects on a
+   * failure or on `dispose`.
+   */
   async ready(): Promise<void> {
     if (!this.#failure && this.#foci.size === 0)
       throw new KarstError('The stream has no eye yet: call update(eye) before ready()');
@@ -257,14 +274,14 @@ export class ChunkStream {
   #wait(anchor: Anchor | undefined): Promise<void> {
     if (this.#failure) return Promise.reject(this.#failure);
     return new Promise((resolve, reject) => {
-      this.#waiters.add({ anchor, resolve, reject });
+      this.#waiters.add({ anchor, revision: this.#edits.made, resolve, reject });
       this.#advance();
     });
   }
 
   /** Whether a step holds all that is wanted now, and nothing else. */
-  #isFinal(step: Step | undefined): boolean {
-    if (step?.cut.foci.length !== this.#foci.size) return false;
+  #isFinal(step: Step | undefined, revision = this.#edits.made): boolean {
+    if (step?.cut.foci.length !== this.#foci.size || step.revision < revision) return false;
     for (const focus of this.#foci.values()) if (!step.satisfies(focus)) return false;
     return true;
   }
@@ -275,7 +292,10 @@ export class ChunkStream {
     while (this.#steps[0]?.isWhole) this.#draw(this.#steps.shift() as Step);
     for (const waiter of this.#waiters) {
       const focus = waiter.anchor && this.#foci.get(waiter.anchor);
-      const isReady = focus ? this.#drawnStep?.satisfies(focus) : this.#isFinal(this.#drawnStep);
+      const [step, revision] = [this.#drawnStep, waiter.revision];
+      const isReady = focus
+        ? step?.satisfies(focus) && step.revision >= revision
+        : this.#isFinal(step, revision);
       if (isReady && this.#waiters.delete(waiter)) waiter.resolve();
     }
     if (this.#isPlanning || !this.#needsPlanning()) return;
@@ -287,17 +307,23 @@ export class ChunkStream {
 
   #needsPlanning(): boolean {
     if (this.#failure || this.#isFinal(this.#steps.at(-1) ?? this.#drawnStep)) return false;
+    if (this.#edits.isBehind) return this.#steps.length === 0;
     return (
       this.#steps.length < MAX_STEPS_AHEAD && this.#pool.pending < LOW_WATER_JOBS * this.#pool.concurrency
     );
   }
 
   async #plan(): Promise<void> {
+    if (this.#edits.isBehind && this.#steps.length === 0) {
+      const changed = this.#edits.catchUp();
+      this.#octree.forget(changed, (key) => this.#edits.sampledBy(key));
+      this.#columns?.forget(changed);
+    }
     const foci = [...this.#foci.values()];
     const columns = this.#columns ? await this.#columns.plan(foci) : ALL_VOXELS;
     const cut = await planCut(this.#octree, foci, this.#scale, columns);
     if (this.#failure) return;
-    this.#steps.push(new Step(cut, this.#residents));
+    this.#steps.push(new Step(cut, this.#residents, this.#edits.taken));
     this.#isPlanning = false;
     this.#advance();
   }
@@ -328,6 +354,7 @@ export class ChunkStream {
   #fail(error: Error): void {
     if (this.#failure) return;
     this.#failure = error;
+    this.#edits.dispose();
     this.#pool.dispose();
     this.#steps.length = 0;
     for (const { reject } of this.#waiters) reject(error);

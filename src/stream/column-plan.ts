@@ -1,6 +1,8 @@
 // Shares the land out between voxels and far ground, column by column.
 import { type ChunkKey, chunkSize } from '../mesh/chunk.ts';
 import type { Column, ColumnSurvey } from '../world/columns.ts';
+import { mayDisturb } from '../world/edits/plainness.ts';
+import type { Stroke } from '../world/edits/stroke.ts';
 import type { World } from '../world/world.ts';
 import { FINEST_FAR_LEVEL, nameOfColumn, quartersOf } from './column-layout.ts';
 import type { Focus } from './focus.ts';
@@ -21,6 +23,7 @@ export interface ColumnPlan {
 export const ALL_VOXELS: ColumnPlan = { voxelColumns: [], farWater: [], ownerOf: () => 'voxels' };
 
 type PlannedWorld = Pick<World, 'recipe'>;
+type Surveyed = ColumnSurvey & { readonly column: Column };
 type Survey = (columns: readonly Column[]) => Promise<readonly ColumnSurvey[]>;
 
 /** Far ground gets each column that is plain and close to no focus. A column that is close is divided first. */
@@ -28,7 +31,7 @@ export class ColumnPlanner {
   readonly #world: PlannedWorld;
   readonly #ask: Survey;
   /** Those that the last plan read, by name. */
-  #surveys = new Map<string, ColumnSurvey>();
+  #surveys = new Map<string, Surveyed>();
 
   constructor(world: PlannedWorld, survey: Survey) {
     this.#world = world;
@@ -38,7 +41,7 @@ export class ColumnPlanner {
   /** The plan depends on the foci alone. One planner takes one call at a time. */
   async plan(foci: readonly Focus[]): Promise<ColumnPlan> {
     const roots = [...new Map(foci.flatMap((focus) => focus.rootKeys()).map(columnEntry)).values()];
-    const surveys = new Map<string, ColumnSurvey>();
+    const surveys = new Map<string, Surveyed>();
     const isClose = (column: Column): boolean => {
       const survey = surveys.get(nameOfColumn(column));
       return survey !== undefined && foci.some((focus) => focus.isCloseTo(column, survey.heights[1]));
@@ -75,12 +78,21 @@ export class ColumnPlanner {
     };
   }
 
-  async #survey(columns: readonly Column[], found: Map<string, ColumnSurvey>): Promise<void> {
+  /** Forgets the surveys that changed strokes may have outdated. */
+  forget(changed: readonly Stroke[]): void {
+    const { voxelSize } = this.#world.recipe;
+    for (const [name, { column, heights }] of this.#surveys) {
+      const lattice = { column, voxelSize, top: heights[1] };
+      if (changed.some((stroke) => mayDisturb(stroke, lattice))) this.#surveys.delete(name);
+    }
+  }
+
+  async #survey(columns: readonly Column[], found: Map<string, Surveyed>): Promise<void> {
     const unknown = columns.filter((column) => !this.#surveys.has(nameOfColumn(column)));
     (await this.#ask(unknown)).forEach((survey, i) => {
-      this.#surveys.set(nameOfColumn(unknown[i]), survey);
+      this.#surveys.set(nameOfColumn(unknown[i]), { ...survey, column: unknown[i] });
     });
-    for (const name of columns.map(nameOfColumn)) found.set(name, this.#surveys.get(name) as ColumnSurvey);
+    for (const name of columns.map(nameOfColumn)) found.set(name, this.#surveys.get(name) as Surveyed);
   }
 
   #waterIn(column: Column, { heights: [lowest] }: ColumnSurvey): ChunkKey[] {

@@ -16,19 +16,28 @@ export interface Scale {
   readonly caveLevel: number;
   readonly routeLevel: number;
   readonly caves: Caves;
+  /** Whether an edit may have opened a chunk to the sky, however deep it lies. */
+  isDug(key: ChunkKey): boolean;
 }
 
 /** A level's idea of the eye may lag by about this share of its chunk size, so that pacing changes nothing. */
 const SLACK = 1 / 4;
 
-export function scaleOf(voxelSize: number, detail: number, viewDistance: number, caves: Caves): Scale {
+export function scaleOf(
+  voxelSize: number,
+  detail: number,
+  viewDistance: number,
+  caves: Caves,
+  isEdited: (key: ChunkKey) => boolean = () => false,
+): Scale {
   // The roots are one level coarser than the horizon needs, so that the first picture takes few of them.
   let rootLevel = 0;
   while (detail * chunkSize(rootLevel, voxelSize) < viewDistance) rootLevel++;
   const [caveLevel, routeLevel] = (['strata', 'routes'] as const).map((feature) =>
     caves.ceiling === -Infinity ? Infinity : coarsestLevelWith(feature, voxelSize),
   );
-  return { voxelSize, detail, rootLevel, caveLevel, routeLevel, caves };
+  const isDug = (key: ChunkKey): boolean => caves.ceiling < Infinity && isEdited(key);
+  return { voxelSize, detail, rootLevel, caveLevel, routeLevel, caves, isDug };
 }
 
 export function distanceBetween(a: Vec3, b: Vec3): number {
@@ -135,10 +144,12 @@ export class Focus {
     return keys.filter((key) => this.sees(key));
   }
 
-  /** Whether some of a chunk is above the caves, and within the view distance. */
+  /** Whether some of a chunk is above the caves or dug, and within the view distance. */
   #seesLandscapeIn(key: ChunkKey): boolean {
     const top = (key.y + 1) * this.#sizeOf(key.level);
-    return top > this.#scale.caves.ceiling && this.#isWithin(key, this.#viewDistance);
+    return (
+      (top > this.#scale.caves.ceiling || this.#scale.isDug(key)) && this.#isWithin(key, this.#viewDistance)
+    );
   }
 
   /** Whether some of a chunk is among the caves that may be in sight. */

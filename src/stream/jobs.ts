@@ -2,11 +2,13 @@
 import { KarstError } from '../math/error.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
 import type { Column } from '../world/columns.ts';
+import type { Edit } from '../world/edits/edit.ts';
 import type { World } from '../world/world.ts';
 import { nextTask } from './next-task.ts';
 
 /** What a job needs of a world. A mesh must own its arrays, because a worker gives them away. */
-export type ChunkMesher = Pick<World, 'meshChunk' | 'meshWater' | 'surveyChunk' | 'surveyColumn'>;
+export type ChunkMesher = Pick<World, 'meshChunk' | 'meshWater' | 'surveyChunk' | 'surveyColumn'> &
+  Partial<Pick<World, 'edit' | 'undo' | 'editCount'>>;
 
 /** What a worker can be asked to do. */
 export type Task =
@@ -25,6 +27,7 @@ export type WorldDescription = Pick<World, 'recipe' | 'seed'>;
 
 export type Order =
   | { type: 'open'; world: WorldDescription }
+  | { type: 'edit'; undos: number; edits: readonly Edit[] }
   | { type: 'run'; id: number; task: Task }
   | { type: 'drop'; id: number };
 
@@ -54,13 +57,18 @@ export function buffersIn(value: unknown, found = new Set<ArrayBuffer>()): Set<A
 /**
  * Carries out orders: surveys first, since plans wait on them, and otherwise in order. It reads its messages
  * between jobs, so that a drop can overtake its job.
+ *
+ * @param shared The caller's own world, which spares opening another for as long as neither has edits.
  */
 export function serveJobs(
   open: (world: WorldDescription) => ChunkMesher,
   reply: (reply: Reply, transfer: ArrayBuffer[]) => void,
+  shared?: ChunkMesher,
 ): { receive(order: Order): void; stop(): void } {
   const queue = new Map<number, Task>();
-  let world: ChunkMesher;
+  let description: WorldDescription;
+  let own: ChunkMesher | undefined;
+  const ownWorld = (): ChunkMesher => (own ??= open(description));
   let scheduled = false;
 
   function schedule(): void {
@@ -78,7 +86,7 @@ export function serveJobs(
   function run(id: number, task: Task): void {
     queue.delete(id);
     try {
-      const result = perform(world, task);
+      const result = perform(shared && !own && !shared.editCount ? shared : ownWorld(), task);
       reply({ type: 'done', id, result }, [...buffersIn(result)]);
     } catch (thrown) {
       const error = thrown instanceof Error ? thrown : new Error(String(thrown));
@@ -88,8 +96,13 @@ export function serveJobs(
   }
 
   function receive(order: Order): void {
-    if (order.type === 'open') world = open(order.world);
-    else if (order.type === 'run') queue.set(order.id, order.task);
+    if (order.type === 'open') {
+      description = order.world;
+      if (!shared) ownWorld();
+    } else if (order.type === 'edit') {
+      for (let i = 0; i < order.undos; i++) ownWorld().undo?.();
+      for (const edit of order.edits) ownWorld().edit?.(edit);
+    } else if (order.type === 'run') queue.set(order.id, order.task);
     else queue.delete(order.id);
     schedule();
   }

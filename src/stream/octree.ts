@@ -1,6 +1,8 @@
 // What is known of the chunks around the foci. Workers find it out, since a proof can cost as much as a mesh.
+import { type Box, boxesTouch } from '../math/space.ts';
 import type { ChunkKey, ChunkRequest } from '../mesh/chunk.ts';
 import { chunkSize } from '../mesh/chunk.ts';
+import type { Stroke } from '../world/edits/stroke.ts';
 import type { ChunkContents } from '../world/world.ts';
 import type { Scale } from './focus.ts';
 import { OCTANTS } from './octants.ts';
@@ -57,6 +59,22 @@ export class Octree {
     }
   }
 
+  /** Forgets what may no longer be true of the nodes that changed strokes touch. */
+  forget(
+    changed: readonly Stroke[],
+    boxOf: (key: ChunkKey) => Box,
+    nodes: Iterable<OctreeNode> = this.#roots.values(),
+  ): void {
+    for (const node of nodes) {
+      const box = boxOf(node);
+      const touching = changed.filter(({ influence }) => boxesTouch(influence, box));
+      if (touching.length === 0) continue;
+      // Contents say what a chunk may hold, so those that already allow for anything stay true.
+      if (!(node.contents?.ground && node.contents.landscape)) node.contents = undefined;
+      this.forget(touching, boxOf, node.children ?? []);
+    }
+  }
+
   /** Fills in the contents of those nodes that lack them. */
   async survey(nodes: readonly OctreeNode[]): Promise<void> {
     const unknown = nodes.filter(({ contents }) => !contents);
@@ -69,7 +87,7 @@ export class Octree {
     const { x, y, z, level } = key;
     const { voxelSize, caveLevel, caves } = this.#scale;
     const isBuried = (y + 1) * chunkSize(level, voxelSize) <= caves.ceiling;
-    const contents = isBuried && level > caveLevel ? NOTHING : undefined;
+    const contents = isBuried && level > caveLevel && !this.#scale.isDug(key) ? NOTHING : undefined;
     return {
       x,
       y,

@@ -1,17 +1,18 @@
-import { type ChunkRequest, chunkSize } from '../mesh/chunk.ts';
+import { type ChunkKey, type ChunkRequest, chunkSize } from '../mesh/chunk.ts';
 import type { WaterSheet } from '../world/water-sheet.ts';
 import type { ChunkMesh } from '../world/world.ts';
 import { bordersReachedBy } from './borders.ts';
 import type { ChunkJob, ChunkPool } from './chunk-pool.ts';
 import type { DrawnChunk } from './drawn.ts';
 import { buffersIn } from './jobs.ts';
+import type { StreamEdits } from './stream-edits.ts';
 
 /** Charged for every resident besides its arrays, so that chunks with no surface are evicted too. */
 const RECORD_BYTES = 512;
 
 type Mesh = ChunkMesh | WaterSheet;
 
-/** A mesh to make. The id names its kind, its key and its seams, and so stands for one exact mesh. */
+/** A mesh to make. The id names its kind, its key and its seams. With the tag of its edits, it stands for one exact mesh. */
 export interface MeshOrder {
   readonly id: string;
   readonly kind: 'ground' | 'water';
@@ -31,13 +32,16 @@ export type Residency =
 export interface Resident {
   readonly id: string;
   readonly kind: MeshOrder['kind'];
+  readonly key: ChunkKey;
+  /** The end of its id, which names the edits that it shows. */
+  readonly tag: string;
   residency: Residency;
   holders: number;
 }
 
 /**
  * The meshes in memory or on their way. One that is held stays. One that is let go is dropped if it is still
- * a job, and otherwise kept as a spare for as long as the budget allows.
+ * a job or edits have outdated it, and otherwise kept as a spare for as long as the budget allows.
  */
 export class Residents {
   bytes = 0;
@@ -48,6 +52,7 @@ export class Residents {
   /** Longest unused first. */
   readonly #spares = new Set<Resident>();
   readonly #pool: ChunkPool;
+  readonly #edits: StreamEdits;
   readonly #voxelSize: number;
   readonly #budgetBytes: number;
   readonly #onReady: () => void;
@@ -55,12 +60,14 @@ export class Residents {
 
   constructor(
     pool: ChunkPool,
+    edits: StreamEdits,
     voxelSize: number,
     budgetBytes: number,
     onReady: () => void,
     onFailure: (error: Error) => void,
   ) {
     this.#pool = pool;
+    this.#edits = edits;
     this.#voxelSize = voxelSize;
     this.#budgetBytes = budgetBytes;
     this.#onReady = onReady;
@@ -69,8 +76,9 @@ export class Residents {
 
   /** Holds a mesh until it is released, and requests it if it is missing. */
   hold(order: MeshOrder): Resident {
-    const resident = this.#byId.get(order.id);
-    if (!resident) return this.#request(order);
+    const tag = this.#edits.tagOf(order.request);
+    const resident = this.#byId.get(order.id + tag);
+    if (!resident) return this.#request({ ...order, id: order.id + tag }, tag);
     if (resident.holders++ === 0) this.#spares.delete(resident);
     return resident;
   }
@@ -78,12 +86,9 @@ export class Residents {
   release(residents: readonly Resident[]): void {
     for (const resident of residents) {
       if (--resident.holders > 0) continue;
-      if (resident.residency.state === 'ready') {
+      if (resident.residency.state === 'ready' && resident.tag === this.#edits.tagOf(resident.key)) {
         this.#spares.add(resident);
-      } else {
-        resident.residency.job.drop();
-        this.#byId.delete(resident.id);
-      }
+      } else this.#forget(resident);
     }
     this.#evict();
   }
@@ -94,11 +99,18 @@ export class Residents {
     this.bytes = 0;
   }
 
-  #request(order: MeshOrder): Resident {
+  #request(order: MeshOrder, tag: string): Resident {
     const { id, kind, request } = order;
     const job: ChunkJob<Mesh | null> =
       kind === 'water' ? this.#pool.submitWater(request) : this.#pool.submit(request);
-    const resident: Resident = { id, kind, residency: { state: 'meshing', job }, holders: 1 };
+    const resident: Resident = {
+      id,
+      kind,
+      key: request,
+      tag,
+      residency: { state: 'meshing', job },
+      holders: 1,
+    };
     this.#byId.set(id, resident);
     job.result.then((mesh) => {
       if (mesh !== undefined && this.#byId.get(id) === resident) this.#admit(resident, order, mesh);
@@ -124,9 +136,14 @@ export class Residents {
   #evict(): void {
     for (const spare of this.#spares) {
       if (this.bytes <= this.#budgetBytes) return;
-      if (spare.residency.state === 'ready') this.bytes -= spare.residency.bytes;
       this.#spares.delete(spare);
-      this.#byId.delete(spare.id);
+      this.#forget(spare);
     }
+  }
+
+  #forget({ id, residency }: Resident): void {
+    if (residency.state === 'ready') this.bytes -= residency.bytes;
+    else residency.job.drop();
+    this.#byId.delete(id);
   }
 }

@@ -12,6 +12,8 @@ import type { MeshOrder, Resident, Residents } from './residents.ts';
  */
 export class Step {
   readonly cut: Cut;
+  /** How many changes to the world's edits it shows. */
+  readonly revision: number;
 
   readonly #residents: Residents;
   readonly #held: Resident[] = [];
@@ -25,8 +27,9 @@ export class Step {
   /** The most meshes that it can have had to wait for. */
   readonly #expected: number;
 
-  constructor(cut: Cut, residents: Residents) {
+  constructor(cut: Cut, residents: Residents, revision: number) {
     this.cut = cut;
+    this.revision = revision;
     this.#residents = residents;
     const leaves = cut.leaves.toSorted((a, b) => a.node.level - b.node.level);
     const wet = leaves.map(({ node }) => node).filter(({ contents }) => contents?.water);

@@ -1,5 +1,5 @@
 // Makes a world's chunks, each from the simplest field that will do for it.
-import type { CompiledField } from '../field/compile.ts';
+import type { FieldReader } from '../field/compile.ts';
 import type { Box } from '../math/space.ts';
 import { type ChunkRequest, checkChunk, chunkBox, type GridSource, type Surface } from '../mesh/chunk.ts';
 import { extractSurface } from '../mesh/surface.ts';
@@ -16,15 +16,17 @@ export type ChunkMesh = Surface & Paint;
 export interface ChunkContents {
   readonly ground: boolean;
   readonly water: boolean;
-  /** Whether any of that may lie above the strata. */
+  /** Whether any of that may lie above the strata, or has been edited. */
   readonly landscape: boolean;
 }
 
 /** What chunks are made from. */
 export interface ChunkFields {
-  readonly whole: CompiledField;
+  readonly whole: FieldReader;
   /** Compiles the open world alone, with no strata and no routes. */
-  landscape(): CompiledField;
+  landscape(): FieldReader;
+  /** Whether any edit may affect a box. */
+  isEdited(box: Box): boolean;
 }
 
 /** A chunk whose floor is this many metres above the strata is meshed without them. */
@@ -32,11 +34,11 @@ const CLEAR_OF_STRATA = 4;
 
 /** One rendition of the world: a density, its paint and its water. */
 class Rendition implements Waters, GridSource {
-  readonly field: CompiledField;
+  readonly field: FieldReader;
   readonly output: string;
   readonly levels: readonly number[];
 
-  constructor(field: CompiledField, output: string, bodies: readonly { water?: number }[]) {
+  constructor(field: FieldReader, output: string, bodies: readonly { water?: number }[]) {
     this.field = field;
     this.output = output;
     this.levels = bodies.flatMap(({ water }) => water ?? []);
@@ -93,11 +95,10 @@ export class Chunks {
     );
     const ground = verdict === 'mixed';
     const water = verdict !== 'solid' && levelsIn(own, box).length > 0;
-    return {
-      ground,
-      water,
-      landscape: (ground || water) && !(own === this.#whole && this.#isRockAboveStrata(box)),
-    };
+    // A dig may have opened the strata to the sky.
+    const isBuried = (): boolean =>
+      own === this.#whole && !this.#fields.isEdited(box) && this.#isRockAboveStrata(box);
+    return { ground, water, landscape: (ground || water) && !isBuried() };
   }
 
   #isRockAboveStrata({ min, max }: Box): boolean {

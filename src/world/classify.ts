@@ -1,5 +1,5 @@
 // Verdicts on boxes, from the bounds of the field's own graph and of the items that its planners list.
-import type { CompiledField } from '../field/compile.ts';
+import type { FieldReader } from '../field/compile.ts';
 import { AXES, type Box, perAxis } from '../math/space.ts';
 
 export type Verdict = 'solid' | 'air' | 'mixed';
@@ -12,12 +12,7 @@ export const HALVINGS = { query: 6, survey: 4, mesh: 1 };
 /** Halving is tried only if zero lies within this share of one end of the bounds. */
 const NEAR_MISS = 0.33;
 
-export function classify(
-  field: CompiledField,
-  box: Box,
-  output?: string,
-  halvings = HALVINGS.survey,
-): Verdict {
+export function classify(field: FieldReader, box: Box, output?: string, halvings = HALVINGS.survey): Verdict {
   const [low, high] = field.bounds(box, output);
   if (high < 0) return 'solid';
   if (low >= 0) return 'air';

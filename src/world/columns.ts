@@ -8,6 +8,8 @@ import { KarstError } from '../math/error.ts';
 import { WORLD_LIMIT } from '../math/space.ts';
 import { CHUNK_CELLS, type ChunkKey, checkChunk, chunkSize } from '../mesh/chunk.ts';
 import type { Assembly } from './assemble.ts';
+import type { EditLog } from './edits/edit-log.ts';
+import { disturbs } from './edits/plainness.ts';
 import type { Ground } from './ground.ts';
 import { coarsestLevelWith } from './resolution.ts';
 
@@ -19,7 +21,7 @@ export interface ColumnSurvey {
   readonly heights: readonly [low: number, high: number];
   /**
    * True is a proof: at each of those corners there is rock half a cell under the stack's height, and only air
-   * from half a cell over it.
+   * from half a cell over it, and no edit shows.
    */
   readonly isPlain: boolean;
 }
@@ -32,14 +34,16 @@ const SIDE = CHUNK_CELLS + 1;
 export class ColumnSurveyor {
   readonly #ground: Ground;
   readonly #voxelSize: number;
+  readonly #edits: EditLog;
   readonly #bounds: Bounds;
   readonly #ids: Readonly<Record<'withRoutes' | 'withoutRoutes' | 'height' | 'altitude', number>>;
   readonly #samples = new Float32Array(SIDE * SIDE);
 
-  constructor({ ground, outputs: whole, landscape = whole }: Assembly, voxelSize: number) {
+  constructor({ ground, outputs: whole, landscape = whole }: Assembly, voxelSize: number, edits: EditLog) {
     if (!ground) throw new KarstError('this world has no height stack, since its recipe has no "terrain" op');
     this.#ground = ground;
     this.#voxelSize = voxelSize;
+    this.#edits = edits;
 
     // The tape shares equal expressions, so these are the very instructions that the density reads.
     const { instructions, outputs } = writeTape({
@@ -81,8 +85,14 @@ export class ColumnSurveyor {
       return [bounds.intervals.low[density], bounds.intervals.high[density]];
     };
     const tolerance = PLAIN_TOLERANCE * cell;
+    const lattice = { column, voxelSize: this.#voxelSize, top: high };
+    const isEdited = this.#edits
+      .near({ min: [left, low - tolerance, near], max: [left + size, Infinity, near + size] })
+      .some((stroke) => disturbs(stroke, lattice, this.#samples, tolerance));
     const isPlain =
-      densityBetween(tolerance, WORLD_LIMIT)[0] >= 0 && densityBetween(-tolerance, -tolerance)[1] < 0;
+      !isEdited &&
+      densityBetween(tolerance, WORLD_LIMIT)[0] >= 0 &&
+      densityBetween(-tolerance, -tolerance)[1] < 0;
     return {
       heights: [low, high],
       isPlain,

@@ -1,5 +1,5 @@
 // Finds ground to stand on, from the field alone.
-import type { CompiledField } from '../field/compile.ts';
+import type { FieldReader } from '../field/compile.ts';
 import type { Box, Vec3 } from '../math/space.ts';
 
 export const PLAYER = { height: 1.8, radius: 0.35, eyeHeight: 1.65 } as const;
@@ -8,14 +8,14 @@ const SCAN_STEP = 0.5;
 const SCAN_SAMPLES = 65;
 const scanned = new Float32Array(SCAN_SAMPLES);
 
-function holdsSurface(field: CompiledField, box: Box): boolean {
+function holdsSurface(field: FieldReader, box: Box): boolean {
   const [low, high] = field.bounds(box);
   return low < 0 && high >= 0;
 }
 
 /** The heights at which air lies on rock in one column, from `top` down to `bottom`. `scan` counts the work. */
 export function* floorsOf(
-  field: CompiledField,
+  field: FieldReader,
   x: number,
   z: number,
   top: number,
@@ -51,7 +51,7 @@ const AROUND = [
 ];
 
 /** Whether a player fits with feet at this point, on ground that stays within about 25° of level for a metre. */
-export function isWalkable(field: CompiledField, [x, y, z]: Vec3): boolean {
+export function isWalkable(field: FieldReader, [x, y, z]: Vec3): boolean {
   const isAir = (dx: number, dy: number, dz: number): boolean => field.density(x + dx, y + dy, z + dz) >= 0;
   return (
     isAir(0, PLAYER.height + 0.4, 0) &&
@@ -81,7 +81,7 @@ const MOST_SCANNED = 500_000;
  * The highest floor of a walkable column near the search's own. Squares that hold no surface are passed over
  * whole, so a lone shape is found however small, and probes spread out with distance.
  */
-export function findFooting(field: CompiledField, search: Search): Vec3 | undefined {
+export function findFooting(field: FieldReader, search: Search): Vec3 | undefined {
   const { top, bottom, accepts = () => true } = search;
   const squares = [{ x: search.x, z: search.z, half: SEARCH_REACH, rank: 0 }];
   const scan = { metres: 0 };

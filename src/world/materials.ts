@@ -1,4 +1,4 @@
-import type { CompiledField } from '../field/compile.ts';
+import type { FieldReader } from '../field/compile.ts';
 import { Field } from '../field/field.ts';
 import { clamp } from '../math/space.ts';
 import type { Surface } from '../mesh/chunk.ts';
@@ -30,7 +30,7 @@ export function weightsOf(coats: readonly { material: Material; share: Field }[]
 const OUTPUTS = [...MATERIALS, 'daylight'];
 
 /** Reads the field's material and daylight outputs at each vertex. Where no material has weight, it is the first. */
-export function paint(field: CompiledField, { origin, positions }: Surface): Paint {
+export function paint(field: FieldReader, { origin, positions }: Surface): Paint {
   const count = positions.length / 3;
   const points = new Float64Array(positions.length);
   for (let i = 0; i < points.length; i += 3) {

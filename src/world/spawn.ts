@@ -1,11 +1,11 @@
 // Where a player starts: before a mouth if the world has routes and a sky, on a landing if it has no sky, and
 // otherwise on walkable ground near the origin.
-import type { CompiledField } from '../field/compile.ts';
+import type { CompiledField, FieldReader } from '../field/compile.ts';
 import { KarstError } from '../math/error.ts';
 import { advance, headingBetween, type Vec3 } from '../math/space.ts';
 import { type Heading, headingOf } from '../math/turns.ts';
 import type { Assembly } from './assemble.ts';
-import { findFooting, floorsOf, isWalkable } from './footing.ts';
+import { findFooting, floorsOf, isWalkable, PLAYER } from './footing.ts';
 import type { Ground } from './ground.ts';
 import { findLandmarks } from './landmarks.ts';
 import { bestOf, grandeur, scaleOf } from './skyline.ts';
@@ -20,12 +20,24 @@ export interface Start {
 const STAND_OFFS = [24, 20, 16, 12, 8, 4];
 /** With no height stack to say where the ground is, it is looked for within this many metres of zero. */
 const UNKNOWN_RELIEF = 10_000;
+/** A start that edits have spoilt moves up or down by at most this many metres. */
+const DETOUR = 16;
 
 export function findStart(field: CompiledField, assembly: Assembly): Start {
   const outside = assembly.hasSky ? (beforeMouth(field, assembly) ?? inTheOpen(field, assembly)) : undefined;
   const start = outside ?? onLanding(field, assembly);
   if (start) return start;
   throw new KarstError('this world has no walkable ground within 4 km of its origin');
+}
+
+/** The same start if it can still be stood on, and otherwise one near it. */
+export function startAfterEdits(start: Start, edited: FieldReader): Start {
+  const [x, y, z] = start.feet;
+  const isAir = (rise: number): boolean => edited.density(x, y + rise, z) >= 0;
+  if (!isAir(-0.05) && [0.05, PLAYER.height / 2, PLAYER.height].every(isAir)) return start;
+  const isDry = (feet: Vec3): boolean => edited.density(...feet, 'water') < feet[1];
+  const feet = findFooting(edited, { x, z, top: y + DETOUR, bottom: y - DETOUR, accepts: isDry });
+  return { ...start, feet: feet ?? start.feet };
 }
 
 function beforeMouth(field: CompiledField, { yard, ground, routes }: Assembly): Start | undefined {

@@ -1,5 +1,5 @@
 // The surface of still water in one chunk: a flat sheet, in squares that are as large as the depth allows.
-import type { CompiledField } from '../field/compile.ts';
+import type { FieldReader } from '../field/compile.ts';
 import { type Box, clamp, lerp, type Vec3 } from '../math/space.ts';
 import { CHUNK_CELLS } from '../mesh/chunk.ts';
 
@@ -21,7 +21,7 @@ export const MAX_WATER_DEPTH = 8;
 
 /** Which of a world's fields to read, and where its water may stand. */
 export interface Waters {
-  readonly field: CompiledField;
+  readonly field: FieldReader;
   /** The output that gives the density. */
   readonly output: string;
   readonly levels: readonly number[];

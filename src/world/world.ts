@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { type CompiledField, compileField } from '../field/compile.ts';
+import { type CompiledField, compileField, type FieldReader } from '../field/compile.ts';
+import { checkPoint } from '../math/check.ts';
 import { normalizeSeed, type Seed } from '../math/hash.ts';
 import { object, parse } from '../math/schema.ts';
 import type { Box, Grid, Vec3 } from '../math/space.ts';
@@ -8,11 +9,16 @@ import { type Assembly, assemble, type Landscape } from './assemble.ts';
 import { type ChunkContents, type ChunkMesh, Chunks } from './chunks.ts';
 import { classify, HALVINGS, type Verdict } from './classify.ts';
 import { type Column, type ColumnSurvey, ColumnSurveyor } from './columns.ts';
+import type { Edit } from './edits/edit.ts';
+import { EditLog } from './edits/edit-log.ts';
+import { EditedField } from './edits/edited-field.ts';
+import { type EditChange, type EditListener, Editor } from './edits/editor.ts';
 import type { Ground } from './ground.ts';
 import { findLandmarks, type Landmark, type LandmarkQuery } from './landmarks.ts';
+import { castRay, type RayHit, rayOf } from './queries/ray.ts';
 import { frozen, parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
 import { findShot, type Pose } from './shots.ts';
-import { findStart, type Start } from './spawn.ts';
+import { findStart, type Start, startAfterEdits } from './spawn.ts';
 import type { Stratum } from './strata/layout.ts';
 import type { WaterSheet } from './water-sheet.ts';
 
@@ -55,9 +61,13 @@ export class World {
   readonly ground: Ground | undefined;
   /** From the top down. */
   readonly strata: readonly Stratum[];
+  /** @internal */
+  readonly editLog = new EditLog();
 
   readonly #assembly: Assembly;
-  readonly #field: CompiledField;
+  readonly #unedited: CompiledField;
+  readonly #field: FieldReader;
+  readonly #editor: Editor;
   readonly #chunks: Chunks;
   #surveyor: ColumnSurveyor | undefined;
   #knownStart: Start | undefined;
@@ -70,11 +80,19 @@ export class World {
     const { outputs, landscape = outputs, yard, ground, strata } = this.#assembly;
     const compile = ({ density, ...others }: Landscape): CompiledField =>
       compileField({ density, ...others }, { seed, tables: yard.tables, prune });
-    this.#field = compile(outputs);
+    const edited = (field: CompiledField): FieldReader =>
+      new EditedField(field, this.editLog, this.voxelSize);
+    this.#unedited = compile(outputs);
+    this.#field = edited(this.#unedited);
+    this.#editor = new Editor(this.editLog, this.#unedited, this.voxelSize);
     this.#chunks = new Chunks(
       recipe,
       strata,
-      { whole: this.#field, landscape: () => compile(landscape) },
+      {
+        whole: this.#field,
+        landscape: () => edited(compile(landscape)),
+        isEdited: (box) => this.editLog.newestIn(box) !== undefined,
+      },
       prune,
     );
     this.ground = ground;
@@ -102,6 +120,45 @@ export class World {
     return classify(this.#field, box, 'density', HALVINGS.query);
   }
 
+  /**
+   * The first surface along a ray, or null if there is none within `maxDistance` metres, or within 100 km. A ray
+   * that starts in rock hits it at distance 0.
+   */
+  raycast(origin: Vec3, direction: Vec3, maxDistance = Infinity): RayHit | null {
+    return castRay(this.#field, rayOf(origin, direction, maxDistance, this.voxelSize), this.voxelSize);
+  }
+
+  /** The first surface straight down from a point, as `raycast` finds it. */
+  groundBelow(point: Vec3, maxDistance = Infinity): RayHit | null {
+    checkPoint(point, 'point');
+    return this.raycast(point, [0, -1, 0], maxDistance);
+  }
+
+  /** Digs, fills or paints a shape, in loaded land or not. A mistake throws a `KarstError`, and changes nothing. */
+  edit(edit: Edit): EditChange {
+    return this.#editor.make(edit);
+  }
+
+  /** Takes back the newest edit that stands. Returns null if there is none. */
+  undo(): EditChange | null {
+    return this.#editor.undo();
+  }
+
+  /** How many edits stand. */
+  get editCount(): number {
+    return this.editLog.strokes.length;
+  }
+
+  /** A new list of the edits that stand, oldest first. Making them again in a fresh world gives this one. */
+  get edits(): Edit[] {
+    return this.editLog.strokes.map(({ edit }) => edit);
+  }
+
+  /** Calls `listener` after each edit and each undo, until the function that it returns is called. */
+  onEdit(listener: EditListener): () => void {
+    return this.#editor.listen(listener);
+  }
+
   /** The ground's surface in a chunk, or null if it has none. The mesh owns its arrays. */
   meshChunk(request: ChunkRequest): ChunkMesh | null {
     return this.#chunks.ground(request);
@@ -119,7 +176,7 @@ export class World {
 
   /** Whether the height stack alone can stand for a column's simplified chunks. It throws if there is none. */
   surveyColumn(column: Column): ColumnSurvey {
-    this.#surveyor ??= new ColumnSurveyor(this.#assembly, this.voxelSize);
+    this.#surveyor ??= new ColumnSurveyor(this.#assembly, this.voxelSize, this.editLog);
     return this.#surveyor.survey(column);
   }
 
@@ -166,7 +223,7 @@ export class World {
   }
 
   get #start(): Start {
-    this.#knownStart ??= findStart(this.#field, this.#assembly);
-    return this.#knownStart;
+    this.#knownStart ??= findStart(this.#unedited, this.#assembly);
+    return this.editCount > 0 ? startAfterEdits(this.#knownStart, this.#field) : this.#knownStart;
   }
 }

@@ -1,0 +1,65 @@
+// Edits as callers give them and saves keep them: plain JSON data.
+import * as z from 'zod/mini';
+import { KarstError, show } from '../../math/error.ts';
+import { number, object, oneOf, parse, vec3 } from '../../math/schema.ts';
+import { AXES, type Vec3 } from '../../math/space.ts';
+import { MATERIALS, type Material } from '../materials.ts';
+import { frozen } from '../recipe.ts';
+
+export type EditShape =
+  | { readonly shape: 'sphere'; readonly center: Vec3; readonly radius: number }
+  /** `size` is the whole width, height and depth. */
+  | { readonly shape: 'box'; readonly center: Vec3; readonly size: Vec3 }
+  | { readonly shape: 'capsule'; readonly from: Vec3; readonly to: Vec3; readonly radius: number };
+
+export type EditAction =
+  | { readonly op: 'dig' }
+  /** With soil, unless another material is named. */
+  | { readonly op: 'fill'; readonly material?: Material }
+  | { readonly op: 'paint'; readonly material: Material };
+
+export type Edit = EditAction & EditShape;
+
+/** No edit may span more metres than this along an axis. */
+export const MAX_EDIT_SPAN = 512;
+const THINNEST = 0.001;
+
+const radius = number(THINNEST, MAX_EDIT_SPAN / 2);
+const SHAPES = {
+  sphere: { center: vec3(), radius },
+  box: { center: vec3(), size: vec3(number(THINNEST, MAX_EDIT_SPAN)) },
+  capsule: { from: vec3(), to: vec3(), radius },
+};
+const OPS = {
+  dig: {},
+  fill: { material: z._default(oneOf(MATERIALS), 'soil') },
+  paint: { material: oneOf(MATERIALS) },
+};
+
+const keyOf = <T extends object>(table: T): z.ZodMiniType<keyof T> =>
+  oneOf(Object.keys(table)) as z.ZodMiniType as z.ZodMiniType<keyof T>;
+const KIND = { op: keyOf(OPS), shape: keyOf(SHAPES) };
+const kindSchema = z.object(KIND, { error: 'it must be an object with an "op" and a "shape"' });
+const schemas = new Map(
+  Object.entries(OPS).flatMap(([op, action]) =>
+    Object.entries(SHAPES).map(([shape, form]) => [
+      `${op} ${shape}`,
+      object({ ...KIND, ...form, ...action }),
+    ]),
+  ),
+);
+
+/** A frozen copy of an edit, with its defaults filled in. A mistake throws a `KarstError` that names it. */
+export function parseEdit(input: Edit): Edit {
+  const { op, shape } = parse(kindSchema, input, 'edit');
+  const edit = parse(schemas.get(`${op} ${shape}`) as z.ZodMiniType, input, 'edit') as Edit;
+  if (edit.shape === 'capsule') {
+    const span = Math.max(...AXES.map((axis) => Math.abs(edit.to[axis] - edit.from[axis]))) + 2 * edit.radius;
+    if (span > MAX_EDIT_SPAN) {
+      throw new KarstError(
+        `edit is a capsule that spans ${show(span)} m along an axis; it must span at most ${MAX_EDIT_SPAN}`,
+      );
+    }
+  }
+  return frozen(edit);
+}

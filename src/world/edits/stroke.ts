@@ -1,0 +1,156 @@
+// An edit, made ready to evaluate. A dig is `max(density, -distance)` and a fill `min(density, distance)`.
+import { AXES, type Box, boxAround, clamp, perAxis, pointBetween, type Vec3 } from '../../math/space.ts';
+import { MATERIALS } from '../materials.ts';
+import type { Edit } from './edit.ts';
+
+/**
+ * An edit leaves the density alone beyond a reach, which is its own half-thickness, kept between these many voxels.
+ * Cells up to that wide then find its surface in the right place, and wider ones could not show it anyway.
+ */
+const REACH_VOXELS = [4, 64];
+
+/**
+ * Adding this and taking it away rounds a distance to about a micrometre. A face that lies on the lattice is then at
+ * exactly zero for every chunk, however each has rounded the coordinates of the samples that they share.
+ */
+const ROUNDER = 2 ** 32;
+const ROUNDING = 2 ** -19;
+
+/** Strokes link back to the first, so the newest one stands for a whole history. They never change. */
+export class Stroke {
+  readonly edit: Edit;
+  readonly op: Edit['op'];
+  /** Its index in `MATERIALS`; -1 for a dig. */
+  readonly material: number;
+  readonly previous: Stroke | undefined;
+  /** How many came before it. */
+  readonly order: number;
+  /** Unlike its order, this is not given to another when it is undone. */
+  readonly serial: number;
+
+  readonly center: Vec3;
+  /** From the centre to the faces of the shape's bounding box. */
+  readonly extent: Vec3;
+  /** Metres beyond the shape at which it ceases to have any effect. */
+  readonly reach: number;
+  /** Holds all that it affects. */
+  readonly influence: Box;
+  /** Holds all whose material it affects. */
+  readonly coated: Box;
+
+  /** Zero for a box. */
+  readonly #radius: number;
+  /** From the centre to one end of a capsule's segment. */
+  readonly #arm: Vec3;
+  /** One over the square of the arm's length, or zero if it has none. */
+  readonly #perArm: number;
+
+  constructor(edit: Edit, previous: Stroke | undefined, serial: number, voxelSize: number) {
+    this.edit = edit;
+    this.op = edit.op;
+    this.material = edit.op === 'dig' ? -1 : MATERIALS.indexOf(edit.material ?? 'soil');
+    this.previous = previous;
+    this.order = previous ? previous.order + 1 : 0;
+    this.serial = serial;
+
+    this.center = edit.shape === 'capsule' ? pointBetween(edit.from, edit.to, 0.5) : [...edit.center];
+    this.#radius = edit.shape === 'box' ? 0 : edit.radius;
+    this.#arm = perAxis((axis) => (edit.shape === 'capsule' ? edit.to[axis] - this.center[axis] : 0));
+    const armSquared = this.#arm.reduce((sum, along) => sum + along * along, 0);
+    this.#perArm = armSquared > 1e-18 ? 1 / armSquared : 0;
+    this.extent = perAxis((axis) =>
+      edit.shape === 'box' ? edit.size[axis] / 2 : Math.abs(this.#arm[axis]) + edit.radius,
+    );
+
+    const halfThickness = this.#radius || Math.min(...this.extent);
+    const [least, most] = REACH_VOXELS.map((voxels) => voxels * voxelSize);
+    this.reach = edit.op === 'paint' ? voxelSize : clamp(halfThickness, least, most);
+    const around = (margin: number): Box =>
+      boxAround(
+        this.center,
+        perAxis((axis) => this.extent[axis] + margin),
+      );
+    this.influence = around(this.reach + ROUNDING);
+    this.coated = around(voxelSize);
+  }
+
+  /** The signed distance to its shape, which a float32 holds exactly. */
+  distance(worldX: number, worldY: number, worldZ: number): number {
+    const { center, extent } = this;
+    let x = worldX - center[0];
+    let y = worldY - center[1];
+    let z = worldZ - center[2];
+    let depth = this.#radius;
+    if (depth === 0) {
+      x = Math.abs(x) - extent[0];
+      y = Math.abs(y) - extent[1];
+      z = Math.abs(z) - extent[2];
+      depth = Math.max(-Math.max(x, y, z), 0);
+      x = Math.max(x, 0);
+      y = Math.max(y, 0);
+      z = Math.max(z, 0);
+    } else if (this.#perArm !== 0) {
+      const arm = this.#arm;
+      const share = clamp((x * arm[0] + y * arm[1] + z * arm[2]) * this.#perArm, -1, 1);
+      x -= share * arm[0];
+      y -= share * arm[1];
+      z -= share * arm[2];
+    }
+    return Math.fround(Math.sqrt(x * x + y * y + z * z) - depth + ROUNDER - ROUNDER);
+  }
+
+  /** What it makes of a density, where its shape is at this distance. */
+  press(density: number, distance: number): number {
+    if (distance >= this.reach || this.op === 'paint') return density;
+    if (this.op === 'dig') return Math.max(density, 0 - distance);
+    return Math.min(density, distance);
+  }
+
+  /** No point of the box has a distance below this. */
+  nearestIn({ min, max }: Box): number {
+    const { center, extent } = this;
+    let [gaps, diagonal] = [0, 0];
+    for (const axis of AXES) {
+      const core = extent[axis] - this.#radius;
+      const gap = Math.max(min[axis] - center[axis] - core, center[axis] - core - max[axis], 0);
+      gaps += gap * gap;
+      diagonal += (max[axis] - min[axis]) * (max[axis] - min[axis]);
+    }
+    const middle = this.distance((min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2);
+    const outside = gaps > 0 || this.#radius > 0 ? Math.sqrt(gaps) - this.#radius : -Infinity;
+    const nearest = Math.max(outside, middle - Math.sqrt(diagonal) / 2);
+    return nearest - ROUNDING * (1 + Math.abs(middle));
+  }
+
+  /** No point of the box has a distance above this. Every shape is convex, so the farthest is a corner. */
+  farthestIn({ min, max }: Box): number {
+    let farthest = -Infinity;
+    for (let corner = 0; corner < 8; corner++) {
+      const distance = this.distance(
+        (corner & 1 ? max : min)[0],
+        (corner & 2 ? max : min)[1],
+        (corner & 4 ? max : min)[2],
+      );
+      farthest = Math.max(farthest, distance);
+    }
+    return farthest + ROUNDING * (1 + Math.abs(farthest));
+  }
+}
+
+/** What it takes to get from one history to another: those to undo, newest first, then those to add, in order. */
+export function strokesBetween(
+  from: Stroke | undefined,
+  to: Stroke | undefined,
+): { undone: Stroke[]; added: Stroke[] } {
+  const [undone, added]: Stroke[][] = [[], []];
+  while (from !== to) {
+    if (from && from.order >= (to?.order ?? -1)) {
+      undone.push(from);
+      from = from.previous;
+    } else if (to) {
+      added.push(to);
+      to = to.previous;
+    }
+  }
+  return { undone, added: added.reverse() };
+}

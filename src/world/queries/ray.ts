@@ -1,0 +1,172 @@
+// Rays against the field. Density need not be a distance, so nothing is stepped over on its word: a stretch of the
+// ray is either proved to be air by bounds, or sampled twice a voxel.
+import type { FieldReader } from '../../field/compile.ts';
+import { checkPoint } from '../../math/check.ts';
+import { KarstError, show } from '../../math/error.ts';
+import { AXES, boxOfPoints, lerp, perAxis, type Vec3, WORLD_LIMIT } from '../../math/space.ts';
+import { MATERIALS, type Material } from '../materials.ts';
+
+export interface RayHit {
+  /** On the surface, and on its side towards the air. */
+  readonly point: Vec3;
+  /** A unit vector that points into the air. */
+  readonly normal: Vec3;
+  /** Metres from the ray's origin. */
+  readonly distance: number;
+  /** The one with most weight there. */
+  readonly material: Material;
+}
+
+export interface Ray {
+  readonly origin: Vec3;
+  /** A unit vector. */
+  readonly direction: Vec3;
+  readonly length: number;
+}
+
+/** Metres after which every ray ends. */
+export const MAX_RAY_LENGTH = 100_000;
+
+/** Steps in a stretch that is sampled. With the sample before it and the one after, they fill whole vectors. */
+const STRETCH = 125;
+/** Surfaces are found to within this share of a voxel. */
+const PRECISION = 1 / 4096;
+/** A dip between samples is searched if a slope this many times as steep as its sides would take it to zero. */
+const DIP_MARGIN = 2;
+/** Normals are differences over this share of a voxel to each side. */
+const NORMAL_SPAN = 1 / 8;
+
+const points = new Float64Array(3 * (STRETCH + 3));
+const densities = new Float32Array(STRETCH + 3);
+const weights = Object.fromEntries(MATERIALS.map((name) => [name, new Float32Array(1)]));
+
+/** Checks a caller's ray, and ends it short of the world's end. */
+export function rayOf(origin: Vec3, direction: Vec3, maxDistance: number, voxelSize: number): Ray {
+  checkPoint(origin, 'origin');
+  const scale =
+    direction?.length === 3 && direction.every(Number.isFinite) && Math.max(...direction.map(Math.abs));
+  if (!scale) {
+    throw new KarstError(`direction is ${show(direction)}; it must be three finite numbers, not all zero`);
+  }
+  if (typeof maxDistance !== 'number' || !(maxDistance >= 0)) {
+    throw new KarstError(`maxDistance is ${show(maxDistance)}; it must be a number, 0 or more`);
+  }
+  const unit = normalized(perAxis((axis) => direction[axis] / scale)) as Vec3;
+  const edge = WORLD_LIMIT - 2 * voxelSize;
+  const exits = AXES.map((axis) => (edge - Math.sign(unit[axis]) * origin[axis]) / Math.abs(unit[axis]));
+  return { origin, direction: unit, length: Math.min(maxDistance, MAX_RAY_LENGTH, ...exits) };
+}
+
+/** The first rock along a ray. One that starts in rock hits it at distance 0. */
+export function castRay(field: FieldReader, ray: Ray, voxelSize: number): RayHit | null {
+  const distance = new March(field, ray, voxelSize).run();
+  if (distance === undefined) return null;
+  const point = pointOn(ray, distance);
+  const slope = (axis: number): number => {
+    const [below, above] = [-1, 1].map((side) => {
+      const [x, y, z] = perAxis((each) => point[each] + (each === axis ? side * NORMAL_SPAN * voxelSize : 0));
+      return field.density(x, y, z);
+    });
+    return above - below;
+  };
+  const normal = normalized(perAxis(slope)) ?? perAxis((axis) => 0 - ray.direction[axis]);
+  field.samplePoints(point, weights);
+  const material = MATERIALS.reduce((most, name) => (weights[name][0] > weights[most][0] ? name : most));
+  return { point, normal, distance, material };
+}
+
+export function pointOn({ origin, direction }: Ray, distance: number): Vec3 {
+  return perAxis((axis) => origin[axis] + distance * direction[axis]);
+}
+
+function normalized([x, y, z]: Vec3): Vec3 | undefined {
+  const length = Math.sqrt(x * x + y * y + z * z);
+  return length > 0 ? [x / length, y / length, z / length] : undefined;
+}
+
+class March {
+  readonly #field: FieldReader;
+  readonly #ray: Ray;
+  readonly #step: number;
+  readonly #precision: number;
+
+  constructor(field: FieldReader, ray: Ray, voxelSize: number) {
+    this.#field = field;
+    this.#ray = ray;
+    this.#step = voxelSize / 2;
+    this.#precision = PRECISION * voxelSize;
+  }
+
+  /** Each stretch that is clear doubles the next, and each that cannot be proved so is halved. */
+  run(): number | undefined {
+    const { length } = this.#ray;
+    for (let from = 0, stretches = 1; from <= length; ) {
+      const to = Math.min(from + stretches * STRETCH * this.#step, length);
+      if (stretches === 1) {
+        const hit = this.#sample(from, to);
+        if (hit !== undefined) return hit;
+      } else if (!this.#isProvedAir(from, to)) {
+        stretches /= 2;
+        continue;
+      }
+      if (to === length) break;
+      from = to;
+      stretches *= 2;
+    }
+    return undefined;
+  }
+
+  #isProvedAir(from: number, to: number): boolean {
+    const ends = [...pointOn(this.#ray, from), ...pointOn(this.#ray, to)];
+    return this.#field.bounds(boxOfPoints(ends, 0, 2))[0] >= 0;
+  }
+
+  #sample(from: number, to: number): number | undefined {
+    const { origin, direction } = this.#ray;
+    const steps = Math.min(Math.max(Math.ceil((to - from) / this.#step), 1), STRETCH);
+    const distanceOf = (sample: number): number => lerp(from, to, (sample - 1) / steps);
+    for (let sample = 0; sample < steps + 3; sample++) {
+      const distance = distanceOf(sample);
+      for (let axis = 0; axis < 3; axis++)
+        points[3 * sample + axis] = origin[axis] + distance * direction[axis];
+    }
+    this.#field.samplePoints(points.subarray(0, 3 * (steps + 3)), { density: densities });
+
+    if (densities[1] < 0) return from;
+    for (let sample = 1; sample <= steps + 1; sample++) {
+      const [before, here, after] = [densities[sample - 1], densities[sample], densities[sample + 1]];
+      const start = distanceOf(Math.max(sample - 1, 1));
+      if (here < 0) return this.#surfaceBetween(start, distanceOf(sample));
+      const isDip = here <= before && here <= after && here < DIP_MARGIN * (Math.max(before, after) - here);
+      const rock = isDip ? this.#rockBetween(start, distanceOf(Math.min(sample + 1, steps + 1))) : undefined;
+      if (rock !== undefined) return this.#surfaceBetween(start, rock);
+    }
+    return undefined;
+  }
+
+  /** Follows a dip to its bottom, in case it hides rock too thin for the samples to have met. */
+  #rockBetween(from: number, to: number): number | undefined {
+    while (to - from > this.#precision) {
+      const [near, far] = [lerp(from, to, 0.45), lerp(from, to, 0.55)];
+      const [first, second] = [this.#densityAt(near), this.#densityAt(far)];
+      if (first < 0 || second < 0) return first < 0 ? near : far;
+      if (first < second) to = far;
+      else from = near;
+    }
+    return undefined;
+  }
+
+  #surfaceBetween(air: number, rock: number): number {
+    while (rock - air > this.#precision) {
+      const middle = (air + rock) / 2;
+      if (this.#densityAt(middle) < 0) rock = middle;
+      else air = middle;
+    }
+    return air;
+  }
+
+  #densityAt(distance: number): number {
+    const [x, y, z] = pointOn(this.#ray, distance);
+    return this.#field.density(x, y, z);
+  }
+}
