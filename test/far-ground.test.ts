@@ -2,10 +2,10 @@ import { openWorld } from 'karst';
 import { createHeadlessRenderer } from 'karst/node';
 import { WorldView } from 'karst/three';
 import { Color, PerspectiveCamera, Scene } from 'three/webgpu';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
 import { lakeland, mismatched } from './support/far-world.ts';
-import { pixelAt, psnr } from './support/pictures.ts';
+import { pixelAt, pixelsOf, psnr } from './support/pictures.ts';
 import { plain } from './support/recipes.ts';
 import { openView } from './support/views.ts';
 
@@ -20,6 +20,12 @@ function holesIn(picture) {
     holes += skyline < 0 ? HEIGHT : column.slice(skyline).filter(Boolean).length;
   }
   return holes;
+}
+
+function changesBetween(before, after) {
+  const others = pixelsOf(after);
+  return pixelsOf(before).filter((pixel, i) => pixel.some((value, at) => Math.abs(value - others[i][at]) > 4))
+    .length;
 }
 
 describe.skipIf(lacksChromium)('far ground', () => {
@@ -82,6 +88,39 @@ describe.skipIf(lacksChromium)('far ground', () => {
         rig.stand(0, 0, 40, heading);
         expect(holesIn(await rig.draw()), `heading ${heading}`).toBe(0);
       }
+    });
+
+    test('dissolves to other levels and back, with no hole, and no frame that changes much', async () => {
+      let now = performance.now();
+      const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+      onTestFinished(() => {
+        clock.mockRestore();
+        rig.view.holdTime(0);
+      });
+      let last = await rig.shoot(0, 0, 40);
+      rig.view.holdTime();
+      await rig.draw();
+
+      /** The most pixels that a frame changes, over those that all do, at twenty frames a second. */
+      async function watch() {
+        const first = last;
+        let most = 0;
+        do {
+          now += 50;
+          const picture = await rig.draw();
+          expect(holesIn(picture)).toBe(0);
+          most = Math.max(most, changesBetween(last, picture));
+          last = picture;
+        } while (rig.view.progress < 1);
+        expect(changesBetween(first, last)).toBeGreaterThan(200);
+        return most / changesBetween(first, last);
+      }
+      // The camera stays still, while an anchor turns patches into voxels, and voxels into finer ones.
+      const anchor = rig.view.addAnchor([0, rig.view.world.ground.heightAt(0, -230), -230], 300);
+      await anchor.ready();
+      expect(await watch()).toBeLessThan(0.2);
+      anchor.release();
+      expect(await watch()).toBeLessThan(0.3);
     });
 
     test('shows none in any frame of a flight or after a teleport, on a budget of tiles', async () => {

@@ -65,6 +65,13 @@ export function boxesTouch(a: Box, b: Box): boolean {
   return true;
 }
 
+export function distanceBetween(a: Vec3, b: Vec3): number {
+  const x = a[0] - b[0];
+  const y = a[1] - b[1];
+  const z = a[2] - b[2];
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
 /** The distance between two points, ignoring their heights. */
 export function levelDistance(a: Vec3, b: Vec3): number {
   const [x, z] = [a[0] - b[0], a[2] - b[2]];

@@ -1,7 +1,7 @@
 import { checkPoint } from '../math/check.ts';
 import { KarstError } from '../math/error.ts';
 import { checkKeys, checkRange, checkSwitch, checkWorld } from '../math/options.ts';
-import type { Vec3 } from '../math/space.ts';
+import { distanceBetween, type Vec3 } from '../math/space.ts';
 import { chunkSize } from '../mesh/chunk.ts';
 import type { Column } from '../world/columns.ts';
 import type { WaterSheet } from '../world/water-sheet.ts';
@@ -12,7 +12,7 @@ import { FINEST_FAR_LEVEL } from './column-layout.ts';
 import { ALL_VOXELS, ColumnPlanner } from './column-plan.ts';
 import { planCut } from './cut.ts';
 import type { DrawnChunks } from './drawn.ts';
-import { distanceBetween, Focus, type Scale, scaleOf } from './focus.ts';
+import { Focus, type Scale, scaleOf } from './focus.ts';
 import type { ChunkMesher, WorldDescription } from './jobs.ts';
 import { nextTask } from './next-task.ts';
 import { Octree } from './octree.ts';
@@ -119,6 +119,7 @@ export class ChunkStream {
   #drawnStep: Step | undefined;
   #drawn: DrawnChunks = new Map();
   #water: DrawnChunks<WaterSheet> = new Map();
+  #voxelColumns: readonly Column[] = [];
   #hasSkipped = false;
 
   readonly #waiters = new Set<Waiter>();
@@ -178,7 +179,7 @@ export class ChunkStream {
 
   /** With far ground: the columns that `drawn` fills, and changes with. Draw the height stack everywhere else. */
   get voxelColumns(): readonly Column[] {
-    return (this.#drawnStep?.cut ?? ALL_VOXELS).voxelColumns;
+    return this.#voxelColumns;
   }
 
   /** An estimate, from 0 to 1, of how much of what is wanted is at full detail. It is 1 only when all is. */
@@ -260,6 +261,7 @@ export class ChunkStream {
     this.#drawnStep = undefined;
     this.#drawn = new Map();
     this.#water = new Map();
+    this.#voxelColumns = [];
   }
 
   #follow(owner: Anchor | typeof EYE, position: Vec3, distance: number): void {
@@ -346,6 +348,7 @@ export class ChunkStream {
   #draw(step: Step): void {
     this.#drawn = step.chunks('ground', this.#drawn);
     this.#water = step.chunks('water', this.#water);
+    this.#voxelColumns = step.voxelColumns(this.#voxelColumns);
     this.#drawnStep?.release();
     this.#drawnStep = step;
     this.#hasSkipped = false;

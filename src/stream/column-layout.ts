@@ -39,5 +39,6 @@ export function gapBetween(a: Column, b: Column): number {
 }
 
 export function holds(outer: Column, inner: Column): boolean {
-  return outer.level >= inner.level && gapBetween(outer, inner) < 0;
+  const depth = outer.level - inner.level;
+  return depth >= 0 && inner.x >> depth === outer.x && inner.z >> depth === outer.z;
 }

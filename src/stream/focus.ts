@@ -1,5 +1,5 @@
 // What is wanted: a pure function of the eye's path, in which neither time nor finished work has a part.
-import { type Vec3, WORLD_LIMIT } from '../math/space.ts';
+import { distanceBetween, type Vec3, WORLD_LIMIT } from '../math/space.ts';
 import { type ChunkKey, chunkSize } from '../mesh/chunk.ts';
 import type { ChunkContents } from '../world/chunks.ts';
 import type { Column } from '../world/columns.ts';
@@ -38,10 +38,6 @@ export function scaleOf(
   );
   const isDug = (key: ChunkKey): boolean => caves.ceiling < Infinity && isEdited(key);
   return { voxelSize, detail, rootLevel, caveLevel, routeLevel, caves, isDug };
-}
-
-export function distanceBetween(a: Vec3, b: Vec3): number {
-  return lengthOf(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
 }
 
 const lengthOf = (x: number, y: number, z: number): number => Math.sqrt(x * x + y * y + z * z);

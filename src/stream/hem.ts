@@ -4,6 +4,7 @@ import { type ChunkKey, chunkSize } from '../mesh/chunk.ts';
 import type { Column } from '../world/columns.ts';
 import type { ChunkMesh } from '../world/world.ts';
 import { holds, SIDES, sidesWhere } from './column-layout.ts';
+import type { DrawnChunks } from './drawn.ts';
 
 /** The mesher keeps a vertex 1/1024 of a cell from any face that it does not lie on. This is half that, in widths. */
 const ON_FACE = 2 ** -16;
@@ -19,6 +20,25 @@ export interface HemOptions {
   /** The height that the wall reaches down to, which no patch lies below. */
   readonly floor: number;
   readonly voxelSize: number;
+}
+
+/** The hems that some chunks may have, by ids that stand for their exact shapes. Each is made when it is read. */
+export function hemsOf(
+  chunks: DrawnChunks,
+  voxelColumns: readonly Column[],
+  options: Omit<HemOptions, 'sides'>,
+): Map<string, { readonly mesh: ChunkMesh | null }> {
+  const hems = new Map();
+  for (const { id, key, mesh } of chunks.values()) {
+    const sides = openSidesOf(key, voxelColumns);
+    if (sides === 0) continue;
+    hems.set(`${id} ${sides}`, {
+      get mesh() {
+        return hemOf(mesh, key, { ...options, sides });
+      },
+    });
+  }
+  return hems;
 }
 
 /** A wall that faces outwards under the ground's edge on some sides of a chunk, and is shaded as that edge is. */

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hashText } from '../math/hash.ts';
-import { PatchTree } from './patch-tree.ts';
+import { NO_VOXELS, PatchTree } from './patch-tree.ts';
 import { TIER_FADE } from './tiers.ts';
 
 const ground = { bounds: () => [-20, 90] };
 const treeOf = (settings) =>
   new PatchTree(ground, { voxelSize: 0.5, viewDistance: 3000, detail: 2, ...settings });
-const everything = { voxelColumns: [], isInView: () => true, isReady: () => true };
+const everything = { voxels: NO_VOXELS, isInView: () => true, isReady: () => true };
 
 const eyes = fc
   .tuple(fc.constantFrom(0, 1e7, -1e7), fc.nat(40_000), fc.constantFrom(2, 2, 300, 900), fc.nat(40_000))
@@ -29,30 +29,41 @@ function sharedEdge(a, b) {
   return left <= right && near <= far ? { left, near, right, far } : undefined;
 }
 
-test('patches and voxel columns cover the view exactly once, whichever tiles are missing', () => {
+test('patches and voxel columns cover the view exactly once in each set, whichever tiles are missing', () => {
   const offsets = fc.uniqueArray(
-    fc.tuple(fc.integer({ min: -2, max: 2 }), fc.integer({ min: -2, max: 2 }), fc.nat(2)),
+    fc.tuple(
+      fc.integer({ min: -2, max: 2 }),
+      fc.integer({ min: -2, max: 2 }),
+      fc.nat(2),
+      fc.constantFrom(1, 4),
+    ),
     {
-      selector: ([x, z]) => `${x} ${z}`,
+      selector: ([x, z, , set]) => `${x} ${z} ${set}`,
     },
   );
   fc.assert(
     fc.property(eyes, offsets, fc.nat(), (eye, offsets, salt) => {
       // One column, of level 3 to 5, in each of some columns of level 5.
-      const voxelColumns = offsets.map(([dx, dz, depth]) => ({
+      const columns = offsets.map(([dx, dz, depth, set]) => ({
         x: (Math.floor(eye[0] / 512) + dx) * 2 ** depth + (salt % 2 ** depth),
         z: (Math.floor(eye[2] / 512) + dz) * 2 ** depth,
         level: 5 - depth,
+        set,
       }));
       const isReady = (node) => !node.parent || (isReady(node.parent) && hashText(node.name, salt) % 4 !== 0);
-      const patches = treeOf().select({ ...everything, eye, voxelColumns, isReady });
+      const tree = treeOf();
+      tree.select({ ...everything, eye });
+      const patches = tree.select({ ...everything, eye, voxels: { sets: 5, columns }, isReady });
       expect(patches.every(({ node }) => isReady(node))).toBe(true);
 
-      const areas = [...patches, ...voxelColumns.map((node) => ({ node }))].map(areaOf);
-      for (let x = -2000; x <= 2000; x += 125) {
-        for (let z = -2000; z <= 2000; z += 125) {
-          const count = areas.filter((area) => covers(area, eye[0] + x, eye[2] + z)).length;
-          if (count !== 1) throw new Error(`${x}, ${z} from the eye is covered ${count} times`);
+      for (const set of [1, 4]) {
+        const parts = [...patches, ...columns.map((node) => ({ node, sets: node.set }))];
+        const areas = parts.filter(({ sets }) => sets & set).map(areaOf);
+        for (let x = -2000; x <= 2000; x += 125) {
+          for (let z = -2000; z <= 2000; z += 125) {
+            const count = areas.filter((area) => covers(area, eye[0] + x, eye[2] + z)).length;
+            if (count !== 1) throw new Error(`${x}, ${z} from the eye is covered ${count} times`);
+          }
         }
       }
     }),
@@ -95,8 +106,8 @@ test('where two levels meet, the finer has become the coarser, and that has not 
 
 test('only edges that morphing cannot match get deep skirts', () => {
   const eye = [10, 2, 10];
-  const column = { x: 2, z: 0, level: 3 };
-  const settled = treeOf().select({ ...everything, eye, voxelColumns: [column] });
+  const column = { x: 2, z: 0, level: 3, set: 1 };
+  const settled = treeOf().select({ ...everything, eye, voxels: { sets: 1, columns: [column] } });
   const loose = settled
     .filter(({ looseSides }) => looseSides)
     .map(({ node, looseSides }) => [node.name, looseSides]);

@@ -1,17 +1,10 @@
 // Chooses the patches of far ground, as in Filip Strugar's CDLOD. A patch is a column's 32 by 32 cells.
 import { type Box, clamp, type Vec3, WORLD_LIMIT } from '../math/space.ts';
-import { CHUNK_CELLS, chunkSize } from '../mesh/chunk.ts';
+import { chunkSize } from '../mesh/chunk.ts';
 import type { Column } from '../world/columns.ts';
 import type { Ground } from '../world/ground.ts';
-import {
-  ALL_SIDES,
-  FINEST_FAR_LEVEL,
-  gapBetween,
-  holds,
-  nameOfColumn,
-  quartersOf,
-  sidesWhere,
-} from './column-layout.ts';
+import { ALL_SIDES, FINEST_FAR_LEVEL, nameOfColumn, quartersOf } from './column-layout.ts';
+import { layoutAround, type Piece, piecesOf, type VoxelLayout } from './patch-pieces.ts';
 import { type Tier, tierOf } from './tiers.ts';
 
 export interface PatchNode extends Column {
@@ -21,21 +14,18 @@ export interface PatchNode extends Column {
   readonly parent: PatchNode | undefined;
 }
 
-/** Some or all of a node, to be drawn. */
-export interface Patch {
+/** Some or all of a node, to be drawn. Voxels or finer patches draw the rest. */
+export interface Patch extends Piece {
   readonly node: PatchNode;
-  /** The cells to draw, from 0 to 32. They are fewer than all where voxels or finer patches draw the rest. */
-  readonly cells: readonly [left: number, near: number, right: number, far: number];
-  /** The sides, as in `SIDES`, whose edges morphing may not make meet their neighbours'. They need deep skirts. */
-  readonly looseSides: number;
-  readonly tier: Tier;
+  /** For the eye of the latest selection. */
+  tier: Tier;
 }
 
 /** What a selection is made for. */
 export interface PatchView {
   readonly eye: Vec3;
-  /** The columns to leave out. */
-  readonly voxelColumns: readonly Column[];
+  /** The columns to leave out. Selection allocates nothing while this stays the same object. */
+  readonly voxels: VoxelLayout;
   isInView(box: Box): boolean;
   /** Whether a node can be drawn yet. Its parent stands in for one that cannot. */
   isReady(node: PatchNode): boolean;
@@ -48,15 +38,21 @@ export interface PatchReach {
 }
 
 interface Branch extends PatchNode {
+  readonly parent: Branch | undefined;
   children: readonly Branch[] | undefined;
+  /** The layout that it last met, the part of that around it, and the patches that draw it under that. */
+  layout: VoxelLayout | undefined;
+  around: VoxelLayout;
+  patches: readonly Patch[] | undefined;
 }
+
+/** Far ground alone. */
+export const NO_VOXELS: VoxelLayout = { sets: 1, columns: [] };
 
 /** Under this there is no room to morph, and over it the tiles would outgrow a texture. */
 const DETAIL_RANGE = [2, 4] as const;
 /** Nodes are wanted this much farther out than they are drawn, so that they are ready in time. */
 const LOOK_AHEAD = 1.125;
-/** A column this many levels down is one cell. */
-const CELL_DEPTH = Math.log2(CHUNK_CELLS);
 
 export class PatchTree {
   /** A node splits when the eye is within this many of its widths. */
@@ -67,7 +63,9 @@ export class PatchTree {
 
   readonly #ground: Pick<Ground, 'bounds'>;
   readonly #reach: PatchReach;
-  #roots = new Map<string, Branch>();
+  /** All that an eye anywhere over the root `#home` may want, nearest first. */
+  #roots: readonly Branch[] = [];
+  #home: Column | undefined;
 
   constructor(ground: Pick<Ground, 'bounds'>, reach: PatchReach) {
     this.#ground = ground;
@@ -101,102 +99,94 @@ export class PatchTree {
     return Math.max(0, eye[1] - this.heights[1]);
   }
 
-  /** The patches that cover all ground in view once, except that in voxel columns. The nearest come first. */
-  select(view: PatchView): Patch[] {
-    const { eye, isInView, isReady } = view;
-    const patches: Patch[] = [];
-    let hasStandIns = false;
-
-    /** Draws `part` with its own node if it is one that is ready, and otherwise with a piece of `ancestor`. */
-    const cover = (part: Branch | Column, ancestor: Branch | undefined, around: readonly Column[]): void => {
-      if ('box' in part && !isInView(part.box)) return;
-      const touching = around.length > 0 ? around.filter((column) => gapBetween(column, part) <= 0) : around;
-      if (touching.some((column) => holds(column, part))) return;
-
-      const node = 'box' in part && isReady(part) ? part : ancestor;
-      hasStandIns ||= 'box' in part && node !== part;
-      if (!node) return;
-
-      if (node === part && this.#isSplit(node, eye)) {
-        for (const child of this.#nearestFirst(this.#childrenOf(node), eye)) cover(child, node, touching);
-      } else if (node.level - part.level < CELL_DEPTH && touching.some((column) => holds(part, column))) {
-        for (const quarter of quartersOf(part)) cover(quarter, node, touching);
-      } else {
-        const looseSides = sidesWhere(part, (beside) =>
-          touching.some((column) => gapBetween(column, beside) < 0),
-        );
-        patches.push({ node, cells: cellsOf(part, node), looseSides, tier: tierOf(node.box, eye) });
-      }
-    };
-    for (const root of this.#nearestFirst(this.#plant(eye), eye)) cover(root, undefined, view.voxelColumns);
-    return hasStandIns ? patches.map((patch) => ({ ...patch, looseSides: ALL_SIDES })) : patches;
+  /** Fills `patches` with those that cover all ground in view once, except that of voxels. The nearest come first. */
+  select(view: PatchView, patches: Patch[] = []): Patch[] {
+    patches.length = 0;
+    let isWhole = true;
+    for (const root of this.#rootsAround(view.eye)) {
+      if (this.#distanceTo(root, view.eye) >= this.#reach.viewDistance) continue;
+      isWhole = this.#cover(root, view, patches) && isWhole;
+    }
+    for (let i = 0; i < patches.length; i++) {
+      if (!isWhole) patches[i] = { ...patches[i], looseSides: ALL_SIDES };
+      patches[i].tier = tierOf(patches[i].node.box, view.eye);
+    }
+    return patches;
   }
 
   /** The nodes that `select` would like for this eye, parents before children, and the nearest first. */
-  wanted({ eye, voxelColumns, isInView }: Omit<PatchView, 'isReady'>, looksAhead = false): PatchNode[] {
+  wanted({ eye, voxels, isInView }: Omit<PatchView, 'isReady'>, looksAhead = false): PatchNode[] {
     const margin = looksAhead ? LOOK_AHEAD : 1;
     const nodes: PatchNode[] = [];
-    const visit = (siblings: readonly Branch[], around: readonly Column[]): void => {
-      for (const node of this.#nearestFirst(siblings, eye)) {
-        if (!isInView(node.box) || around.some((column) => holds(column, node))) continue;
-        nodes.push(node);
-        if (this.#isSplit(node, eye, margin)) {
-          visit(
-            this.#childrenOf(node),
-            around.filter((column) => holds(node, column)),
-          );
-        } else if (!this.#isSplit(node, eye, 2 * LOOK_AHEAD)) node.children = undefined;
-      }
+    const visit = (node: Branch): void => {
+      // Looking ahead takes no notice of voxels, and must not undo what selection remembers of them.
+      if (!isInView(node.box) || (voxels !== NO_VOXELS && meet(node, voxels).sets === 0)) return;
+      nodes.push(node);
+      if (this.#isSplit(node, eye, margin)) {
+        const nearest = nearestQuarter(node, eye);
+        for (let i = 0; i < 4; i++) visit(this.#childrenOf(node)[nearest ^ i]);
+      } else if (!this.#isSplit(node, eye, 2 * LOOK_AHEAD)) node.children = undefined;
     };
-    visit(this.#plant(eye, margin), voxelColumns);
+    for (const root of this.#rootsAround(eye)) {
+      if (this.#distanceTo(root, eye) < margin * this.#reach.viewDistance) visit(root);
+    }
     return nodes;
+  }
+
+  /** Adds the patches of a node, and returns false if a parent had to stand in for any. */
+  #cover(node: Branch, view: PatchView, patches: Patch[]): boolean {
+    if (!view.isInView(node.box) || meet(node, view.voxels).sets === 0) return true;
+    if (!view.isReady(node)) {
+      if (node.parent) patches.push(...patchesOf(node, node.parent));
+      return false;
+    }
+    if (!this.#isSplit(node, view.eye)) {
+      node.patches ??= patchesOf(node, node);
+      for (const patch of node.patches) patches.push(patch);
+      return true;
+    }
+    const children = this.#childrenOf(node);
+    const nearest = nearestQuarter(node, view.eye);
+    let isWhole = true;
+    for (let i = 0; i < 4; i++) isWhole = this.#cover(children[nearest ^ i], view, patches) && isWhole;
+    return isWhole;
   }
 
   #splitDistance(level: number): number {
     return this.detail * chunkSize(level, this.#reach.voxelSize);
   }
 
-  #isSplit(node: Column, eye: Vec3, margin = 1): boolean {
+  #isSplit(node: PatchNode, eye: Vec3, margin = 1): boolean {
     return (
       node.level > FINEST_FAR_LEVEL && this.#distanceTo(node, eye) < margin * this.#splitDistance(node.level)
     );
   }
 
-  #distanceTo({ x, z, level }: Column, eye: Vec3): number {
-    const size = chunkSize(level, this.#reach.voxelSize);
-    const across = Math.max(0, x * size - eye[0], eye[0] - (x + 1) * size);
-    const along = Math.max(0, z * size - eye[2], eye[2] - (z + 1) * size);
+  #distanceTo({ box: { min, max } }: PatchNode, eye: Vec3): number {
+    const across = Math.max(0, min[0] - eye[0], eye[0] - max[0]);
+    const along = Math.max(0, min[2] - eye[2], eye[2] - max[2]);
     const above = this.clearanceOf(eye);
     return Math.sqrt(across * across + along * along + above * above);
   }
 
-  #nearestFirst(nodes: readonly Branch[], eye: Vec3): Branch[] {
-    return nodes.toSorted((a, b) => this.#distanceTo(a, eye) - this.#distanceTo(b, eye));
-  }
-
-  /** The roots within the view distance. Those that are well beyond it are forgotten. */
-  #plant(eye: Vec3, margin = 1): Branch[] {
-    const { viewDistance, voxelSize } = this.#reach;
+  #rootsAround(eye: Vec3): readonly Branch[] {
     const level = this.rootLevel;
-    const size = chunkSize(level, voxelSize);
-    const limit = Math.floor(WORLD_LIMIT / size) - 1;
-    const indexAt = (metres: number): number => clamp(Math.floor(metres / size), -limit, limit - 1);
-    for (const root of this.#roots.values()) {
-      if (this.#distanceTo(root, eye) > 2 * viewDistance) this.#roots.delete(root.name);
-    }
+    const size = chunkSize(level, this.#reach.voxelSize);
+    const x = Math.floor(eye[0] / size);
+    const z = Math.floor(eye[2] / size);
+    if (this.#home?.x === x && this.#home.z === z) return this.#roots;
+    this.#home = { x, z, level };
 
-    const roots: Branch[] = [];
-    const radius = margin * viewDistance;
-    for (let z = indexAt(eye[2] - radius); z <= indexAt(eye[2] + radius); z++) {
-      for (let x = indexAt(eye[0] - radius); x <= indexAt(eye[0] + radius); x++) {
-        const column = { x, z, level };
-        if (this.#distanceTo(column, eye) >= radius) continue;
-        const root = this.#roots.get(nameOfColumn(column)) ?? this.#createNode(column, undefined);
-        this.#roots.set(root.name, root);
-        roots.push(root);
-      }
-    }
-    return roots;
+    const known = new Map(this.#roots.map((root) => [root.name, root]));
+    const limit = Math.floor(WORLD_LIMIT / size) - 1;
+    const widths = Math.ceil((LOOK_AHEAD * this.#reach.viewDistance) / size);
+    const offsets = Array.from({ length: 2 * widths + 1 }, (_, i) => i - widths);
+    this.#roots = offsets
+      .flatMap((dz) => offsets.map((dx) => ({ x: x + dx, z: z + dz, level, away: dx * dx + dz * dz })))
+      .filter((column) => [column.x, column.z].every((index) => index >= -limit && index < limit))
+      .sort((a, b) => a.away - b.away)
+      .map((column) => known.get(nameOfColumn(column)) ?? this.#createNode(column, undefined));
+    return this.#roots;
   }
 
   #childrenOf(node: Branch): readonly Branch[] {
@@ -209,14 +199,44 @@ export class PatchTree {
     const size = chunkSize(level, this.#reach.voxelSize);
     const [low, high] = this.#ground.bounds(x * size, z * size, (x + 1) * size, (z + 1) * size);
     const box: Box = { min: [x * size, low, z * size], max: [(x + 1) * size, high, (z + 1) * size] };
-    return { x, z, level, name: nameOfColumn(column), box, parent, children: undefined };
+    const name = nameOfColumn(column);
+    return {
+      x,
+      z,
+      level,
+      name,
+      box,
+      parent,
+      children: undefined,
+      layout: undefined,
+      around: NO_VOXELS,
+      patches: undefined,
+    };
   }
 }
 
-/** The cells of `node` that a column inside it covers. */
-function cellsOf(part: Column, node: Column): Patch['cells'] {
-  const parts = 1 << (node.level - part.level);
-  const width = CHUNK_CELLS / parts;
-  const [left, near] = [(part.x - node.x * parts) * width, (part.z - node.z * parts) * width];
-  return [left, near, left + width, near + width];
+/** The part of a layout that is around a node. Its parent must have met the same one. */
+function meet(node: Branch, layout: VoxelLayout): VoxelLayout {
+  if (node.layout !== layout) {
+    node.layout = layout;
+    node.around = layoutAround(node, node.parent?.around ?? layout);
+    node.patches = undefined;
+  }
+  return node.around;
+}
+
+/** Draws `part` with `node`, which is itself or its parent. */
+function patchesOf(part: Branch, node: Branch): Patch[] {
+  return piecesOf(part, node, part.around).map(({ cells, looseSides, sets }) => ({
+    node,
+    cells,
+    looseSides,
+    sets,
+    tier: 'far',
+  }));
+}
+
+/** Flipping the bits of this index leads on to the farther ones. */
+function nearestQuarter({ box: { min, max } }: PatchNode, eye: Vec3): number {
+  return (2 * eye[0] > min[0] + max[0] ? 1 : 0) | (2 * eye[2] > min[2] + max[2] ? 2 : 0);
 }

@@ -1,4 +1,6 @@
 import { NEIGHBOURS } from '../mesh/chunk.ts';
+import type { Column } from '../world/columns.ts';
+import { holds } from './column-layout.ts';
 import type { Cut, Leaf } from './cut.ts';
 import type { DrawnChunk, DrawnChunks } from './drawn.ts';
 import type { Focus } from './focus.ts';
@@ -75,6 +77,14 @@ export class Step {
       hasEntrants ||= !before.has(id);
     }
     return hasEntrants || chunks.size !== before.size ? chunks : before;
+  }
+
+  /** If they are the same as `before`, that very list comes back. */
+  voxelColumns(before: readonly Column[]): readonly Column[] {
+    const own = this.cut.voxelColumns;
+    const isKept = (column: Column, i: number): boolean =>
+      column.level === before[i].level && holds(column, before[i]);
+    return own.length === before.length && own.every(isKept) ? before : own;
   }
 
   release(): void {

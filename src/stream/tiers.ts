@@ -1,5 +1,5 @@
 // Ground is shaded in detail near the eye and cheaply beyond, and the two fade into each other.
-import { AXES, type Box, type Vec3 } from '../math/space.ts';
+import type { Box, Vec3 } from '../math/space.ts';
 
 /** The shading that a piece of ground needs: only the detailed kind, only the cheap kind, or both. */
 export type Tier = 'near' | 'far' | 'both';
@@ -9,9 +9,11 @@ export const TIER_FADE = Object.freeze({ from: 140, to: 260 });
 
 /** The shading that ground anywhere in a box may need, seen from `eye`. */
 export function tierOf({ min, max }: Box, eye: Vec3): Tier {
-  let [nearest, farthest] = [0, 0];
-  for (const axis of AXES) {
-    const [before, beyond] = [min[axis] - eye[axis], eye[axis] - max[axis]];
+  let nearest = 0;
+  let farthest = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const before = min[axis] - eye[axis];
+    const beyond = eye[axis] - max[axis];
     nearest += Math.max(before, beyond, 0) ** 2;
     farthest += Math.min(before, beyond) ** 2;
   }

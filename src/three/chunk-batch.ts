@@ -1,4 +1,12 @@
-import { BatchedMesh, BufferAttribute, BufferGeometry, type Material, Matrix4, Sphere } from 'three/webgpu';
+import {
+  BatchedMesh,
+  BufferAttribute,
+  BufferGeometry,
+  type Material,
+  Matrix4,
+  Sphere,
+  Vector3,
+} from 'three/webgpu';
 import type { PooledChunk } from './mesh-pool.ts';
 
 /** An entry in the list that `BatchedMesh` hands to a custom sort. `index` names the instance's matrix. */
@@ -20,9 +28,13 @@ const translation = new Matrix4();
  */
 export class ChunkBatch extends BatchedMesh {
   readonly #ranges: DrawRange[] = [];
+  #rangeCount = 0;
+  /** For each slot, the chunk whose matrix is there. Writing any matrix uploads them all, so few frames do. */
+  readonly #placed: (PooledChunk | undefined)[] = [];
+  readonly #placedFrom = new Vector3();
   readonly #placeholder: BufferGeometry;
 
-  /** @param capacity Chunks to start with room for. Growing makes three.js build the material's shader again. */
+  /** @param capacity The number of the pool's chunks to start with room for. */
   constructor(pool: { readonly geometry: BufferGeometry }, material: Material, capacity = 64) {
     super(capacity, 0, 0, material);
     // three.js r188 has no other multi-draw for both back ends, but a BatchedMesh neither shares its buffers
@@ -34,7 +46,7 @@ export class ChunkBatch extends BatchedMesh {
     this.#placeholder = this.geometry;
     this.geometry = pool.geometry;
     this.setCustomSort((list) => {
-      for (const range of this.#ranges) list.push(range);
+      for (let i = 0; i < this.#rangeCount; i++) list.push(this.#ranges[i]);
     });
     this.frustumCulled = false;
     this.perObjectFrustumCulled = false;
@@ -43,23 +55,41 @@ export class ChunkBatch extends BatchedMesh {
 
   /** Chooses what to draw, first to last. Nothing is culled. */
   setChunks(chunks: readonly PooledChunk[]): void {
-    if (chunks.length > this.maxInstanceCount) this.setInstanceCount(chunks.length * 2);
-    while (this.instanceCount < chunks.length) this.setVisibleAt(this.addInstance(0), false);
+    if (!this.#placedFrom.equals(this.position)) this.#placed.fill(undefined);
+    this.#placedFrom.copy(this.position);
+    this.#makeRoomFor(chunks.length);
 
-    const { position } = this;
     const ranges = this.#ranges;
-    ranges.length = chunks.length;
-    chunks.forEach(({ origin: [x, y, z], indices }, index) => {
-      ranges[index] ??= { start: 0, count: 0, z: 0, index };
-      ranges[index].start = indices.start;
-      ranges[index].count = indices.count;
-      this.setMatrixAt(index, translation.makeTranslation(x - position.x, y - position.y, z - position.z));
-    });
+    this.#rangeCount = chunks.length;
+    for (let i = 0; i < chunks.length; i++) {
+      const chunk = chunks[i];
+      if (this.#placed[chunk.slot] !== chunk) this.#place(chunk);
+      ranges[i] ??= { start: 0, count: 0, z: 0, index: 0 };
+      ranges[i].start = chunk.indices.start;
+      ranges[i].count = chunk.indices.count;
+      ranges[i].index = chunk.slot;
+    }
   }
 
   /** Frees the batch's own GPU resources. The pool and the material are left alone. */
   override dispose(): void {
     this.geometry = this.#placeholder;
     super.dispose();
+  }
+
+  #place(chunk: PooledChunk): void {
+    const [x, y, z] = chunk.origin;
+    const { position } = this;
+    this.#makeRoomFor(chunk.slot + 1);
+    this.setMatrixAt(chunk.slot, translation.makeTranslation(x - position.x, y - position.y, z - position.z));
+    this.#placed[chunk.slot] = chunk;
+  }
+
+  #makeRoomFor(instances: number): void {
+    if (instances > this.maxInstanceCount) this.setInstanceCount(2 * instances);
+    while (this.#placed.length < instances) {
+      this.setVisibleAt(this.addInstance(0), false);
+      this.#placed.push(undefined);
+    }
   }
 }

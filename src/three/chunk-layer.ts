@@ -1,10 +1,7 @@
 import type { Material, Vector3 } from 'three/webgpu';
 import type { Vec3 } from '../math/space.ts';
-import type { Sight } from '../visibility/sight.ts';
 import { ChunkBatch } from './chunk-batch.ts';
-import { collectVisible } from './collect.ts';
-import type { PoolableMesh, PooledChunk } from './mesh-pool.ts';
-import type { Stage } from './stage.ts';
+import type { MeshPool, PoolableMesh, PooledChunk } from './mesh-pool.ts';
 
 const ORIGIN_SPACING = 64;
 
@@ -13,28 +10,25 @@ export function originNear(eye: Vec3, origin: Vector3): void {
   origin.fromArray(eye).divideScalar(ORIGIN_SPACING).round().multiplyScalar(ORIGIN_SPACING);
 }
 
-type Shown = Pick<Stage<PoolableMesh>, 'shown' | 'pool'>;
+type Pool = Pick<MeshPool<PoolableMesh>, 'geometry' | 'hasUploads' | 'noteUploaded'>;
 
-/** The ground or the water of a view: the one object that draws what a stage shows. */
+/** A batch of a view's ground or water, which follows the eye and carries its pool's uploads. */
 export class ChunkLayer extends ChunkBatch {
-  readonly #stage: Shown;
+  readonly #pool: Pool;
 
-  constructor(stage: Shown, material: Material, capacity: number) {
-    super(stage.pool, material, capacity);
-    this.#stage = stage;
+  constructor(pool: Pool, material: Material, capacity: number) {
+    super(pool, material, capacity);
+    this.#pool = pool;
     this.name = material.name;
     this.onAfterRender = (_renderer, _scene, _camera, _geometry, used) => {
-      if (used === material) stage.pool.noteUploaded();
+      if (used === material) pool.noteUploaded();
     };
   }
 
-  /** Chooses the chunks in sight within `reach` metres, and returns them. `hems` follow them. */
-  show(sight: Sight, reach: number, hems: readonly PooledChunk[] = []): readonly PooledChunk[] {
-    const chunks = collectVisible(this.#stage.shown, sight, reach);
-    originNear(sight.eye, this.position);
-    this.setChunks([...chunks, ...hems]);
+  show(chunks: readonly PooledChunk[], eye: Vec3): void {
+    originNear(eye, this.position);
+    this.setChunks(chunks);
     // Even out of sight it is submitted while it has uploads, or they and its shader would all wait for one frame.
-    this.visible = chunks.length + hems.length > 0 || this.#stage.pool.hasUploads;
-    return chunks;
+    this.visible = chunks.length > 0 || this.#pool.hasUploads;
   }
 }

@@ -1,16 +1,48 @@
+import { perAxis, type Vec3 } from '../math/space.ts';
 import { gapTo, type Sight } from '../visibility/sight.ts';
 import type { PooledChunk } from './mesh-pool.ts';
 
-/** Lists the chunks in sight within `reach` metres, nearest first, so that hidden ground fails the depth test unshaded. */
-export function collectVisible(chunks: Iterable<PooledChunk>, sight: Sight, reach = Infinity): PooledChunk[] {
-  const visible: { chunk: PooledChunk; distance: number }[] = [];
-  for (const chunk of chunks) {
-    const distance = gapTo(chunk.box, sight.eye);
-    if (distance <= reach && sight.mayShow(chunk.box)) visible.push({ chunk, distance });
+/** Chunks are sorted from the eye rounded to this many metres, so that most frames sort nothing. */
+const SORT_SPACING = 8;
+
+const rounded = (metres: number): number => Math.round(metres / SORT_SPACING) * SORT_SPACING;
+
+/** Lists a stage's chunks that are in sight, nearest first, so that hidden ground fails the depth test unshaded. */
+export class Collector {
+  readonly #stage: { readonly shown: readonly PooledChunk[] };
+  #sorted: readonly PooledChunk[] = [];
+  #sortedFor: readonly PooledChunk[] = [];
+  #sortedFrom: Vec3 = [0, 0, 0];
+
+  constructor(stage: { readonly shown: readonly PooledChunk[] }) {
+    this.#stage = stage;
   }
-  // Ties are broken by place, so that the picture does not depend on which worker finished first.
-  visible.sort((a, b) => a.distance - b.distance || comparePlaces(a.chunk, b.chunk));
-  return visible.map(({ chunk }) => chunk);
+
+  /** Appends those within `reach` metres. */
+  collect(sight: Sight, reach: number, into: PooledChunk[]): void {
+    const { eye } = sight;
+    for (const chunk of this.#nearestFirst(eye)) {
+      if (sight.mayShow(chunk.box) && gapTo(chunk.box, eye) <= reach) into.push(chunk);
+    }
+  }
+
+  #nearestFirst(eye: Vec3): readonly PooledChunk[] {
+    const { shown } = this.#stage;
+    const before = this.#sortedFrom;
+    const isNear =
+      rounded(eye[0]) === before[0] && rounded(eye[1]) === before[1] && rounded(eye[2]) === before[2];
+    if (isNear && shown === this.#sortedFor) return this.#sorted;
+
+    const from = perAxis((axis) => rounded(eye[axis]));
+    this.#sortedFrom = from;
+    this.#sortedFor = shown;
+    // Ties are broken by place, so that the picture does not depend on which worker finished first.
+    this.#sorted = shown
+      .map((chunk) => ({ chunk, distance: gapTo(chunk.box, from) }))
+      .sort((a, b) => a.distance - b.distance || comparePlaces(a.chunk, b.chunk))
+      .map(({ chunk }) => chunk);
+    return this.#sorted;
+  }
 }
 
 function comparePlaces({ origin: a }: PooledChunk, { origin: b }: PooledChunk): number {

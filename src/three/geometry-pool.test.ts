@@ -2,7 +2,7 @@ import { PerspectiveCamera } from 'three/webgpu';
 import { expect, test } from 'vitest';
 import { sightOf } from '../../test/support/sight.ts';
 import { tile } from '../../test/support/tiles.ts';
-import { collectVisible } from './collect.ts';
+import { Collector } from './collect.ts';
 import { GeometryPool } from './geometry-pool.ts';
 
 test('a new chunk takes a freed place, and only that is marked for upload', () => {
@@ -33,6 +33,8 @@ test('visible chunks are listed nearest first, whatever order they arrived in', 
   ];
   const chunks = [far, behind, right, aside, left, near];
   for (const order of [chunks, chunks.toReversed()]) {
-    expect(collectVisible(order, sightOf(new PerspectiveCamera()))).toEqual([near, left, right, far]);
+    const seen = [];
+    new Collector({ shown: order }).collect(sightOf(new PerspectiveCamera()), Infinity, seen);
+    expect(seen).toEqual([near, left, right, far]);
   }
 });

@@ -11,6 +11,8 @@ export interface PooledChunk {
   readonly bounds: Box3;
   /** The same, as plain numbers. */
   readonly box: Box;
+  /** A small whole number that no other chunk in the pool has. */
+  readonly slot: number;
   readonly vertices: Readonly<Range>;
   readonly indices: Readonly<Range>;
 }
@@ -41,6 +43,7 @@ export class MeshPool<Mesh extends PoolableMesh> {
   readonly geometry = new BufferGeometry();
   readonly #vertexRanges = new RangeAllocator();
   readonly #indexRanges = new RangeAllocator();
+  readonly #slots = new RangeAllocator();
   readonly #chunks = new Set<PooledChunk>();
   readonly #layout: Layout<Mesh>;
   readonly #bytesPerVertex: number;
@@ -82,6 +85,7 @@ export class MeshPool<Mesh extends PoolableMesh> {
       origin: mesh.origin,
       bounds,
       box: { min: bounds.min.toArray(), max: bounds.max.toArray() },
+      slot: this.#slots.allocate(1).start,
       vertices: this.#vertexRanges.allocate(mesh.positions.length / 3),
       indices: this.#indexRanges.allocate(mesh.indices.length),
     };
@@ -94,6 +98,7 @@ export class MeshPool<Mesh extends PoolableMesh> {
   /** Frees a chunk's ranges for reuse. No batch may draw it afterwards. */
   remove(chunk: PooledChunk): void {
     if (!this.#chunks.delete(chunk)) throw new KarstError('this chunk is not in the pool');
+    this.#slots.free({ start: chunk.slot, count: 1 });
     this.#vertexRanges.free(chunk.vertices);
     this.#indexRanges.free(chunk.indices);
   }

@@ -1,4 +1,4 @@
-import { type Material, type NodeMaterial, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { type NodeMaterial, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
 import {
   CHUNK_CELLS,
   CHUNK_STREAM_DEFAULTS,
@@ -7,16 +7,19 @@ import {
   type Vec3,
   type World,
 } from '../index.ts';
+import { WORLD_LIMIT } from '../math/space.ts';
 import type { Patch } from '../stream/patch-tree.ts';
 import { type Tier, tierOf } from '../stream/tiers.ts';
 import type { Sight } from '../visibility/sight.ts';
+import type { Ground } from '../world/ground.ts';
 import { ChunkLayer } from './chunk-layer.ts';
-import { FarGround, NO_FAR_GROUND } from './far-ground/far-ground.ts';
+import { Collector } from './collect.ts';
+import { FarGround } from './far-ground/far-ground.ts';
 import { type Scenery, withRole } from './frame/scenery.ts';
 import type { GroundInputs } from './ground-surface.ts';
 import { GroundCaster } from './light/ground-caster.ts';
 import type { PooledChunk } from './mesh-pool.ts';
-import { Uploader } from './uploader.ts';
+import { Uploader, type UploaderOptions } from './uploader.ts';
 
 export interface TerrainOptions {
   readonly renderer: WebGPURenderer;
@@ -26,7 +29,7 @@ export interface TerrainOptions {
   readonly streaming: ChunkStreamOptions;
   readonly uploadBytes: number;
   readonly shows: { readonly ground: boolean; readonly water: boolean };
-  readonly waterMaterial: Material;
+  readonly waterMaterial: NodeMaterial;
   createGroundMaterial(inputs?: GroundInputs): NodeMaterial;
 }
 
@@ -61,6 +64,7 @@ export class Terrain implements Scenery {
   readonly #uploader: Uploader;
   readonly #uploadBytes: number;
   readonly #shows: TerrainOptions['shows'];
+  readonly #collectors: Readonly<Record<'ground' | 'hems' | 'water', Collector>>;
   readonly #ground: ChunkLayer;
   readonly #water: ChunkLayer;
   readonly #far: FarGround | undefined;
@@ -70,20 +74,33 @@ export class Terrain implements Scenery {
   #mustCatchUp = true;
   #lacksTiles = false;
   #uploadedBytes = 0;
-  #chunks: readonly PooledChunk[] = [];
-  #farFrame = NO_FAR_GROUND;
+  /** What the last frame drew. The ground's list has `#chunkCount` chunks, and then their hems. */
+  readonly #groundInSight: PooledChunk[] = [];
+  readonly #waterInSight: PooledChunk[] = [];
+  #chunkCount = 0;
 
   constructor(world: World, options: TerrainOptions) {
-    const { renderer, scene, stream, streaming, createGroundMaterial } = options;
+    const { renderer, scene, stream, streaming, waterMaterial, createGroundMaterial } = options;
     this.#stream = stream;
     this.#uploadBytes = options.uploadBytes;
     this.#shows = options.shows;
 
     const chunks = expectedChunks(world, streaming, stream.hasFarGround);
-    this.#uploader = new Uploader(chunks * VERTICES_PER_CHUNK.ground, chunks * VERTICES_PER_CHUNK.water);
-    const { ground, water } = this.#uploader;
-    this.#ground = withRole('land', new ChunkLayer(ground, createGroundMaterial(), chunks));
-    this.#water = withRole('land', new ChunkLayer(water, options.waterMaterial, chunks >> 1));
+    this.#uploader = new Uploader({
+      vertices: { ground: chunks * VERTICES_PER_CHUNK.ground, water: chunks * VERTICES_PER_CHUNK.water },
+      hems: stream.hasFarGround ? hemOptionsOf(world) : undefined,
+    });
+    const { ground, hems, water, dissolve, groundSets, waterSets } = this.#uploader;
+    this.#collectors = {
+      ground: new Collector(ground),
+      hems: new Collector(hems),
+      water: new Collector(water),
+    };
+    const groundMaterial = createGroundMaterial();
+    groundMaterial.maskNode = dissolve.shows(groundSets.node);
+    waterMaterial.maskNode = dissolve.shows(waterSets.node);
+    this.#ground = withRole('land', new ChunkLayer(ground.pool, groundMaterial, chunks));
+    this.#water = withRole('land', new ChunkLayer(water.pool, waterMaterial, chunks >> 1));
     this.caster = new GroundCaster(ground);
     // First among translucent things, most of which are above it.
     this.#water.renderOrder = -1;
@@ -94,7 +111,7 @@ export class Terrain implements Scenery {
       viewDistance: stream.viewDistance,
       detail: streaming.detail ?? CHUNK_STREAM_DEFAULTS.detail,
       renderer,
-      pool: ground.pool,
+      dissolve,
       createMaterial: createGroundMaterial,
     });
     scene.add(withRole('land', this.#far.mesh));
@@ -107,14 +124,14 @@ export class Terrain implements Scenery {
   }
 
   get stats(): TerrainStats {
-    const { patches, uploadedBytes, tilesMade } = this.#farFrame;
+    const { patches = [], tilesMade = 0 } = this.#far ?? {};
     return {
-      chunks: this.#chunks.length,
+      chunks: this.#chunkCount,
       patches: patches.length,
-      tiers: countTiers(this.#chunks, patches, this.#eye.toArray()),
+      tiers: countTiers(this.#groundInSight.slice(0, this.#chunkCount), patches, this.#eye.toArray()),
       bytes: this.#uploader.bytes + (this.#far?.bytes ?? 0),
       meshBytes: this.#stream.stats.residentBytes,
-      uploadedBytes: this.#uploadedBytes + uploadedBytes,
+      uploadedBytes: this.#uploadedBytes,
       tilesMade,
     };
   }
@@ -134,13 +151,14 @@ export class Terrain implements Scenery {
     this.#far?.suspendBudgetAt(this.#eye);
   }
 
-  /** Sends a frame's share of new meshes to the GPU. Call it before `narrow` and `show`. */
-  upload(): void {
+  /** Sends a frame's share of new meshes to the GPU, some seconds after the last. Call it before `narrow` and `show`. */
+  upload(seconds: number): void {
     const [stream, uploader] = [this.#stream, this.#uploader];
     this.#uploadedBytes = this.#mustCatchUp
       ? uploader.catchUp(stream)
-      : uploader.advance(stream, this.#uploadBytes);
-    this.#mustCatchUp = uploader.ground.shown.length === 0;
+      : uploader.advance(stream, this.#uploadBytes, seconds);
+    // With far ground there is a picture already, which the first chunks must not break into.
+    this.#mustCatchUp = !this.#far && uploader.ground.shown.length === 0;
     const isBehind = this.isGroundMissing && !uploader.shows(stream);
     this.isGroundMissing = isBehind || !stream.isDetailedAt(this.#eye.toArray());
   }
@@ -155,12 +173,18 @@ export class Terrain implements Scenery {
     // Deep in the caves, all that lies beyond their distance is dark.
     const reach = caves.sightFrom(sight.eye[1]).top < caves.ceiling ? caves.distance : viewDistance;
     const groundReach = this.#shows.ground ? reach : -1;
-    const far = this.#far?.update(sight, groundReach, this.#uploader.shown) ?? NO_FAR_GROUND;
-    this.#farFrame = far;
-    this.#lacksTiles = far.hasStandIns;
-    this.#chunks = this.#ground.show(sight, groundReach, far.hems);
-    const water = this.#water.show(sight, this.#shows.water ? reach : -1);
-    return countTriangles(this.#chunks) + countTriangles(water) + far.triangles;
+    const [ground, water] = [this.#groundInSight, this.#waterInSight];
+    ground.length = water.length = 0;
+    this.#collectors.ground.collect(sight, groundReach, ground);
+    this.#chunkCount = ground.length;
+    this.#collectors.hems.collect(sight, groundReach, ground);
+    this.#collectors.water.collect(sight, this.#shows.water ? reach : -1, water);
+    this.#ground.show(ground, sight.eye);
+    this.#water.show(water, sight.eye);
+
+    const farTriangles = this.#far?.update(sight, groundReach, this.#uploader.layout) ?? 0;
+    this.#lacksTiles = this.#far?.hasStandIns ?? false;
+    return countTriangles(ground) + countTriangles(water) + farTriangles;
   }
 
   dispose(): void {
@@ -186,6 +210,12 @@ function countTiers(
   for (const { box } of chunks) counts[tierOf(box, eye)]++;
   for (const { tier } of patches) counts[tier]++;
   return counts;
+}
+
+/** No patch lies below the floor, and no hem may hang into the strata. */
+function hemOptionsOf({ ground, strata, voxelSize }: World): UploaderOptions['hems'] {
+  const [lowest] = (ground as Ground).bounds(-WORLD_LIMIT, -WORLD_LIMIT, WORLD_LIMIT, WORLD_LIMIT);
+  return { floor: Math.max(lowest - voxelSize, strata[0]?.top ?? -Infinity), voxelSize };
 }
 
 /** A generous mean over the chunks of a view, many of which have little or no surface. */

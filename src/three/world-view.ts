@@ -219,7 +219,7 @@ export class WorldView {
     // Only `setAnimationLoop` waits for the renderer. A loop of the caller's own starts with a few empty frames.
     if (!this.#renderer.initialized) return void this.#renderer.init();
     this.#clock.tick(start);
-    this.#terrain.upload();
+    this.#terrain.upload(this.#clock.step);
     this.#murk.update(this.#eye, this.#sky.brightness);
     this.#sky.update(Math.min(this.#stream.viewDistance, this.#camera.far), this.#terrain.isGroundMissing);
     this.#frame.draw();

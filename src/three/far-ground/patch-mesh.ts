@@ -14,11 +14,12 @@ import type { Patch, PatchNode } from '../../stream/patch-tree.ts';
  *
  * - `placement`: its corner's X and Z from the mesh's position, a cell's width, and a deep skirt's depth, in metres
  * - `cells`: the first and last vertex to draw, along X and Z
- * - `tile`: its tile's column and row in the atlas, and its loose sides
- * - `parentTile`: its parent's column and row, then which half of that it is along X and Z; −1 for a root
+ * - `tiles`: its tile's slot in the atlas and its parent's, −1 for a root; which quarter of that it is; its loose sides
+ * - `sets`: the sets that it is in, and nothing more
  */
-const INSTANCE_ATTRIBUTES = ['placement', 'cells', 'tile', 'parentTile'];
+const INSTANCE_ATTRIBUTES = ['placement', 'cells', 'tiles', 'sets'];
 const STRIDE = 4 * INSTANCE_ATTRIBUTES.length;
+const instance = new Float32Array(STRIDE);
 
 export const TRIANGLES_PER_PATCH = 2 * CHUNK_CELLS * (CHUNK_CELLS + 4);
 
@@ -66,27 +67,36 @@ export class PatchMesh extends Mesh<InstancedBufferGeometry, NodeMaterial> {
     this.#instances = this.#allocate(512);
   }
 
-  /** @param placeOf Gives the column and row of a node's tile. */
-  setPatches(patches: readonly Patch[], placeOf: (node: PatchNode) => readonly [number, number]): void {
+  /** @param slotOf Gives the slot of a node's tile. */
+  setPatches(patches: readonly Patch[], slotOf: (node: PatchNode) => number): void {
     if (patches.length > this.#instances.count) {
       this.geometry.dispose();
       this.#instances = this.#allocate(2 * patches.length);
     }
     const { position } = this;
-    const { attributes } = this.geometry;
-    patches.forEach(({ node, cells, looseSides }, index) => {
+    const values = this.#instances.array;
+    let hasChanged = false;
+    for (let index = 0; index < patches.length; index++) {
+      const { node, cells, looseSides, sets } = patches[index];
       const { box, parent } = node;
       const cellSize = (box.max[0] - box.min[0]) / CHUNK_CELLS;
+      instance[0] = box.min[0] - position.x;
+      instance[1] = box.min[2] - position.z;
+      instance[2] = cellSize;
       // A loose edge may differ from its neighbour's by as much as the ground does.
-      const skirt = cellSize + box.max[1] - box.min[1];
-      const [column, row] = placeOf(node);
-      const [parentColumn, parentRow] = parent ? placeOf(parent) : [-1, -1];
-      attributes.placement.setXYZW(index, box.min[0] - position.x, box.min[2] - position.z, cellSize, skirt);
-      attributes.cells.setXYZW(index, ...cells);
-      attributes.tile.setXYZ(index, column, row, looseSides);
-      attributes.parentTile.setXYZW(index, parentColumn, parentRow, node.x & 1, node.z & 1);
-    });
-    this.#instances.needsUpdate = true;
+      instance[3] = cellSize + box.max[1] - box.min[1];
+      for (let i = 0; i < 4; i++) instance[4 + i] = cells[i];
+      instance[8] = slotOf(node);
+      instance[9] = parent ? slotOf(parent) : -1;
+      instance[10] = (node.x & 1) + 2 * (node.z & 1);
+      instance[11] = looseSides;
+      instance[12] = sets;
+      for (let i = 0, at = STRIDE * index; i < STRIDE; i++, at++) {
+        hasChanged ||= values[at] !== instance[i];
+        values[at] = instance[i];
+      }
+    }
+    if (hasChanged) this.#instances.needsUpdate = true;
     this.geometry.instanceCount = patches.length;
     this.visible = patches.length > 0;
   }

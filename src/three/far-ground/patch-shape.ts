@@ -1,6 +1,17 @@
 // Gives a `PatchMesh` its shape, normals and cover from the atlas. As a patch nears the distance at which its
 // parent takes over, all three turn into the parent's, so that neighbours meet and the change can't be seen.
-import { attribute, Fn, float, mix, normalLocal, positionGeometry, varying, vec3, vec4 } from 'three/tsl';
+import {
+  attribute,
+  Fn,
+  float,
+  mix,
+  normalLocal,
+  positionGeometry,
+  varying,
+  vec2,
+  vec3,
+  vec4,
+} from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { CHUNK_CELLS } from '../../mesh/chunk.ts';
 import type { GroundInputs } from '../ground-surface.ts';
@@ -21,21 +32,25 @@ export interface PatchShapeOptions {
 
 export interface PatchShape extends GroundInputs {
   readonly position: Node<'vec3'>;
+  /** The bits of the sets that the patch is in. */
+  readonly sets: Node<'float'>;
 }
 
 export function patchShape(
   atlas: TileAtlas,
   { eye, datum, morphRange: [start, end] }: PatchShapeOptions,
 ): PatchShape {
-  const [placement, cells, tile, parentTile] = ['placement', 'cells', 'tile', 'parentTile'].map((name) =>
+  const [placement, cells, tiles, sets] = ['placement', 'cells', 'tiles', 'sets'].map((name) =>
     attribute<'vec4'>(name, 'vec4'),
   );
+  const [tile, parentTile] = [tiles.x, tiles.y.max(0)].map((slot) => atlas.placeOf(slot));
+  const quarter = vec2(tiles.z.mod(2), tiles.z.div(2).floor());
   // Vertices outside the part to be drawn collapse onto its edge.
   const vertex = positionGeometry.xz.clamp(cells.xy, cells.zw);
   const level = placement.xy.add(vertex.mul(placement.z));
 
   const widthsAway = vec3(level.x, 0, level.y).distance(eye).div(placement.z.mul(CHUNK_CELLS));
-  const hasParent = parentTile.x.add(1).min(1);
+  const hasParent = tiles.y.add(1).min(1);
   const morph = widthsAway
     .sub(start)
     .div(end - start)
@@ -45,15 +60,15 @@ export function patchShape(
   // The parent has every other vertex. Its surface at any other lies halfway between two of those.
   const odd = vertex.mod(2);
   const [own, before, after] = [vertex, vertex.sub(odd), vertex.add(odd)].map((at) =>
-    atlas.vertexAt(tile.xy, at),
+    atlas.vertexAt(tile, at),
   );
   const morphed = <Name extends keyof TileVertex>(name: Name): TileVertex[Name] => {
     const [fine, a, b] = [own, before, after].map((each) => each[name] as Node<'vec4'>);
     return mix(fine, a.add(b).mul(0.5), morph) as TileVertex[Name];
   };
 
-  const ownUv = atlas.normalUv(tile.xy, vertex);
-  const parentUv = atlas.normalUv(parentTile.xy, parentTile.zw.mul(CHUNK_CELLS).add(vertex).mul(0.5));
+  const ownUv = atlas.normalUv(tile, vertex);
+  const parentUv = atlas.normalUv(parentTile, quarter.mul(CHUNK_CELLS).add(vertex).mul(0.5));
   const normalAt = (fine: Node<'vec2'>, coarse: Node<'vec2'>, share: Node<'float'>): Node<'vec3'> =>
     mix(atlas.normalAt(fine), atlas.normalAt(coarse), share);
   // With multisampling, a pixel's centre can lie outside its triangle, and would read the next tile.
@@ -66,7 +81,7 @@ export function patchShape(
     .sub(1)
     .trunc();
   const flared = level.sub(outwards.mul(positionGeometry.y).mul(placement.z.mul(SKIRT.flare)));
-  const isLoose = vec4(tile.z)
+  const isLoose = vec4(tiles.w)
     .mul(vec4(1, 1 / 2, 1 / 4, 1 / 8))
     .floor()
     .mod(2);
@@ -78,6 +93,7 @@ export function patchShape(
   })();
   return {
     position,
+    sets: sets.x,
     normal: normalAt(inside(ownUv), inside(parentUv), inside(morph)),
     cover: inside(morphed('cover')),
     stone: inside(morphed('stone')),

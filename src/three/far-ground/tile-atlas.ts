@@ -95,8 +95,10 @@ export class TileAtlas {
   }
 
   /** A slot's column and row, in either texture. */
-  placeOf(slot: number): [column: number, row: number] {
-    return this.#vertices.placeOf(slot);
+  placeOf(slot: Node<'float'>): Node<'vec2'> {
+    const tilesASide = Math.sqrt(this.capacity);
+    const row = slot.add(0.5).div(tilesASide).floor();
+    return vec2(slot.sub(row.mul(tilesASide)), row);
   }
 
   /** Makes tiles. It waits for nothing, and leaves the renderer as it was. */

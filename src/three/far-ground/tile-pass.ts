@@ -84,14 +84,10 @@ export class TilePass {
     this.target.setSize(this.#tilesASide * texelsASide, this.#tilesASide * texelsASide);
   }
 
-  /** A slot's column and row. */
-  placeOf(slot: number): [column: number, row: number] {
-    return [slot % this.#tilesASide, Math.floor(slot / this.#tilesASide)];
-  }
-
   /** The renderer must be set not to clear. It is left drawing to this pass's target. */
   fill(renderer: WebGPURenderer, jobs: readonly TileJob[]): void {
-    this.#jobs.set(jobs.flatMap(({ slot, cellSize }) => [...this.placeOf(slot), cellSize]));
+    const side = this.#tilesASide;
+    this.#jobs.set(jobs.flatMap(({ slot, cellSize }) => [slot % side, Math.floor(slot / side), cellSize]));
     this.#jobs.needsUpdate = true;
     this.#mesh.geometry.instanceCount = jobs.length;
     renderer.setRenderTarget(this.target);

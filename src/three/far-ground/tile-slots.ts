@@ -1,8 +1,13 @@
+interface Tile {
+  readonly name: string;
+  readonly slot: number;
+  usedIn: number;
+}
+
 /** Says which tile is in which of a fixed number of slots. A new tile takes that of the one longest unused. */
 export class TileSlots {
   readonly #capacity: number;
-  /** By name, least recently used first. */
-  readonly #tiles = new Map<string, { readonly slot: number; usedIn: number }>();
+  readonly #tiles = new Map<string, Tile>();
   #round = 0;
 
   constructor(capacity: number) {
@@ -27,8 +32,6 @@ export class TileSlots {
     const tile = this.#tiles.get(name);
     if (!tile) return false;
     tile.usedIn = this.#round;
-    this.#tiles.delete(name);
-    this.#tiles.set(name, tile);
     return true;
   }
 
@@ -36,12 +39,14 @@ export class TileSlots {
   claim(name: string): number | undefined {
     let slot = this.#tiles.size;
     if (slot === this.#capacity) {
-      const [[oldestName, oldest]] = this.#tiles;
-      if (oldest.usedIn === this.#round) return undefined;
-      this.#tiles.delete(oldestName);
+      let oldest: Tile | undefined;
+      for (const tile of this.#tiles.values())
+        if (tile.usedIn < (oldest?.usedIn ?? this.#round)) oldest = tile;
+      if (!oldest) return undefined;
+      this.#tiles.delete(oldest.name);
       slot = oldest.slot;
     }
-    this.#tiles.set(name, { slot, usedIn: this.#round });
+    this.#tiles.set(name, { name, slot, usedIn: this.#round });
     return slot;
   }
 }
