@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import { encode } from 'fast-png';
 import { KarstError, type Pose, type Vec3, type World } from '../index.ts';
 import { MAX_PICTURE_SIDE, renderWorld } from '../node/index.ts';
+import { WEATHERS, type WeatherKind } from '../three/particles/weathers.ts';
 import { preparePng } from './output-file.ts';
 import * as parse from './parse.ts';
 import { showProgress } from './progress.ts';
@@ -14,6 +15,7 @@ interface RenderFlags extends WorldFlags {
   size: parse.Size;
   output: string;
   hour?: number;
+  weather?: WeatherKind;
   frames?: number;
   off?: Switch[];
 }
@@ -37,10 +39,11 @@ export const renderCommand = worldCommand('render')
   )
   .option('-o, --output <file>', 'the PNG file to write', 'karst.png')
   .option('--hour <hour>', 'the time of day, 0 to 24', parse.numberFrom(0, 24))
+  .addOption(new Option('--weather <kind>', 'what falls from the sky').choices(WEATHERS))
   .option('--frames <count>', 'frames to time, after one to warm up', parse.integerFrom(1, 10_000))
   .option('--off <a,b>', `what to switch off: ${SWITCHES.join(', ')}`, parse.namesFrom(SWITCHES))
   .action(async (name: string, flags: RenderFlags) => {
-    const { size, output, hour, frames, off = [] } = flags;
+    const { size, output, hour, weather, frames, off = [] } = flags;
     const write = await preparePng(output);
     const world = await openNamedWorld(name, flags);
     const pose = poseFrom(flags, world);
@@ -52,6 +55,7 @@ export const renderCommand = worldCommand('render')
       ...switches,
       pose,
       hour,
+      weather,
       frames,
       onProgress,
     });

@@ -1,6 +1,9 @@
 export { ChunkBatch } from './chunk-batch.ts';
 export { GeometryPool } from './geometry-pool.ts';
+export type { UserBuilding } from './gltf-building/user-buildings.ts';
 export type { PooledChunk } from './mesh-pool.ts';
+export type { Emitter, EmitterOptions } from './particles/emitters.ts';
+export type { WeatherKind } from './particles/weathers.ts';
 export type { Site } from './tsl-field/sites.ts';
 export { TslField } from './tsl-field/tsl-field.ts';
 export { type FrameStats, type ViewSettings, WorldView, type WorldViewOptions } from './world-view.ts';

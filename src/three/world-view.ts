@@ -1,4 +1,4 @@
-import { type Camera, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { type Camera, type Object3D, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
 import {
   type Anchor,
   ChunkStream,
@@ -14,17 +14,25 @@ import { Clock } from './frame/clock.ts';
 import { Frame } from './frame/frame.ts';
 import { Output } from './frame/output.ts';
 import type { Scenery } from './frame/scenery.ts';
+import { type UserBuilding, UserBuildings } from './gltf-building/user-buildings.ts';
 import { GroundMaterial } from './ground-material.ts';
 import { Murk } from './murk.ts';
 import { createNoiseVolumes } from './noise-volumes.ts';
+import { type Emitter, type EmitterOptions, Emitters } from './particles/emitters.ts';
+import { Shelter } from './particles/shelter.ts';
+import { checkWeather, Weather } from './particles/weather.ts';
+import type { WeatherKind } from './particles/weathers.ts';
 import { Sky } from './sky.ts';
 import { Terrain, type TerrainStats } from './terrain.ts';
 import { WaterMaterial } from './water-material.ts';
+import { createWaveTexture } from './wave-texture.ts';
 
 /** How a world looks, and how it streams. */
 export interface ViewSettings extends ChunkStreamOptions {
   /** The time of day, 0 to 24. The default is mid-afternoon. */
   readonly hour?: number;
+  /** The default is `'clear'`. */
+  readonly weather?: WeatherKind;
   /** Holds all animation at this many seconds, so that frames repeat exactly. By default it runs. */
   readonly time?: number;
   /** Whether what is hidden behind walls and rock is culled. It is by default, and changes only the cost. */
@@ -62,6 +70,7 @@ const VIEW_OPTIONS = [
   'scene',
   'camera',
   'hour',
+  'weather',
   'time',
   'portals',
   'uploadBytes',
@@ -93,6 +102,9 @@ export class WorldView {
   readonly #terrain: Terrain;
   readonly #murk: Murk;
   readonly #sky: Sky;
+  readonly #userBuildings: UserBuildings;
+  readonly #emitters: Emitters;
+  readonly #weather: Weather;
   readonly #frame: Frame;
   /** All that `dispose` frees. */
   readonly #owned: { dispose(): void }[];
@@ -109,6 +121,7 @@ export class WorldView {
       scene,
       camera,
       hour = DEFAULT_HOUR,
+      weather = 'clear',
       time,
       portals = true,
       uploadBytes = DEFAULT_UPLOAD_BYTES,
@@ -122,6 +135,7 @@ export class WorldView {
     this.#renderer = renderer;
     this.#camera = camera;
     this.#hour = checkHour(hour);
+    checkWeather(weather);
     this.holdTime(time);
     checkSwitch('portals', portals);
     checkSwitch('shadows', shadows);
@@ -156,8 +170,17 @@ export class WorldView {
 
     if (ground) this.#sky.casters.push(this.#terrain.caster);
 
+    const waves = createWaveTexture();
+    const particles = { scene, waves, clock: this.#clock, sky: this.#sky, murk: this.#murk };
+    const shelter = new Shelter(this.#stream, this.#buildings, world.voxelSize);
+    this.#userBuildings = new UserBuildings(scene, this.#buildings);
+    this.#emitters = new Emitters({ ...particles, world });
+    this.#weather = new Weather(weather, { ...particles, shelter, ceiling: caves.ceiling });
+
     const output = new Output(renderer);
     const scenery: Scenery[] = [this.#terrain];
+    // Last, since it shelters under the buildings that the rest have listed.
+    scenery.push(this.#weather);
     this.#frame = new Frame({
       renderer,
       scene,
@@ -168,7 +191,15 @@ export class WorldView {
       terrain: this.#terrain,
       buildings: this.#buildings,
     });
-    this.#owned = [...scenery, this.#sky, output, ...Object.values(volumes)];
+    this.#owned = [
+      ...scenery,
+      this.#userBuildings,
+      this.#emitters,
+      waves,
+      this.#sky,
+      output,
+      ...Object.values(volumes),
+    ];
   }
 
   /** The time of day, 0 to 24. Changing it compiles nothing. */
@@ -179,6 +210,15 @@ export class WorldView {
   set hour(hour: number) {
     this.#hour = checkHour(hour);
     this.#sky.setHour(hour);
+  }
+
+  /** Rain and snow set in, and stop, over a few seconds. */
+  get weather(): WeatherKind {
+    return this.#weather.kind;
+  }
+
+  set weather(weather: WeatherKind) {
+    this.#weather.kind = checkWeather(weather);
   }
 
   /** How much of the camera's surroundings is at full detail, 0 to 1. */
@@ -212,6 +252,16 @@ export class WorldView {
     return this.#stream.addAnchor(position, distance);
   }
 
+  /** Draws a model by the cells and portals that are marked in it. It throws if a mark is wrong, and names the node. */
+  addBuilding(object: Object3D): UserBuilding {
+    return this.#userBuildings.add(object);
+  }
+
+  /** Adds smoke, fire or spray. */
+  addEmitter(options: EmitterOptions): Emitter {
+    return this.#emitters.add(options);
+  }
+
   /** Draws the whole scene, with as much of the world as has arrived. Throws if a worker has failed. */
   render(): void {
     const start = performance.now();
@@ -219,6 +269,9 @@ export class WorldView {
     // Only `setAnimationLoop` waits for the renderer. A loop of the caller's own starts with a few empty frames.
     if (!this.#renderer.initialized) return void this.#renderer.init();
     this.#clock.tick(start);
+    this.#userBuildings.update();
+    this.#emitters.update();
+    this.#weather.advance();
     this.#terrain.upload(this.#clock.step);
     this.#murk.update(this.#eye, this.#sky.brightness);
     this.#sky.update(Math.min(this.#stream.viewDistance, this.#camera.far), this.#terrain.isGroundMissing);

@@ -94,7 +94,7 @@ function hasMoved({ node, parent, matrix }: Seat): boolean {
 
 function showsIn(scene: Scene, object: Object3D | null): boolean {
   if (!object?.visible) return false;
-  return (object === scene || showsIn(scene, object.parent));
+  return object === scene || showsIn(scene, object.parent);
 }
 
 /** The buildings that the caller has added to a view. */

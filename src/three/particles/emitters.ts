@@ -1,0 +1,157 @@
+import {
+  Box3,
+  type BufferGeometry,
+  type Material,
+  Mesh,
+  type Object3D,
+  type Scene,
+  Sphere,
+  type Texture,
+  Vector3,
+} from 'three/webgpu';
+import * as z from 'zod/mini';
+import type { World } from '../../index.ts';
+import { number, object, oneOf, parse, vec3 } from '../../math/schema.ts';
+import { lerp, type Vec3 } from '../../math/space.ts';
+import type { Clock } from '../frame/clock.ts';
+import { withRole } from '../frame/scenery.ts';
+import type { Murk } from '../murk.ts';
+import type { Sky } from '../sky.ts';
+import { BIRTHS, createEmitterMaterial, type EmitterState } from './emitter-material.ts';
+import { createQuads } from './particle-material.ts';
+import { type EmitterKind, PLUMES, type Plume, SLOWEST, WIND } from './plumes.ts';
+
+export interface EmitterOptions {
+  readonly kind: EmitterKind;
+  /** In the world, or in `parent` if there is one. */
+  readonly position?: Vec3;
+  /** Scales the plume. At the default of 1, it suits a chimney, a hearth, or the foot of a small waterfall. */
+  readonly size?: number;
+  /** An object for it to follow. */
+  readonly parent?: Object3D;
+}
+
+export interface Emitter {
+  /** Move, scale or hide it as you would any object. Its plume stays upright. */
+  readonly object: Object3D;
+  remove(): void;
+}
+
+const optionsSchema = object({
+  kind: oneOf(Object.keys(PLUMES) as EmitterKind[]),
+  position: z._default(vec3(), [0, 0, 0]),
+  size: z._default(number(0.01, 100), 1),
+  parent: z.optional(
+    z.custom<Object3D>((value) => Object(value).isObject3D, { error: 'it must be an Object3D' }),
+  ),
+});
+
+const place = new Vector3();
+
+class EmitterMesh extends Mesh implements EmitterState {
+  births = 0;
+  daylight = 1;
+  /** Where `daylight` was found. */
+  readonly litAt = new Vector3(Infinity, 0, 0);
+  readonly plume: Plume;
+  /** Keeps emitters out of step with one another. */
+  readonly headStart: number;
+
+  constructor(geometry: BufferGeometry, material: Material, plume: Plume, headStart: number) {
+    super(geometry, material);
+    this.plume = plume;
+    this.headStart = headStart;
+  }
+
+  /** Smoke rises however its torch is held, so only the place and the size are kept. */
+  override updateMatrixWorld(force?: boolean): void {
+    super.updateMatrixWorld(force);
+    const { matrixWorld } = this;
+    const size = matrixWorld.getMaxScaleOnAxis();
+    place.setFromMatrixPosition(matrixWorld);
+    matrixWorld.makeScale(size, size, size).setPosition(place);
+  }
+
+  /** Its vertices are not places in the scene, so no ray hits it. */
+  override raycast(): void {}
+}
+
+export interface EmittersOptions {
+  readonly world: World;
+  readonly scene: Scene;
+  readonly clock: Clock;
+  readonly waves: Texture;
+  readonly sky: Sky;
+  readonly murk: Murk;
+}
+
+/** A view's emitters. Each is one object, and all share a material. */
+export class Emitters {
+  readonly #options: EmittersOptions;
+  readonly #material: Material;
+  readonly #geometries = new Map<Plume, BufferGeometry>();
+  readonly #meshes = new Set<EmitterMesh>();
+
+  constructor(options: EmittersOptions) {
+    this.#options = options;
+    this.#material = createEmitterMaterial(options.waves, options.sky, options.murk);
+  }
+
+  add(options: EmitterOptions): Emitter {
+    const { kind, position, size, parent = this.#options.scene } = parse(optionsSchema, options, 'emitter');
+    const plume = PLUMES[kind];
+    // By place and not by turn, so that a picture does not depend on the way that the camera came.
+    const headStart = Math.abs(position[0] * 137.1 + position[1] * 59.3 + position[2] * 291.7);
+    const mesh = new EmitterMesh(this.#geometryOf(plume), this.#material, plume, headStart);
+    mesh.name = `karst ${kind}`;
+    mesh.position.set(...position);
+    mesh.scale.setScalar(size);
+    parent.add(withRole('emitter', mesh));
+    this.#meshes.add(mesh);
+    return { object: mesh, remove: () => this.#remove(mesh) };
+  }
+
+  /** Call before each frame. */
+  update(): void {
+    const { world, clock } = this.#options;
+    for (const mesh of this.#meshes) {
+      const { particles, lifeSeconds, glow } = mesh.plume;
+      mesh.births = ((clock.seconds * particles) / lifeSeconds + mesh.headStart) % BIRTHS;
+      if (glow > 0 || mesh.getWorldPosition(place).distanceTo(mesh.litAt) < 0.5) continue;
+      mesh.daylight = world.daylight(...mesh.litAt.copy(place).toArray());
+    }
+  }
+
+  dispose(): void {
+    for (const mesh of this.#meshes) this.#remove(mesh);
+    for (const resource of [...this.#geometries.values(), this.#material]) resource.dispose();
+  }
+
+  #remove(mesh: EmitterMesh): void {
+    if (this.#meshes.delete(mesh)) mesh.removeFromParent().dispose();
+  }
+
+  #geometryOf(plume: Plume): BufferGeometry {
+    let geometry = this.#geometries.get(plume);
+    if (!geometry) {
+      geometry = createQuads(plume.particles);
+      geometry.boundingBox = boundsOf(plume);
+      geometry.boundingSphere = geometry.boundingBox.getBoundingSphere(new Sphere());
+      this.#geometries.set(plume, geometry);
+    }
+    return geometry;
+  }
+}
+
+/** Holds all that shows of every particle, from any side. */
+function boundsOf({ rise, fall, drift, spread, radius, stretch }: Plume): Box3 {
+  const bounds = new Box3();
+  for (let age = 0; age <= 1; age += 1 / 32) {
+    const reach = lerp(...radius, age) * stretch;
+    const aside = lerp(...spread, age) + reach;
+    const blown = new Vector3(...WIND).multiplyScalar(drift * age ** 1.5);
+    bounds.expandByPoint(new Vector3(-aside, (SLOWEST * rise - fall * age) * age - reach, -aside).add(blown));
+    bounds.expandByPoint(new Vector3(aside, (rise - fall * age) * age + reach, aside).add(blown));
+  }
+  return bounds;
+}
