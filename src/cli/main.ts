@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { KarstError, presets, suggest } from '../index.ts';
 import { reasonFor } from '../node/reason.ts';
+import { diffTranscriptCommand } from './diff-transcript.ts';
 import { findCommand } from './find.ts';
 import { hashCommand } from './hash.ts';
 import { mapCommand } from './map.ts';
@@ -18,7 +19,14 @@ const program = new Command('karst')
   .helpCommand(true)
   .exitOverride()
   .configureOutput({ outputError() {} });
-for (const command of [viewCommand, renderCommand, mapCommand, findCommand, hashCommand]) {
+for (const command of [
+  viewCommand,
+  renderCommand,
+  mapCommand,
+  findCommand,
+  hashCommand,
+  diffTranscriptCommand,
+]) {
   program.addCommand(command.copyInheritedSettings(program), { isDefault: command === viewCommand });
 }
 

@@ -3,7 +3,7 @@ import { encode } from 'fast-png';
 import { KarstError, type Pose, type Vec3, type World } from '../index.ts';
 import { MAX_PICTURE_SIDE, renderWorld } from '../node/index.ts';
 import { WEATHERS, type WeatherKind } from '../three/particles/weathers.ts';
-import { preparePng } from './output-file.ts';
+import { prepareOutput, preparePng } from './output-file.ts';
 import * as parse from './parse.ts';
 import { showProgress } from './progress.ts';
 import { openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
@@ -17,6 +17,7 @@ interface RenderFlags extends WorldFlags {
   hour?: number;
   weather?: WeatherKind;
   frames?: number;
+  transcript?: string;
   off?: Switch[];
 }
 
@@ -41,10 +42,14 @@ export const renderCommand = worldCommand('render')
   .option('--hour <hour>', 'the time of day, 0 to 24', parse.numberFrom(0, 24))
   .addOption(new Option('--weather <kind>', 'what falls from the sky').choices(WEATHERS))
   .option('--frames <count>', 'frames to time, after one to warm up', parse.integerFrom(1, 10_000))
+  .option('--transcript <file>', "write each frame's turns to a text file")
   .option('--off <a,b>', `what to switch off: ${SWITCHES.join(', ')}`, parse.namesFrom(SWITCHES))
   .action(async (name: string, flags: RenderFlags) => {
     const { size, output, hour, weather, frames, off = [] } = flags;
     const write = await preparePng(output);
+    const writeTranscript =
+      flags.transcript === undefined ? undefined : await prepareOutput(flags.transcript);
+    const turns: string[] = [];
     const world = await openNamedWorld(name, flags);
     const pose = poseFrom(flags, world);
 
@@ -58,8 +63,10 @@ export const renderCommand = worldCommand('render')
       weather,
       frames,
       onProgress,
+      transcript: writeTranscript && ((frame) => void turns.push(frame)),
     });
     await write(encode(picture));
+    await writeTranscript?.(Buffer.from(turns.join('')));
 
     const summary = `${cost.triangles.toLocaleString('en')} triangles in ${Math.round(cost.frameMs)} ms`;
     report(flags, { output, ...size, ...pose, ...cost }, `Wrote ${output}: ${summary} on ${cost.adapter}`);

@@ -1,3 +1,5 @@
+export type { Building } from '../visibility/building.ts';
+export type { Room } from '../visibility/rooms.ts';
 export { ChunkBatch } from './chunk-batch.ts';
 export { GeometryPool } from './geometry-pool.ts';
 export type { UserBuilding } from './gltf-building/user-buildings.ts';

@@ -10,7 +10,7 @@ import {
 import { WORLD_LIMIT } from '../math/space.ts';
 import type { Patch } from '../stream/patch-tree.ts';
 import { type Tier, tierOf } from '../stream/tiers.ts';
-import type { Sight } from '../visibility/sight.ts';
+import { gapTo, type Sight } from '../visibility/sight.ts';
 import type { Ground } from '../world/ground.ts';
 import { ChunkLayer } from './chunk-layer.ts';
 import { Collector } from './collect.ts';
@@ -185,6 +185,18 @@ export class Terrain implements Scenery {
     const farTriangles = this.#far?.update(sight, groundReach, this.#uploader.layout) ?? 0;
     this.#lacksTiles = this.#far?.hasStandIns ?? false;
     return countTriangles(ground) + countTriangles(water) + farTriangles;
+  }
+
+  /** Names the chunks and patches that were last shown, far to near. */
+  listGround(): string[] {
+    const eye = this.#eye.toArray();
+    const chunks = this.#groundInSight.slice(0, this.#chunkCount);
+    return [
+      ...chunks.map(({ origin, box }) => ({ name: `chunk ${origin}`, box })),
+      ...(this.#far?.patches ?? []).map(({ node: { name, box } }) => ({ name: `patch ${name}`, box })),
+    ]
+      .sort((a, b) => gapTo(b.box, eye) - gapTo(a.box, eye))
+      .map(({ name }) => name);
   }
 
   dispose(): void {

@@ -7,8 +7,13 @@ import {
   type Vec3,
   type World,
 } from '../index.ts';
+import { checkPoint } from '../math/check.ts';
+import { show } from '../math/error.ts';
 import { checkKeys, checkRange, checkSwitch } from '../math/options.ts';
 import { STREAM_OPTIONS } from '../stream/chunk-stream.ts';
+import type { Building } from '../visibility/building.ts';
+import { type Room, roomAt } from '../visibility/rooms.ts';
+import { type SightChanges, SightWatcher } from '../visibility/sight-watcher.ts';
 import { Buildings } from './frame/building.ts';
 import { Clock } from './frame/clock.ts';
 import { Frame } from './frame/frame.ts';
@@ -37,6 +42,8 @@ export interface ViewSettings extends ChunkStreamOptions {
   readonly time?: number;
   /** Whether what is hidden behind walls and rock is culled. It is by default, and changes only the cost. */
   readonly portals?: boolean;
+  /** Is given the text of each frame's turns, which it does not change. */
+  readonly transcript?: (frame: string) => void;
   /** The most mesh data that a frame sends to the GPU, give or take a chunk. The default is 2 MiB. */
   readonly uploadBytes?: number;
   /** Whether distant land is drawn from the height stack where that can stand for voxels. The default is true. */
@@ -73,6 +80,7 @@ const VIEW_OPTIONS = [
   'weather',
   'time',
   'portals',
+  'transcript',
   'uploadBytes',
   'ground',
   'water',
@@ -124,6 +132,7 @@ export class WorldView {
       weather = 'clear',
       time,
       portals = true,
+      transcript,
       uploadBytes = DEFAULT_UPLOAD_BYTES,
       farGround = true,
       ground = true,
@@ -138,6 +147,8 @@ export class WorldView {
     checkWeather(weather);
     this.holdTime(time);
     checkSwitch('portals', portals);
+    if (transcript !== undefined && typeof transcript !== 'function')
+      throw new KarstError(`transcript is ${show(transcript)}; it must be a function that takes text`);
     checkSwitch('shadows', shadows);
     checkRange('uploadBytes', uploadBytes, 1, Infinity);
     const shows = { ground: checkSwitch('ground', ground), water: checkSwitch('water', water) };
@@ -187,11 +198,13 @@ export class WorldView {
       camera,
       output,
       portals,
+      transcript,
       scenery,
       terrain: this.#terrain,
       buildings: this.#buildings,
     });
     this.#owned = [
+      this.#frame,
       ...scenery,
       this.#userBuildings,
       this.#emitters,
@@ -230,6 +243,38 @@ export class WorldView {
   get stats(): FrameStats {
     const { triangles, draws } = this.#frame;
     return { ...this.#terrain.stats, triangles, draws, cpuMs: this.#cpuMs };
+  }
+
+  /** While it is true, streaming and culling stay where the camera was, so that one can fly out and look at them. */
+  get isCullingFrozen(): boolean {
+    return this.#frame.isFrozen;
+  }
+
+  set isCullingFrozen(isFrozen: boolean) {
+    this.#frame.isFrozen = checkSwitch('isCullingFrozen', isFrozen);
+  }
+
+  /** The user's buildings, and the houses that are near enough to look into. */
+  get buildings(): readonly Building[] {
+    return this.#buildings.all;
+  }
+
+  /** The rooms that the last frame saw into. */
+  get roomsInSight(): Room[] {
+    return this.#frame.roomsInSight;
+  }
+
+  /** The room of one of `buildings` that holds a point, or null. */
+  roomAt(point: Vec3): Room | null {
+    checkPoint(point, 'the point');
+    return roomAt(this.#buildings.all, point);
+  }
+
+  /** Tells, after each frame, which rooms came into sight and which left it. Call the result to stop. */
+  watchRooms(changes: SightChanges<Room>): () => void {
+    const watcher = new SightWatcher(changes);
+    this.#frame.watchers.add(watcher);
+    return () => void this.#frame.watchers.delete(watcher);
   }
 
   /** Holds all animation at a time in seconds or, given none, lets it run on. */
@@ -288,7 +333,8 @@ export class WorldView {
 
   #followCamera(): void {
     if (this.#isDisposed) throw new KarstError('this WorldView has been disposed');
-    this.#terrain.follow(this.#camera.getWorldPosition(this.#eye));
+    this.#camera.getWorldPosition(this.#eye);
+    if (!this.#frame.isFrozen) this.#terrain.follow(this.#eye);
   }
 }
 

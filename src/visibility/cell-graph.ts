@@ -134,8 +134,8 @@ export class CellGraph {
   /** The first of the level's `cells` that holds a point, or null for the outdoors. */
   cellAt(point: Vec3): CellId | null {
     checkPoint(point, 'the point');
-    const holds = (part: readonly Plane[]): boolean => part.every((plane) => heightOver(plane, point) <= 0);
-    return this.cells.find(({ parts }) => parts.some(holds))?.id ?? null;
+    for (const { id, parts } of this.cells) for (const part of parts) if (holds(part, point)) return id;
+    return null;
   }
 
   #add(id: CellId | null): number {
@@ -145,6 +145,11 @@ export class CellGraph {
     }
     return this.#indices.get(id) as number;
   }
+}
+
+function holds(part: readonly Plane[], point: Vec3): boolean {
+  for (const plane of part) if (heightOver(plane, point) > 0) return false;
+  return true;
 }
 
 function shapeOf(polygon: readonly Vec3[], { cells }: Portal, path: string): Pick<Opening, 'plane' | 'rims'> {

@@ -5,6 +5,8 @@ import { KarstError, show } from '../math/error.ts';
 import type { Box, Vec3 } from '../math/space.ts';
 import { type CellGraph, type CellId, type Opening, OUTDOORS } from './cell-graph.ts';
 import { CellQueue } from './cell-queue.ts';
+import { Corners } from './corners.ts';
+import type { Outlook } from './outlook.ts';
 import { heightOver } from './plane.ts';
 import { NO_VIEW, type ScreenPolygon, type View, Views } from './views.ts';
 
@@ -17,6 +19,9 @@ export interface FloodQuery {
   /** The most views to narrow. When they run out, all that open portals lead to is visible. */
   readonly budget?: number;
 }
+
+/** Is given a view through which an opening is seen. */
+export type Crossing<Taker> = (taker: Taker, views: Views, view: View, opening: Opening) => void;
 
 /** Past this many, a cell's two closest views become the rectangle around them. Loops would multiply them without end. */
 const VIEWS_A_CELL = 4;
@@ -56,8 +61,10 @@ export class Flood {
   readonly #projections: Int32Array;
   readonly #isSeenThrough: Uint8Array;
   readonly #matrix = new Float64Array(16);
-  readonly #corners = new Float64Array(3 * 8);
+  readonly #box = new Corners();
+  readonly #clipCorners = new Float64Array(3 * 8);
   #root = OUTDOORS;
+  #eye: Vec3 = [0, 0, 0];
 
   constructor(graph: CellGraph) {
     const cellCount = graph.ids.length;
@@ -86,26 +93,53 @@ export class Flood {
   /** Whether a box in a cell, or with null outdoors, may be seen. False is a proof. */
   mayShow(cell: CellId | null, box: Box): boolean {
     checkBox(box, 'box');
+    return this.mayShowCorners(cell, this.#box.ofBox(box));
+  }
+
+  /** Whether a cell, or with null the outdoors, is seen at all. */
+  reaches(cell: CellId | null): boolean {
+    const index = this.graph.indexOf(cell);
+    return index === undefined || this.#viewCounts[index] > 0;
+  }
+
+  /** @internal */
+  mayShowCorners(cell: CellId | null, { points }: Corners): boolean {
     const index = this.graph.indexOf(cell);
     if (index === undefined) return true;
     const matrix = this.#matrix;
-    for (let corner = 0; corner < 8; corner++) {
-      const x = (corner & 1 ? box.max : box.min)[0];
-      const y = (corner & 2 ? box.max : box.min)[1];
-      const z = (corner & 4 ? box.max : box.min)[2];
+    for (let at = 0; at < points.length; at += 3) {
       for (let part = 0; part < 3; part++) {
         const row = part === 2 ? 3 : part;
-        this.#corners[3 * corner + part] =
-          matrix[row] * x + matrix[row + 4] * y + matrix[row + 8] * z + matrix[row + 12];
+        this.#clipCorners[at + part] =
+          matrix[row] * points[at] +
+          matrix[row + 4] * points[at + 1] +
+          matrix[row + 8] * points[at + 2] +
+          matrix[row + 12];
       }
     }
     for (let slot = 0; slot < this.#viewCounts[index]; slot++) {
-      if (this.#views.mayShow(this.#slots[index * VIEWS_A_CELL + slot], this.#corners)) return true;
+      if (this.#views.mayShow(this.#slots[index * VIEWS_A_CELL + slot], this.#clipCorners)) return true;
     }
     return false;
   }
 
-  run(query: FloodQuery): void {
+  /** @internal Clips each way in from the outdoors, or out to it, to each view of the cell that it is seen from. */
+  eachCrossing<Taker>(way: 'entrances' | 'exits', take: Crossing<Taker>, taker: Taker): void {
+    for (let i = this.#reachedCount - 1; i >= 0; i--) {
+      const cell = this.#reached[i];
+      if ((cell === OUTDOORS) !== (way === 'entrances')) continue;
+      for (const opening of this.graph.openings[cell]) {
+        if (cell !== OUTDOORS && opening.to !== OUTDOORS) continue;
+        for (let slot = 0; slot < this.#viewCounts[cell]; slot++) {
+          const view = this.#narrow(this.#slots[cell * VIEWS_A_CELL + slot], opening);
+          if (view !== NO_VIEW) take(taker, this.#views, view, opening);
+        }
+      }
+    }
+  }
+
+  /** @internal `through` gives the first cell some windows in place of the whole screen. */
+  run(query: FloodQuery, through?: Outlook): void {
     checkPoint(query?.eye, 'eye');
     const { cell, eye, viewProjection, budget = BUDGET_AN_OPENING * this.graph.openingCount } = query;
     this.#matrix.fill(Number.NaN);
@@ -116,59 +150,73 @@ export class Flood {
 
     const root = this.graph.indexOf(cell);
     this.#root = root ?? OUTDOORS;
-    this.isUnclipped = root === undefined || !this.#spread(eye, budget);
-    if (this.isUnclipped) this.#showAll(eye, root === undefined);
+    this.#eye = eye;
+    this.isUnclipped = root === undefined || !this.#spread(budget, through);
+    if (this.isUnclipped) this.#showAll(root === undefined);
     this.#list();
   }
 
   /** Starts again from the root, and returns the view of the whole screen. */
-  #restart(): View {
+  #restart(through?: Outlook): View {
     for (let i = 0; i < this.#reachedCount; i++) this.#viewCounts[this.#reached[i]] = 0;
     while (this.#queue.size > 0) this.#queue.take();
     this.#reachedCount = 0;
     this.#views.clear();
     const screen = this.#views.rectangle(-1, -1, 1, 1);
-    this.#offer(this.#root, screen, 0);
+    if (!through) this.#offer(this.#root, screen, 0);
+    for (let i = 0; through && i < through.windowCount; i++) {
+      this.#offer(this.#root, this.#views.copy(through.views, through.windows[i]), 0);
+    }
     return screen;
   }
 
   /** Returns false if the budget ran out. */
-  #spread(eye: Vec3, budget: number): boolean {
-    this.#restart();
+  #spread(budget: number, through: Outlook | undefined): boolean {
+    this.#restart(through);
     let left = budget;
     while (this.#queue.size > 0) {
       const cell = this.#queue.take();
       const fresh = this.#fresh[cell];
       this.#fresh[cell] = 0;
       for (const opening of this.graph.openings[cell]) {
-        if (this.#projections[opening.index] === UNPROJECTED)
-          this.#projections[opening.index] = this.#project(opening, eye);
-        const portal = this.#projections[opening.index];
-        for (let slot = 0; portal !== NO_VIEW && fresh >> slot !== 0; slot++) {
+        if (this.#projectionOf(opening) === NO_VIEW) continue;
+        for (let slot = 0; fresh >> slot !== 0; slot++) {
           if (!((fresh >> slot) & 1)) continue;
           if (--left < 0) return false;
-          const view = this.#slots[cell * VIEWS_A_CELL + slot];
-          this.#pass(opening, portal === WHOLE_VIEW ? view : this.#views.intersect(portal, view), cell, eye);
+          this.#pass(opening, this.#narrow(this.#slots[cell * VIEWS_A_CELL + slot], opening), cell);
         }
       }
     }
     return true;
   }
 
-  #project({ door, plane, rims, polygon }: Opening, eye: Vec3): View {
+  #narrow(view: View, opening: Opening): View {
+    const portal = this.#projectionOf(opening);
+    if (portal === NO_VIEW) return NO_VIEW;
+    return portal === WHOLE_VIEW ? view : this.#views.intersect(portal, view);
+  }
+
+  #projectionOf(opening: Opening): View {
+    if (this.#projections[opening.index] === UNPROJECTED)
+      this.#projections[opening.index] = this.#project(opening);
+    return this.#projections[opening.index];
+  }
+
+  #project({ door, plane, rims, polygon }: Opening): View {
+    const eye = this.#eye;
     const height = heightOver(plane, eye);
     if (!door.isOpen || height < -DOORWAY) return NO_VIEW;
     if (height <= DOORWAY && rims.every((rim) => heightOver(rim, eye) <= DOORWAY)) return WHOLE_VIEW;
     return height > 0 ? this.#views.project(polygon, this.#matrix) : NO_VIEW;
   }
 
-  #pass(opening: Opening, view: View, from: number, eye: Vec3): void {
+  #pass(opening: Opening, view: View, from: number): void {
     if (view === NO_VIEW || opening.to === this.#root) return;
     const isFirst = this.#viewCounts[opening.to] === 0;
     this.#offer(
       opening.to,
       view,
-      isFirst ? Math.max(farthest(opening.polygon, eye), this.#distances[from]) : 0,
+      isFirst ? Math.max(farthest(opening.polygon, this.#eye), this.#distances[from]) : 0,
     );
     if (this.#isSeenThrough[opening.index]) return;
     this.#isSeenThrough[opening.index] = 1;
@@ -211,12 +259,12 @@ export class Flood {
   }
 
   /** Gives the whole screen to every cell that open portals lead to or, with `evenCutOff`, to every cell. */
-  #showAll(eye: Vec3, evenCutOff: boolean): void {
+  #showAll(evenCutOff: boolean): void {
     const screen = this.#restart();
     while (this.#queue.size > 0) {
       const cell = this.#queue.take();
       for (const opening of this.graph.openings[cell]) {
-        if (opening.door.isOpen && this.#viewCounts[opening.to] === 0) this.#pass(opening, screen, cell, eye);
+        if (opening.door.isOpen && this.#viewCounts[opening.to] === 0) this.#pass(opening, screen, cell);
       }
     }
     if (evenCutOff)

@@ -9,4 +9,5 @@ export {
 } from './cell-graph.ts';
 export { Flood, type FloodQuery, floodPortals } from './flood.ts';
 export { type SightChanges, SightWatcher } from './sight-watcher.ts';
+export { diffTranscripts, type TranscriptDifference } from './transcript-diff.ts';
 export type { ScreenPolygon } from './views.ts';

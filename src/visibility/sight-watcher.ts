@@ -1,25 +1,24 @@
 import type { CellId } from './cell-graph.ts';
-import type { Flood } from './flood.ts';
 
-export interface SightChanges {
+export interface SightChanges<Cell = CellId> {
   /** A cell has come into view. */
-  onShow?(cell: CellId): void;
+  onShow?(cell: Cell): void;
   /** A cell has gone out of view. */
-  onHide?(cell: CellId): void;
+  onHide?(cell: Cell): void;
 }
 
 /** Tells, from one flood to the next, which cells came into view and which went out of it. */
-export class SightWatcher {
-  readonly #changes: SightChanges;
+export class SightWatcher<Cell = CellId> {
+  readonly #changes: SightChanges<Cell>;
   /** The update at which each visible cell was last seen. */
-  readonly #lastSeen = new Map<CellId, number>();
+  readonly #lastSeen = new Map<Cell, number>();
   #updates = 0;
 
-  constructor(changes: SightChanges) {
+  constructor(changes: SightChanges<Cell>) {
     this.#changes = changes;
   }
 
-  update({ cells }: Pick<Flood, 'cells'>): void {
+  update({ cells }: { readonly cells: readonly Cell[] }): void {
     const now = ++this.#updates;
     for (const cell of cells) {
       const isNew = !this.#lastSeen.has(cell);

@@ -1,10 +1,18 @@
 import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
-import { Outlook } from '../../visibility/outlook.ts';
+import type { Pile } from '../../visibility/pile.ts';
+import { type Room, roomsInSight } from '../../visibility/rooms.ts';
+import type { Sight } from '../../visibility/sight.ts';
+import type { SightWatcher } from '../../visibility/sight-watcher.ts';
+import { Transcript } from '../../visibility/transcript.ts';
+import { FrameWalk } from '../../visibility/walk.ts';
 import type { Terrain } from '../terrain.ts';
 import type { Buildings } from './building.ts';
 import { CameraLens } from './camera-lens.ts';
+import { Catcher, type Submit } from './catcher.ts';
+import type { CaughtDraw } from './caught-draw.ts';
 import type { Output } from './output.ts';
-import { roleOf, type Scenery } from './scenery.ts';
+import { Replay } from './replay.ts';
+import type { Scenery } from './scenery.ts';
 
 export interface FrameOptions {
   readonly renderer: WebGPURenderer;
@@ -16,33 +24,72 @@ export interface FrameOptions {
   readonly scenery: readonly Scenery[];
   readonly terrain: Terrain;
   readonly buildings: Buildings;
+  readonly transcript: ((frame: string) => void) | undefined;
 }
 
-/** Finds what a camera sees, and draws it. */
+/** Walks what a camera sees, and replays it. */
 export class Frame {
-  /** Of the view's own objects, in the last frame. */
-  triangles = 0;
-  draws = 0;
+  /** Whether to go on culling from where the camera last was. */
+  isFrozen = false;
+  readonly watchers = new Set<SightWatcher<Room>>();
 
   readonly #options: FrameOptions;
   readonly #lens = new CameraLens();
-  readonly #outlook = new Outlook();
+  readonly #walk: FrameWalk;
+  readonly #catcher: Catcher;
+  readonly #replay: Replay;
+  /** Portals need lines of sight that meet at an eye. */
+  readonly #hasEye: boolean;
+  readonly #culls: boolean;
+  #sight: Sight | undefined;
+  #landTriangles = 0;
 
   constructor(options: FrameOptions) {
+    const { renderer, camera, portals, terrain, transcript } = options;
     this.#options = options;
+    this.#hasEye = !('isOrthographicCamera' in camera);
+    this.#culls = portals && this.#hasEye;
+    this.#walk = new FrameWalk(this.#culls);
+    this.#walk.transcript = transcript && new Transcript(transcript, () => terrain.listGround());
+    this.#catcher = new Catcher(options, this.#collectAndReplay);
+    this.#replay = new Replay(renderer);
+  }
+
+  /** Of the view's own objects, in the last frame. */
+  get triangles(): number {
+    return this.#landTriangles + this.#replay.triangles;
+  }
+
+  get draws(): number {
+    return this.#replay.draws;
+  }
+
+  get roomsInSight(): Room[] {
+    return roomsInSight(this.#walk);
   }
 
   draw(): void {
-    const { renderer, scene, camera, output, portals, scenery, terrain } = this.#options;
+    const { camera, output, scenery, terrain, buildings } = this.#options;
     output.fit();
-    this.#lens.follow(camera, output.target.height);
-    const outlook = this.#outlook.close(this.#lens).openScreen();
-    const sight = portals ? terrain.narrow(outlook) : outlook;
-    this.triangles = this.draws = 0;
-    for (const part of scenery) this.triangles += part.show(sight);
-    scene.traverseVisible((object) => {
-      if (roleOf(object)) this.draws++;
-    });
-    output.present(() => renderer.render(scene, camera));
+    if (!this.isFrozen || !this.#sight) this.#lens.follow(camera, output.target.height);
+    const outlook = this.#walk.look(this.#lens, buildings.all);
+    const sight = this.#culls ? terrain.narrow(outlook) : outlook;
+    this.#sight = sight;
+    this.#landTriangles = 0;
+    for (const part of scenery) this.#landTriangles += part.show(sight);
+    output.present(this.#render);
+    for (const watcher of this.watchers) watcher.update({ cells: this.roomsInSight });
   }
+
+  dispose(): void {
+    this.#replay.dispose();
+  }
+
+  readonly #render = (): void => this.#catcher.render();
+
+  readonly #collectAndReplay = (draws: Pile<CaughtDraw>, submit: Submit): void => {
+    const record = this.#walk.collect(this.#sight as Sight, this.#options.buildings.all, draws);
+    // Apertures are places on the screen, which are wrong for a camera that has flown on.
+    this.#replay.play(record, draws.items, submit, this.#hasEye && !this.isFrozen);
+  };
 }

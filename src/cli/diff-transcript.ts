@@ -1,0 +1,28 @@
+import { readFile } from 'node:fs/promises';
+import { Command } from 'commander';
+import { KarstError } from '../index.ts';
+import { reasonFor } from '../node/reason.ts';
+import { diffTranscripts } from '../visibility/index.ts';
+import { report, type WorldFlags } from './world-command.ts';
+
+export const diffTranscriptCommand = new Command('diff-transcript')
+  .description('give the first difference in each frame of two transcripts; exits with 1 if there is any')
+  .argument('<first>', 'a file from render --transcript')
+  .argument('<second>', 'another')
+  .option('--json', 'print the result as one JSON object')
+  .action(async (first: string, second: string, flags: WorldFlags) => {
+    const differences = diffTranscripts(await read(first), await read(second));
+    const lines = differences.flatMap(({ frame, index, entries: [a, b] }) => [
+      `frame ${frame}, turn ${index}`,
+      `< ${a ?? '(ended)'}`,
+      `> ${b ?? '(ended)'}`,
+    ]);
+    report(flags, { differences }, lines.join('\n') || 'The transcripts agree');
+    if (differences.length > 0) process.exitCode = 1;
+  });
+
+function read(file: string): Promise<string> {
+  return readFile(file, 'utf8').catch((cause) => {
+    throw new KarstError(`cannot read ${file}: ${reasonFor(cause)}`, { cause });
+  });
+}

@@ -1,0 +1,83 @@
+import { LessDepth, LessEqualDepth, type WebGPURenderer } from 'three/webgpu';
+import type { FrameRecord } from '../../visibility/frame-record.ts';
+import type { Submit } from './catcher.ts';
+import type { CaughtDraw, DrawGroup } from './caught-draw.ts';
+import { Eraser } from './eraser.ts';
+
+/** Draws what the walk recorded. It reads nothing else. */
+export class Replay {
+  /** Of the last frame: the draws of the view's own objects, and the triangles of buildings. */
+  draws = 0;
+  triangles = 0;
+
+  readonly #eraser: Eraser;
+  readonly #run = { start: 0, count: 0, materialIndex: 0 };
+
+  constructor(renderer: WebGPURenderer) {
+    this.#eraser = new Eraser(renderer);
+  }
+
+  play(
+    { events, commands, apertures }: FrameRecord,
+    draws: readonly CaughtDraw[],
+    submit: Submit,
+    erases: boolean,
+  ): void {
+    this.draws = this.triangles = 0;
+    this.#eraser.load(apertures);
+    for (let i = 0; i < events.count; i++) {
+      const event = events.items[i];
+      if (event.kind === 'draw') {
+        for (let at = event.from; at < event.to; )
+          at = this.#drawRun(commands.items, at, event.to, draws, submit);
+      } else if (erases) this.#eraser.erase(event, submit);
+    }
+  }
+
+  dispose(): void {
+    this.#eraser.dispose();
+  }
+
+  /** Draws a command with those that carry on its range of triangles, and returns the place of the next. */
+  #drawRun(
+    commands: readonly number[],
+    first: number,
+    end: number,
+    draws: readonly CaughtDraw[],
+    submit: Submit,
+  ): number {
+    const isAgain = commands[first] < 0;
+    const draw = draws[isAgain ? ~commands[first] : commands[first]];
+    let next = first + 1;
+    let group = draw.group;
+    if (group && draw.building) {
+      const run = Object.assign(this.#run, group);
+      for (; next < end && commands[next] < 0 === isAgain; next++) {
+        const other = draws[isAgain ? ~commands[next] : commands[next]];
+        const isLike =
+          other.object === draw.object && other.material === draw.material && other.side === draw.side;
+        if (!isLike || other.group?.start !== run.start + run.count) break;
+        run.count += other.group.count;
+      }
+      group = run;
+    }
+    this.#submit(draw, group, isAgain, submit);
+    return next;
+  }
+
+  #submit(draw: CaughtDraw, group: DrawGroup, isAgain: boolean, submit: Submit): void {
+    const { object, geometry, material, clipping, passId } = draw;
+    const { side, depthFunc } = material;
+    material.side = draw.side;
+    // Drawn again, it must fill only what was erased, and not cover what was blended over it since.
+    if (isAgain && depthFunc === LessEqualDepth) material.depthFunc = LessDepth;
+    try {
+      submit(object, geometry, material, group, clipping, isAgain ? 'again' : passId);
+    } finally {
+      material.side = side;
+      material.depthFunc = depthFunc;
+    }
+    if (draw.isCounted) this.draws++;
+    if (draw.building) this.triangles += (group ?? geometry.index ?? geometry.attributes.position).count / 3;
+  }
+}

@@ -1,0 +1,128 @@
+// Sorts a frame's items into the outdoors and the buildings in sight, and drops those that cannot be seen.
+import { type Box, boxesTouch } from '../math/space.ts';
+import type { Building } from './building.ts';
+import { Corners } from './corners.ts';
+import type { Item } from './item.ts';
+import { Pile } from './pile.ts';
+import { gapTo, type Sight } from './sight.ts';
+import { IN_SHOWN_CELL, type Visit, WHOLLY_INDOORS } from './visit.ts';
+
+/** What the walk has found in sight. */
+export interface Surroundings {
+  /** Far to near. */
+  readonly visits: Pile<Visit>;
+  /** The building that the eye is in. */
+  readonly home: Visit | undefined;
+  readonly seesOutdoors: boolean;
+  visitOf(building: Building): Visit | undefined;
+}
+
+const ORIGIN: Box = { min: [0, 0, 0], max: [0, 0, 0] };
+
+/** Each pile holds the indices of items, in the order in which they were offered. Those of a building go to its visit. */
+export class Placement {
+  /** Opaque, and outdoors. */
+  readonly outdoors = new Pile<number>();
+  /** Opaque, and with no bounds, so that they may be in any room too. */
+  readonly everywhere = new Pile<number>();
+  readonly overlays = new Pile<number>();
+  readonly weather = new Pile<number>();
+  /** Translucent, and seen outdoors or from there. */
+  readonly queue = new Pile<number>();
+  /** Translucent, and in the eye's own building or over everything. */
+  readonly lastQueue = new Pile<number>();
+  /** For each item in `queue`: metres from the eye to its nearest part. */
+  gaps = new Float64Array(64);
+  hasWater = false;
+
+  readonly #piles = [this.outdoors, this.everywhere, this.overlays, this.weather, this.queue, this.lastQueue];
+  readonly #bounds = new Corners();
+  readonly #origin = new Corners();
+  readonly #around: Surroundings;
+
+  constructor(around: Surroundings) {
+    this.#around = around;
+  }
+
+  place({ items, count }: Pile<Item>, sight: Sight): void {
+    for (const pile of this.#piles) pile.clear();
+    if (count > this.gaps.length) this.gaps = new Float64Array(2 * count);
+    this.hasWater = false;
+    for (let index = 0; index < count; index++) {
+      const item = items[index];
+      this.gaps[index] = 0;
+      if (item.building) this.#placePart(index, item, item.building);
+      else if (item.role === 'overlay') (item.isTranslucent ? this.lastQueue : this.overlays).add(index);
+      else if (item.role === 'weather') this.#placeWeather(index, sight);
+      else if (item.role === 'sky' || item.role === 'land') this.#placeLand(index, item);
+      else if (item.bounds) this.#placeBounded(index, item, item.bounds, sight);
+      else this.#placeUnbounded(index, item);
+    }
+  }
+
+  #placeWeather(index: number, sight: Sight): void {
+    if (sight.seesLandscape) this.weather.add(index);
+  }
+
+  #placeLand(index: number, { role, isTranslucent }: Item): void {
+    if (!this.#around.seesOutdoors) {
+      // Land that is offered now has culled itself to nothing, and is carrying uploads.
+      if (role === 'land') this.everywhere.add(index);
+      return;
+    }
+    (isTranslucent ? this.queue : this.outdoors).add(index);
+    this.gaps[index] = Infinity;
+    this.hasWater ||= isTranslucent;
+  }
+
+  #placePart(index: number, { cells, isTranslucent }: Item, building: Building): void {
+    const { home, seesOutdoors } = this.#around;
+    const visit = this.#around.visitOf(building);
+    if (!visit) return;
+    let isOutside = false;
+    let isInside = false;
+    for (const cell of cells) {
+      if (cell === null) isOutside = seesOutdoors;
+      else isInside ||= visit.shows(cell);
+    }
+    if (!isTranslucent) {
+      if (isOutside) visit.shell.add(index);
+      if (isInside) visit.contents.add(index);
+    } else if (isInside && visit === home) this.lastQueue.add(index);
+    else if (isInside || isOutside) this.queue.add(index);
+  }
+
+  #placeUnbounded(index: number, { isTranslucent }: Item): void {
+    if (isTranslucent) (this.#around.home ? this.lastQueue : this.queue).add(index);
+    else {
+      this.outdoors.add(index);
+      this.everywhere.add(index);
+    }
+  }
+
+  #placeBounded(index: number, { role, toWorld, isTranslucent }: Item, bounds: Box, sight: Sight): void {
+    const { visits, home } = this.#around;
+    const { around } = this.#bounds.ofBox(bounds).move(toWorld);
+    const isPoint = role === 'emitter';
+    const place = isPoint ? this.#origin.ofBox(ORIGIN).move(toWorld) : this.#bounds;
+    const isInSight = sight.mayShow(around);
+    let isOutdoors = isInSight;
+    let isLookedAt = false;
+    let isAtHome = false;
+    for (let i = 0; i < visits.count; i++) {
+      const visit = visits.items[i];
+      if (!(isInSight || visit === home) || !boxesTouch(visit.building.bounds, place.around)) continue;
+      const where = visit.locate(place, isPoint);
+      if (where & WHOLLY_INDOORS) isOutdoors = false;
+      if (!(where & IN_SHOWN_CELL)) continue;
+      if (!isTranslucent) visit.contents.add(index);
+      if (visit === home) isAtHome = true;
+      else isLookedAt = true;
+    }
+    this.gaps[index] = gapTo(around, sight.eye);
+    if (!isTranslucent) {
+      if (isOutdoors) this.outdoors.add(index);
+    } else if (isAtHome) this.lastQueue.add(index);
+    else if (isOutdoors || isLookedAt) this.queue.add(index);
+  }
+}
