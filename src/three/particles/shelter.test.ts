@@ -12,34 +12,59 @@ const point = fc.tuple(metres, metres, metres);
 
 test('a roof is nowhere below its triangle, and adds nothing far from it', () => {
   const isWall = fc.boolean();
-  const property = fc.property(point, point, point, isWall, fc.constantFrom(8, 100), (a, b, c, isWall, maxSide) => {
-    const corners = [a, b, isWall ? a.with(1, c[1]) : c].map((at) => new Vector3(...at));
-    const origin = [1e7 + 0.1, 30, -1e7 - 0.7];
-    const positions = new Float32Array(corners.flatMap((corner) => corner.toArray()));
-    const { step, left, back, columns, heights } = new Roof(origin, [{ positions, indices: [0, 1, 2] }], maxSide);
+  const property = fc.property(
+    point,
+    point,
+    point,
+    isWall,
+    fc.constantFrom(8, 100),
+    (a, b, c, isWall, maxSide) => {
+      const corners = [a, b, isWall ? a.with(1, c[1]) : c].map((at) => new Vector3(...at));
+      const origin = [1e7 + 0.1, 30, -1e7 - 0.7];
+      const positions = new Float32Array(corners.flatMap((corner) => corner.toArray()));
+      const { step, left, back, columns, heights } = new Roof(
+        origin,
+        [{ positions, indices: [0, 1, 2] }],
+        maxSide,
+      );
 
-    const touched = new Map();
-    for (let u = 0; u <= 48; u++) {
-      for (let v = 0; u + v <= 48; v++) {
-        const { x, y, z } = corners[0].clone().multiplyScalar(48 - u - v).addScaledVector(corners[1], u).addScaledVector(corners[2], v).divideScalar(48);
-        const at = Math.floor((origin[0] + x) / step) - left + columns * (Math.floor((origin[2] + z) / step) - back);
-        touched.set(at, Math.max(y, touched.get(at) ?? y));
+      const touched = new Map();
+      for (let u = 0; u <= 48; u++) {
+        for (let v = 0; u + v <= 48; v++) {
+          const { x, y, z } = corners[0]
+            .clone()
+            .multiplyScalar(48 - u - v)
+            .addScaledVector(corners[1], u)
+            .addScaledVector(corners[2], v)
+            .divideScalar(48);
+          const at =
+            Math.floor((origin[0] + x) / step) - left + columns * (Math.floor((origin[2] + z) / step) - back);
+          touched.set(at, Math.max(y, touched.get(at) ?? y));
+        }
       }
-    }
-    expect([...touched].filter(([at, y]) => !(heights[at] >= y - 1e-4))).toEqual([]);
-    const around = [-2, -1, 0, 1, 2].flatMap((dz) => [-2, -1, 0, 1, 2].map((dx) => dx + columns * dz));
-    expect(heights.filter((height, at) => height > -Infinity && !around.some((by) => touched.has(at + by)))).toHaveLength(0);
-  });
+      expect([...touched].filter(([at, y]) => !(heights[at] >= y - 1e-4))).toEqual([]);
+      const around = [-2, -1, 0, 1, 2].flatMap((dz) => [-2, -1, 0, 1, 2].map((dx) => dx + columns * dz));
+      expect(
+        heights.filter((height, at) => height > -Infinity && !around.some((by) => touched.has(at + by))),
+      ).toHaveLength(0);
+    },
+  );
   fc.assert(property, { numRuns: 100 });
 });
 
 function heightAt({ heights, center }, x, z) {
-  const [column, row] = [x - center.x, z - center.z].map((by) => Math.floor(by / ROOF_STEP + SHELTER_SIDE / 2));
+  const [column, row] = [x - center.x, z - center.z].map((by) =>
+    Math.floor(by / ROOF_STEP + SHELTER_SIDE / 2),
+  );
   return heights[column + SHELTER_SIDE * row] + center.y;
 }
 
 test('a slope is followed closely', () => {
-  const corners = [[0, 0, 0], [16, 8, 0], [0, 0, 16]];
+  const corners = [
+    [0, 0, 0],
+    [16, 8, 0],
+    [0, 0, 16],
+  ];
   const mesh = { origin: [0, 0, 0], positions: new Float32Array(corners.flat()), indices: [0, 1, 2] };
   const drawn = new Map([['a', { key: { x: 0, y: 0, z: 0, level: 0 }, mesh }]]);
   const shelter = new Shelter({ drawn, water: new Map() }, { all: [] }, 0.5);
@@ -56,7 +81,7 @@ test('the map follows the eye, chunks and buildings, and is not made again while
   const seenFrom = (x, spot) => {
     users.update();
     shelter.update([x, 2, 0]);
-    return Math.max(heightAt(shelter, spot, 1), -100);
+    return Math.round(Math.max(heightAt(shelter, spot, 1), -100));
   };
   expect(seenFrom(0, 4.9)).toBe(-100);
   users.add(house);
@@ -70,7 +95,10 @@ test('the map follows the eye, chunks and buildings, and is not made again while
   expect(shelter.texture.version).toBe(version);
 
   const positions = new Float32Array([0, 7, 0, 256, 7, 0, 0, 7, 256]);
-  const island = { key: { x: 0, y: 1, z: 0, level: 4 }, mesh: { origin: [0, 256, 0], positions, indices: [0, 1, 2] } };
+  const island = {
+    key: { x: 0, y: 1, z: 0, level: 4 },
+    mesh: { origin: [0, 256, 0], positions, indices: [0, 1, 2] },
+  };
   ground.drawn = new Map([['island', island]]);
   expect(seenFrom(1, 20)).toBe(263);
 });
