@@ -19,11 +19,12 @@ import {
   type NodeBuilder,
   PhysicalLightingModel,
 } from 'three/webgpu';
+import type { Tier } from '../stream/tiers.ts';
 import { fillLight, lampOn } from './cave-light.ts';
 import { exactPositionView, seenThroughAir } from './chunk-material.ts';
-import { type GroundInputs, groundSurface } from './ground-surface.ts';
+import { type GroundInputs, type GroundSurface, groundSurface } from './ground-surface.ts';
+import type { GroundLook } from './materials/ground-look.ts';
 import type { Murk } from './murk.ts';
-import type { NoiseVolumes } from './noise-volumes.ts';
 
 /** Physically based lighting in which the sun stays out of caves, while lamps that the user carries in still shine. */
 class ShelteredLighting extends PhysicalLightingModel {
@@ -49,15 +50,17 @@ class ShelteredLighting extends PhysicalLightingModel {
 export class GroundMaterial extends MeshStandardNodeMaterial {
   readonly #daylightNode: Node<'float'>;
   readonly #murk: Murk;
+  readonly #surface: GroundSurface;
 
-  constructor(volumes: NoiseVolumes, murk: Murk, inputs?: GroundInputs) {
+  constructor(look: GroundLook, murk: Murk, inputs?: GroundInputs, tier: Tier = 'both') {
     super();
     this.#murk = murk;
-    const { albedo, normalWorld, glow, daylight } = groundSurface(volumes, inputs);
+    const surface = groundSurface(look, tier, inputs);
+    const { normalWorld, glow, daylight } = surface;
+    this.#surface = surface;
     this.name = 'karst ground';
     this.#daylightNode = daylight;
-    this.colorNode = albedo;
-    this.roughness = 0.9;
+    this.roughnessNode = surface.roughness;
     this.normalNode = cameraViewMatrix.mul(vec4(normalWorld, 0)).xyz;
     this.aoNode = daylight;
     this.emissiveNode = diffuseColor.rgb
@@ -68,6 +71,12 @@ export class GroundMaterial extends MeshStandardNodeMaterial {
 
   override setupPositionView(): Node {
     return exactPositionView();
+  }
+
+  /** With a `colorNode`, three.js r188 would work out the whole surface for shadow maps too, to learn its alpha. */
+  override setupDiffuseColor(): void {
+    this.#surface.shade();
+    diffuseColor.assign(vec4(this.#surface.albedo, 1));
   }
 
   /** Rough ground hides most of its own glancing reflections. With all of them, it looks like plastic. */

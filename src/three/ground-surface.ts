@@ -1,19 +1,25 @@
-// What the ground is made of at each pixel: colour, bump and glow, from material weights, slope and noise.
+// What the ground is made of at each pixel. From afar, each material is its mean colour, toned by the land. Near
+// by, its set adds detail that averages zero, so the tiers agree.
 import {
   attribute,
-  color,
+  float,
   mix,
   normalGeometry,
-  normalViewGeometry,
+  positionLocal,
   positionView,
-  positionViewDirection,
+  property,
+  select,
   smoothstep,
   vec3,
   vec4,
 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import { type Layer, sampleLayer } from './noise-layer.ts';
-import type { NoiseVolumes } from './noise-volumes.ts';
+import { TIER_FADE, type Tier } from '../stream/tiers.ts';
+import { type Pair, pairAt } from './materials/blend.ts';
+import { detailAt } from './materials/detail.ts';
+import type { GroundLook } from './materials/ground-look.ts';
+import { type Crags, cragsAt, landColor, type Mottle, mottleAt } from './materials/land.ts';
+import { eachWeighed, type Pixel } from './materials/pixel.ts';
 
 type Float = Node<'float'>;
 type Triple = Node<'vec3'>;
@@ -36,169 +42,84 @@ const POOLED_INPUTS: GroundInputs = {
 
 /** The shading inputs of one pixel of ground. Colours are linear. */
 export interface GroundSurface {
+  /** Writes the code that works out the rest. Call it first in the fragment stage. */
+  shade(): void;
   readonly albedo: Triple;
   readonly normalWorld: Triple;
+  readonly roughness: Float;
   readonly glow: Triple;
   /** 1 outdoors, 0 deep in a cave. */
   readonly daylight: Float;
 }
 
-/** Metres of ground across this pixel. Unlike a position's derivative, it is smooth from face to face. */
-const pixelMetres = positionView
-  .length()
-  .mul(positionViewDirection.dFdy().length())
-  .div(normalViewGeometry.dot(positionViewDirection).abs().max(0.04).sqrt())
-  .toVar();
-
-/** Smooth noise at every scale from a hillside to a blade of grass. */
-type Mottling = Record<'region' | 'field' | 'patch' | 'tuft' | 'clump' | 'grain', Layer>;
-
-function sampleMottling({ mottle }: NoiseVolumes): Mottling {
-  return {
-    region: sampleLayer(mottle, pixelMetres, { size: 170 }),
-    field: sampleLayer(mottle, pixelMetres, { size: 31 }),
-    patch: sampleLayer(mottle, pixelMetres, { size: 6.1 }),
-    tuft: sampleLayer(mottle, pixelMetres, { size: 1.13 }),
-    clump: sampleLayer(mottle, pixelMetres, { size: 0.23 }),
-    grain: sampleLayer(mottle, pixelMetres, { size: 0.047 }),
-  };
-}
-
-/** Sums nodes, each times its factor. */
-function blend<Type extends Float | Triple>(...terms: [Type, number | Float][]): Type {
-  return terms
-    .map(([node, factor]) => (node as Triple).mul(factor))
-    .reduce((sum, term) => sum.add(term)) as Type;
-}
-
-interface Look {
-  albedo: Triple;
-  slope: Triple;
-}
-
-function coverLook(weights: Node<'vec4'>, { region, field, patch, tuft, clump, grain }: Mottling): Look {
-  const dryness = blend<Float>(
-    [region.w, 0.8],
-    [field.w, 0.6],
-    [patch.w, 0.45],
-    [tuft.w, 0.35],
-    [clump.x, 0.4],
-  );
-  const meadow = mix(color(0x44592b), color(0x667a3c), smoothstep(-0.8, 0.25, dryness));
-  const grass = mix(meadow, color(0x8f8c54), smoothstep(0.15, 1.1, dryness));
-  const soil = mix(color(0x5a4834), color(0x7d6a50), smoothstep(-0.7, 0.7, dryness));
-  const speckle = blend<Float>(
-    [field.y, 0.2],
-    [patch.x, 0.26],
-    [tuft.z, 0.3],
-    [clump.w, 0.5],
-    [grain.w, 0.75],
-  );
-
-  const roughness = weights.dot(vec4(1, 0.85, 0.3, 0.1));
-  return {
-    albedo: blend<Triple>(
-      [grass, weights.x],
-      [soil, weights.y],
-      [color(0xbdaa80).rgb, weights.z],
-      [color(0xe9edf3).rgb, weights.w],
-    ).mul(speckle.mul(roughness).exp()),
-    slope: blend<Triple>(
-      [field.xyz, 0.12],
-      [patch.xyz, 0.14],
-      [tuft.xyz, 0.2],
-      [clump.xyz, roughness.mul(0.3)],
-    ),
-  };
-}
-
-function stoneLook(weights: Node<'vec4'>, shown: Float, mottling: Mottling, volumes: NoiseVolumes): Look {
-  const { region, field, patch, tuft, clump, grain } = mottling;
-  const sampleBlocks = (size: number, aspect: number, bend: Triple): Layer =>
-    sampleLayer(volumes.blocks, pixelMetres, { size, aspect, bend, weight: shown });
-  const crags = sampleBlocks(29, 1.7, blend<Triple>([field.xyz, 0.2], [patch.xyz, 0.05]));
-  const ledges = sampleBlocks(4.7, 0.42, blend<Triple>([patch.xyz, 0.14], [tuft.xyz, 0.06]));
-  const chips = sampleBlocks(0.83, 0.5, blend<Triple>([tuft.xyz, 0.18], [clump.xyz, 0.07]));
-  const flakes = sampleBlocks(0.17, 0.6, clump.xyz.mul(0.2));
-  const strata = sampleLayer(volumes.mottle, pixelMetres, {
-    size: 210,
-    aspect: 0.05,
-    bend: field.xyz.mul(0.02),
-    weight: shown,
-  });
-  const beds = sampleLayer(volumes.mottle, pixelMetres, { size: 23, aspect: 0.03, weight: shown });
-
-  const warmth = smoothstep(-0.6, 0.6, blend<Float>([strata.x, 0.8], [region.z, 0.7], [patch.w, 0.4]));
-  const stone = blend<Triple>(
-    [mix(color(0x7c7b76), color(0x8e8678), warmth), weights.x],
-    [mix(color(0xa8a292), color(0xb5a387), warmth), weights.y],
-    [mix(color(0x5c5f67), color(0x6b645f), warmth), weights.z],
-    [mix(color(0x5a68b4), color(0x7a5fb8), warmth), weights.w],
-  );
-  const facets = blend<Triple>(
-    [crags.xyz, 0.3],
-    [ledges.xyz, 0.36],
-    [chips.xyz, 0.3],
-    [flakes.xyz, 0.17],
-  ).toVar();
-  const grit = blend<Triple>(
-    [field.xyz, 0.2],
-    [patch.xyz, 0.12],
-    [tuft.xyz, 0.12],
-    [clump.xyz, 0.12],
-    [grain.xyz, 0.12],
-  );
-
-  // Cracks open only in places; a full net of them would look like paving.
-  const crackIn = (blocks: Layer, gate: Float): Float => blocks.w.min(0).mul(smoothstep(-0.15, 0.35, gate));
-  const shade = blend<Float>(
-    [strata.w, 0.3],
-    [beds.w, 0.2],
-    // Faces that look up are bleached and overhangs are stained, which keeps relief visible in shade.
-    [facets.y, 0.4],
-    [field.x, 0.2],
-    [patch.z, 0.2],
-    [tuft.w, 0.14],
-    [clump.w, 0.14],
-    [grain.w, 0.22],
-    [crackIn(crags, field.y), 0.35],
-    [crackIn(ledges, patch.y), 0.6],
-    [crackIn(chips, tuft.y), 0.8],
-  );
-  return { albedo: stone.mul(shade.exp()), slope: facets.add(grit).add(vec3(0, beds.y.mul(0.3), 0)) };
+/** One material at one pixel. */
+interface Coat {
+  /** Albedo, then glow as a factor on it. */
+  readonly color: Node<'vec4'>;
+  /** What to add to the normal, then roughness. */
+  readonly tilt: Node<'vec4'>;
 }
 
 /** Describes the ground. The object must be neither turned nor scaled. */
-export function groundSurface(volumes: NoiseVolumes, inputs = POOLED_INPUTS): GroundSurface {
-  const { cover, stone } = inputs;
-  const normal = inputs.normal.normalize().toVar();
-  const mottling = sampleMottling(volumes);
-  const { field, patch, tuft, clump } = mottling;
+export function groundSurface(look: GroundLook, tier: Tier, inputs = POOLED_INPUTS): GroundSurface {
+  const [albedo, normalWorld, glow] = [0, 1, 2].map(() => property('vec3'));
+  const roughness = property('float');
 
-  // Cover gives way to rock at about 45 degrees. Noise frays that edge, and the edge between materials.
-  const fray = blend<Float>([field.w, 0.7], [patch.w, 0.7], [tuft.w, 0.55], [clump.w, 0.45]).toVar();
-  const coverShare = cover.dot(vec4(1));
-  const holds = smoothstep(0.68, 0.73, normal.y.add(fray.mul(0.1)));
-  const covered = smoothstep(0.4, 0.6, coverShare.add(fray.mul(0.22)))
-    .mul(holds)
-    .toVar();
+  function shade(): void {
+    const local = positionLocal.toVar();
+    const normal = inputs.normal.normalize().toVar();
+    const pixel = { local, across: local.dFdx().toVar(), down: local.dFdy().toVar(), normal };
+    const mottle = mottleAt(look.mottle, local);
+    const crags = cragsAt(look.crags, pixel, look.weightSkip);
+    const pair = pairAt(look.layers, { normal, cover: inputs.cover, stone: inputs.stone, mottle, crags });
 
-  const sharpened = cover.mul(vec4(0, fray, fray.negate(), fray.mul(1.5)).exp()).pow(vec4(3));
-  const coverWeights = normalised(sharpened.add(vec4(0, 1e-6, 0, 0))).toVar();
-  const stoneWeights = normalised(stone.add(vec4(coverShare, 0, 0, 0))).toVar();
-  const soft = coverLook(coverWeights, mottling);
-  const hard = stoneLook(stoneWeights, covered.oneMinus(), mottling, volumes);
+    const coats = [pair.first, pair.second].map((layer) => farCoat(look, layer, mottle, crags));
+    const share = tier === 'far' ? pair.share : addDetail(look, pair, coats, pixel, nearnessIn(tier));
+    const color = mix(coats[0].color, coats[1].color, share).max(0).toVar();
+    const tilt = mix(coats[0].tilt, coats[1].tilt, share).toVar();
 
-  const slope = mix(hard.slope, soft.slope, covered).toVar();
-  const sparkle = smoothstep(0, 0.6, slope.x.add(slope.z)).mul(0.9).add(0.15);
+    albedo.assign(color.rgb.min(0.95));
+    normalWorld.assign(normal.add(tilt.xyz.sub(normal.mul(tilt.xyz.dot(normal)))).normalize());
+    roughness.assign(tilt.w.saturate());
+    glow.assign(color.rgb.mul(color.a));
+  }
+  return { shade, albedo, normalWorld, roughness, glow, daylight: inputs.daylight.saturate() };
+}
+
+function nearnessIn(tier: 'near' | 'both'): Float {
+  if (tier === 'near') return float(1);
+  return smoothstep(TIER_FADE.from, TIER_FADE.to, positionView.length()).oneMinus().toVar();
+}
+
+function farCoat(look: GroundLook, layer: Node<'int'>, mottle: Mottle, crags: Crags): Coat {
+  const [color, dry, pale] = (['color', 'dry', 'pale'] as const).map((row) => look.read(layer, row).toVar());
+  const relief = color.w;
+  const tone = {
+    dry: mottle.dry.add(crags.prominence.mul(0.4)),
+    pale: mix(mottle.pale, crags.pale.mul(1.3).add(crags.prominence.mul(0.5)), relief.mul(0.75)),
+  };
+  const hummocks = mottle.broad.xy.mul(0.5).add(mottle.fine.xy.mul(0.45));
+  const tilt = crags.tilt.mul(relief.mul(1.3)).add(vec3(hummocks.x, 0, hummocks.y));
   return {
-    albedo: mix(hard.albedo, soft.albedo, covered),
-    normalWorld: normal.add(slope.sub(normal.mul(slope.dot(normal)))).normalize(),
-    glow: hard.albedo.mul(stone.w).mul(sparkle),
-    daylight: inputs.daylight.saturate(),
+    color: vec4(landColor(color.rgb, dry.rgb, pale.rgb, tone), pale.w).toVar(),
+    tilt: vec4(tilt, dry.w).toVar(),
   };
 }
 
-function normalised(weights: Node<'vec4'>): Node<'vec4'> {
-  return weights.div(weights.dot(vec4(1)));
+/** Adds their detail to both coats, and returns the second's share, which is more where it stands higher. */
+function addDetail(look: GroundLook, pair: Pair, coats: Coat[], pixel: Pixel, nearness: Float): Float {
+  const lead = float(0).toVar();
+  eachWeighed(vec3(nearness, pair.share.mul(nearness), -1), look.weightSkip, (which) => {
+    const detail = detailAt(look, select(which.x.equal(1), pair.first, pair.second).toVar(), pixel);
+    const color = vec4(detail.color.rgb, detail.glow).toVar();
+    const tilt = detail.tilt.toVar();
+    [which.x, which.y].forEach((isOwn, index) => {
+      coats[index].color.mulAssign(color.mul(isOwn.mul(nearness)).add(1));
+      coats[index].tilt.addAssign(tilt.mul(isOwn.mul(nearness)));
+    });
+    lead.addAssign(detail.color.w.mul(which.y.sub(which.x)));
+  });
+  const doubt = pair.share.mul(pair.share.oneMinus()).mul(4);
+  const raised = pair.share.sub(0.5).add(lead.mul(doubt).mul(nearness).mul(0.9));
+  return raised.mul(nearness.mul(1.5).add(1)).add(0.5).saturate().toVar();
 }

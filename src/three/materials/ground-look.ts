@@ -1,0 +1,155 @@
+import { uniformArray, vec3 } from 'three/tsl';
+import {
+  DataArrayTexture,
+  DataTexture,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  type Node,
+  RepeatWrapping,
+  SRGBColorSpace,
+  type Texture,
+  Vector4,
+} from 'three/webgpu';
+import { checkRange, checkSwitch } from '../../math/options.ts';
+import { builtInSet } from './built-in-sets.ts';
+import { type GroundLayer, layersOf, type Materials } from './catalogue.ts';
+import { landColor, mottleAt } from './land.ts';
+import { landMaps } from './land-maps.ts';
+import { SPAN } from './sheet.ts';
+import { enlarged, type Means, meansOf, type TextureSet } from './texture-set.ts';
+
+/** What the ground is made of, and how it is shaded. */
+export interface GroundSettings {
+  /** Materials to replace or add, by name. */
+  readonly materials?: Materials;
+  /** The most texels that a texture read takes along ground seen at a slant, 1 to 16. The default is 4. */
+  readonly anisotropy?: number;
+  /** Whether what weighs nothing at a pixel is left unread. It changes the cost, and not the picture. */
+  readonly weightSkip?: boolean;
+}
+
+export const GROUND_OPTIONS = ['materials', 'anisotropy', 'weightSkip'] as const;
+
+/** A picture up to this many pixels high gets small built-in sets, which show it as much and are made much sooner. */
+const THUMBNAIL = { height: 200, side: 128 };
+
+/** A layer with its pictures at hand. `depth` is their place in the textures. */
+type Stocked = Omit<GroundLayer, 'set'> & {
+  readonly set: TextureSet;
+  readonly depth: number;
+  readonly means: Means;
+};
+
+/** What a shader reads of a layer, four numbers to a name. */
+const ROWS = {
+  color: ({ color, relief }) => [color.r, color.g, color.b, relief],
+  dry: ({ dry, means }) => [...dry, means.surface[2]],
+  pale: ({ pale, glow }) => [...pale, glow],
+  /** Tiles to a metre, cells of random shifts to a metre, and one more than the depth, negative if upright. */
+  tiling: ({ metres, set, upright, depth }) => [
+    1 / metres,
+    set.aspect / metres,
+    2 ** -Math.round(Math.log2((0.6 * metres) / Math.sqrt(set.aspect))),
+    (depth + 1) * (upright ? -1 : 1),
+  ],
+  meanColor: ({ means: { color, height } }) => [color.r, color.g, color.b, height],
+  meanSurface: ({ means }) => means.surface,
+} satisfies Record<string, (layer: Stocked) => readonly number[]>;
+
+const ROW_NAMES = Object.keys(ROWS);
+
+/** The textures and numbers that all of a view's ground shaders share. Call `fitTo` before each frame. */
+export class GroundLook {
+  readonly layers: readonly GroundLayer[];
+  readonly weightSkip: boolean;
+  /** The `color` and `surface` of every set. */
+  readonly colors: DataArrayTexture;
+  readonly surfaces: DataArrayTexture;
+  readonly mottle: DataTexture;
+  readonly crags: DataTexture;
+
+  readonly #rows: Vector4[];
+  readonly #table: ReturnType<typeof uniformArray<'vec4'>>;
+  #builtInSide = 0;
+
+  constructor({ materials = {}, anisotropy = 4, weightSkip = true }: GroundSettings = {}) {
+    checkRange('anisotropy', anisotropy, 1, 16, true);
+    this.weightSkip = checkSwitch('weightSkip', weightSkip);
+    this.layers = layersOf(materials);
+    this.#rows = this.layers.flatMap(() => ROW_NAMES.map(() => new Vector4()));
+    this.#table = uniformArray<'vec4'>(this.#rows, 'vec4');
+
+    const { mottle, crags } = landMaps();
+    this.colors = tiling(new DataArrayTexture(), anisotropy);
+    this.colors.colorSpace = SRGBColorSpace;
+    this.surfaces = tiling(new DataArrayTexture(), anisotropy);
+    this.mottle = tiling(new DataTexture(new Uint8Array(mottle.buffer), SPAN, SPAN), anisotropy);
+    this.crags = tiling(new DataTexture(new Uint8Array(crags.buffer), SPAN, SPAN), anisotropy);
+  }
+
+  /** Fills the textures for a picture this many pixels high. It compiles nothing. */
+  fitTo(pictureHeight: number): void {
+    const side = pictureHeight > THUMBNAIL.height ? SPAN : THUMBNAIL.side;
+    if (side === this.#builtInSide) return;
+    this.#builtInSide = side;
+
+    const own = this.layers.map(({ set }) => (typeof set === 'string' ? builtInSet(set, side) : set));
+    const sets = [...new Set(own)];
+    stack(this.colors, sets, 'color');
+    stack(this.surfaces, sets, 'surface');
+    const numbers = own.flatMap((set, index) => {
+      const layer = { ...this.layers[index], set, depth: sets.indexOf(set), means: meansOf(set) };
+      return Object.values(ROWS).flatMap((row) => row(layer));
+    });
+    this.#rows.forEach((row, index) => {
+      row.fromArray(numbers, 4 * index);
+    });
+  }
+
+  /** One of the rows of the layer with this index. */
+  read(layer: Node<'int'>, row: keyof typeof ROWS): Node<'vec4'> {
+    return this.#table.element(layer.mul(ROW_NAMES.length).add(ROW_NAMES.indexOf(row))) as Node<'vec4'>;
+  }
+
+  /**
+   * The linear albedo of the meadow, at an offset from the position of the object being drawn, which must be
+   * neither turned nor scaled. It reads two texels, in either stage of a shader.
+   */
+  meadowColor(local: Node<'vec3'>): Node<'vec3'> {
+    const { color, dry, pale } = this.layers[0];
+    return landColor(
+      vec3(color.r, color.g, color.b),
+      vec3(...dry),
+      vec3(...pale),
+      mottleAt(this.mottle, local),
+    );
+  }
+
+  dispose(): void {
+    for (const texture of [this.colors, this.surfaces, this.mottle, this.crags]) texture.dispose();
+  }
+}
+
+function stack(texture: DataArrayTexture, sets: readonly TextureSet[], picture: 'color' | 'surface'): void {
+  const side = Math.max(...sets.map((set) => set.side));
+  const data = new Uint8Array(4 * side * side * sets.length);
+  sets.forEach((set, depth) => {
+    data.set(enlarged(set[picture], set.side, side), 4 * side * side * depth);
+  });
+  // A texture on the GPU cannot change its size.
+  texture.dispose();
+  texture.image = { data, width: side, height: side, depth: sets.length };
+  texture.needsUpdate = true;
+}
+
+function tiling<Kind extends Texture>(texture: Kind, anisotropy: number): Kind {
+  return Object.assign(texture, {
+    wrapS: RepeatWrapping,
+    wrapT: RepeatWrapping,
+    magFilter: LinearFilter,
+    minFilter: LinearMipmapLinearFilter,
+    generateMipmaps: true,
+    anisotropy,
+    needsUpdate: true,
+  });
+}
