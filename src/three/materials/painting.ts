@@ -1,7 +1,7 @@
 // A built-in material while it is being made: colours and heights, and things to strew on them. Lengths are as on
 // a sheet.
 import { blurred, type Sheet, SPAN, sideOf, standardise, texelAt, tiltsOf } from './sheet.ts';
-import { encodeSrgb, type TextureSet } from './texture-set.ts';
+import { encodeSrgb, heightByte, type TextureSet } from './texture-set.ts';
 
 /** Linear factors on a material's mean colour. */
 export type Tint = readonly [red: number, green: number, blue: number];
@@ -123,7 +123,7 @@ export class Painting {
       color[4 * i] = encodeSrgb(red[i] * exposure * MIDDLE_GREY);
       color[4 * i + 1] = encodeSrgb(green[i] * exposure * MIDDLE_GREY);
       color[4 * i + 2] = encodeSrgb(blue[i] * exposure * MIDDLE_GREY);
-      color[4 * i + 3] = 128 + 50 * ranks[i];
+      color[4 * i + 3] = heightByte(ranks[i]);
 
       const scale = 127.5 / Math.sqrt(right[i] ** 2 + down[i] ** 2 + 1 / (bump * bump));
       surface[4 * i] = 127.5 + right[i] * scale;

@@ -40,7 +40,7 @@ export function standardise(sheet: Sheet): Sheet {
     squares += sheet[i] * sheet[i];
   }
   const mean = total / sheet.length;
-  const scale = 1 / Math.sqrt(squares / sheet.length - mean * mean);
+  const scale = 1 / Math.sqrt(Math.max(squares / sheet.length - mean * mean, 1e-6));
   for (let i = 0; i < sheet.length; i++) sheet[i] = (sheet[i] - mean) * scale;
   return sheet;
 }

@@ -34,6 +34,9 @@ const TO_LINEAR = Float32Array.from(
 export const encodeSrgb = (linear: number): number => TO_SRGB[(Math.min(linear, 1) * LINEAR_STEPS + 0.5) | 0];
 export const decodeSrgb = (byte: number): number => TO_LINEAR[byte];
 
+/** Heights are stored by their deviations from the mean, so that any two sets can be compared. */
+export const heightByte = (deviations: number): number => 128 + 50 * deviations;
+
 export function meansOf({ side, color, surface }: TextureSet): Means {
   const totals = new Float64Array(8);
   let count = 0;

@@ -1,0 +1,11 @@
+import { readFile } from 'node:fs/promises';
+import { KarstError } from '../math/error.ts';
+import { reasonFor } from './reason.ts';
+
+export async function readJson(file: string): Promise<unknown> {
+  try {
+    return JSON.parse(new TextDecoder().decode(await readFile(file)));
+  } catch (cause) {
+    throw new KarstError(`cannot read ${file}: ${reasonFor(cause)}`, { cause });
+  }
+}
