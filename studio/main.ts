@@ -1,6 +1,6 @@
 import { openWorld, presetNamed, presets } from 'karst';
 import type { StudioLaunch } from 'karst/node';
-import { WorldView } from 'karst/three';
+import { loadMaterials, WorldView } from 'karst/three';
 import { PerspectiveCamera, Scene, WebGPURenderer } from 'three/webgpu';
 import { type Address, readAddress, readLimits, writeAddress } from './address.ts';
 import { FlyControls } from './fly-controls.ts';
@@ -20,6 +20,7 @@ addEventListener('unhandledrejection', (event) => overlay.showError(event.reason
 const { canvas, form, worldPicker, seedBox, shuffleButton, hourSlider } = overlay;
 const launch: StudioLaunch = await (await fetch('launch.json')).json();
 const { forceWebGL, viewDistance } = readLimits();
+const materials = await loadMaterials(launch.materials ?? {});
 const renderer = await startRenderer();
 const scene = new Scene();
 const camera = new PerspectiveCamera(60, 1, 0.1, 100_000);
@@ -57,7 +58,7 @@ function open(address: Address): void {
   current = {
     name,
     seed: world.seed,
-    view: new WorldView(world, { renderer, scene, camera, hour, viewDistance }),
+    view: new WorldView(world, { renderer, scene, camera, hour, viewDistance, materials }),
   };
 
   worldPicker.value = name;

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { KarstError, presets, suggest } from '../index.ts';
 import { reasonFor } from '../node/reason.ts';
+import { assetsCommand } from './assets.ts';
 import { diffTranscriptCommand } from './diff-transcript.ts';
 import { findCommand } from './find.ts';
 import { hashCommand } from './hash.ts';
@@ -25,6 +26,7 @@ for (const command of [
   mapCommand,
   findCommand,
   hashCommand,
+  assetsCommand,
   diffTranscriptCommand,
 ]) {
   program.addCommand(command.copyInheritedSettings(program), { isDefault: command === viewCommand });

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { encode } from 'fast-png';
 import { KarstError, type Pose, type Vec3, type World } from '../index.ts';
-import { MAX_PICTURE_SIDE, renderWorld } from '../node/index.ts';
+import { loadAssets, MAX_PICTURE_SIDE, renderWorld } from '../node/index.ts';
 import { WEATHERS, type WeatherKind } from '../three/particles/weathers.ts';
 import { prepareOutput, preparePng } from './output-file.ts';
 import * as parse from './parse.ts';
@@ -18,11 +18,13 @@ interface RenderFlags extends WorldFlags {
   weather?: WeatherKind;
   frames?: number;
   transcript?: string;
+  assets?: string;
+  tier?: 'near' | 'far';
   off?: Switch[];
 }
 
 /** Each is a setting of the view that is true unless it is switched off. */
-const SWITCHES = ['portals', 'ground', 'water', 'shadows', 'farGround'] as const;
+const SWITCHES = ['portals', 'ground', 'water', 'shadows', 'farGround', 'tiers', 'weightSkip'] as const;
 type Switch = (typeof SWITCHES)[number];
 
 const DEFAULT_SIZE = '960x540';
@@ -43,6 +45,8 @@ export const renderCommand = worldCommand('render')
   .addOption(new Option('--weather <kind>', 'what falls from the sky').choices(WEATHERS))
   .option('--frames <count>', 'frames to time, after one to warm up', parse.integerFrom(1, 10_000))
   .option('--transcript <file>', "write each frame's turns to a text file")
+  .option('--assets <folder>', 'scanned materials, in place of the built-in ones')
+  .addOption(new Option('--tier <tier>', 'shade all ground as one tier').choices(['near', 'far']))
   .option('--off <a,b>', `what to switch off: ${SWITCHES.join(', ')}`, parse.namesFrom(SWITCHES))
   .action(async (name: string, flags: RenderFlags) => {
     const { size, output, hour, weather, frames, off = [] } = flags;
@@ -50,6 +54,7 @@ export const renderCommand = worldCommand('render')
     const writeTranscript =
       flags.transcript === undefined ? undefined : await prepareOutput(flags.transcript);
     const turns: string[] = [];
+    const materials = flags.assets === undefined ? undefined : await loadAssets(flags.assets);
     const world = await openNamedWorld(name, flags);
     const pose = poseFrom(flags, world);
 
@@ -59,6 +64,8 @@ export const renderCommand = worldCommand('render')
       ...size,
       ...switches,
       pose,
+      materials,
+      tier: flags.tier,
       hour,
       weather,
       frames,

@@ -6,8 +6,13 @@ import * as z from 'zod/mini';
 import { KarstError, show } from '../math/error.ts';
 import { object, text } from '../math/schema.ts';
 import { suggest } from '../math/suggest.ts';
-import type { Decoder, LoadOptions, MaterialSource, MaterialSources } from '../three/materials/load-materials.ts';
 import type { Materials } from '../three/materials/catalogue.ts';
+import type {
+  Decoder,
+  LoadOptions,
+  MaterialSource,
+  MaterialSources,
+} from '../three/materials/load-materials.ts';
 import { mapNameOf } from '../three/materials/map-names.ts';
 import { readJson } from './read-json.ts';
 import { reasonFor } from './reason.ts';
@@ -59,7 +64,13 @@ export async function findAssets(folder: string): Promise<MaterialSources> {
   for (const [material, { set: name, ...settings }] of Object.entries(await readSettings(settingsFile))) {
     const set = sets.find(({ names }) => names.some((each) => each.toLowerCase() === name?.toLowerCase()));
     if (name !== undefined && !set) {
-      const hint = sets.length > 0 ? suggest(name, sets.flatMap(({ names }) => names)) : 'the folder holds none';
+      const hint =
+        sets.length > 0
+          ? suggest(
+              name,
+              sets.flatMap(({ names }) => names),
+            )
+          : 'the folder holds none';
       throw new KarstError(`${settingsFile}: there is no set ${show(name)} for ${material}; ${hint}`);
     }
     sources.set(material, set ? { ...settings, files: set.files } : settings);
@@ -82,7 +93,12 @@ export async function findAssets(folder: string): Promise<MaterialSources> {
 
 /** The telling words in the first of a set's names that has any. */
 function cluesIn({ names }: FoundSet): string[] {
-  const wordsOf = (name: string): string[] => path.basename(name).replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase().split(/[^a-z]+/);
+  const wordsOf = (name: string): string[] =>
+    path
+      .basename(name)
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .split(/[^a-z]+/);
   return names.map(wordsOf).find((words) => CLUES.some(({ word }) => words.includes(word))) ?? [];
 }
 
@@ -91,7 +107,8 @@ async function findSets(root: string): Promise<FoundSet[]> {
   const sets: FoundSet[] = [];
   const folders = [root];
   for (const folder of folders) {
-    if (folders.length > MOST_FOLDERS) throw new KarstError(`${root} holds over ${MOST_FOLDERS} folders; name the one with the sets`);
+    if (folders.length > MOST_FOLDERS)
+      throw new KarstError(`${root} holds over ${MOST_FOLDERS} folders; name the one with the sets`);
     const entries = await readdir(folder, { withFileTypes: true }).catch((cause) => {
       throw new KarstError(`cannot read the folder ${folder}: ${reasonFor(cause)}`, { cause });
     });
@@ -102,27 +119,40 @@ async function findSets(root: string): Promise<FoundSet[]> {
       if (entry.name.startsWith('.')) continue;
       if (set !== undefined) filesBySet.set(set, [...(filesBySet.get(set) ?? []), file]);
       // A path with a slash on its end exists only if it leads to a folder.
-      else if (entry.isDirectory() || (entry.isSymbolicLink() && existsSync(file + path.sep))) folders.push(file);
+      else if (entry.isDirectory() || (entry.isSymbolicLink() && existsSync(file + path.sep)))
+        folders.push(file);
     }
     const place = path.relative(root, folder).replaceAll(path.sep, '/') || path.basename(path.resolve(root));
     for (const [name, files] of filesBySet) {
       sets.push({ names: [filesBySet.size === 1 || !name ? place : '', name].filter(Boolean), files });
     }
   }
-  const lacksColor = ({ files }: FoundSet): number => Number(!files.some((file) => mapNameOf(file)?.kind === 'color'));
+  const lacksColor = ({ files }: FoundSet): number =>
+    Number(!files.some((file) => mapNameOf(file)?.kind === 'color'));
   return sets.sort((a, b) => lacksColor(a) - lacksColor(b));
 }
 
-async function readSettings(file: string): Promise<Record<string, Omit<MaterialSource, 'files'> & { set?: string }>> {
+async function readSettings(
+  file: string,
+): Promise<Record<string, Omit<MaterialSource, 'files'> & { set?: string }>> {
   if (!existsSync(file)) return {};
   const { MATERIAL_SETTINGS, parseMaterials } = await import('../three/materials/catalogue.ts');
-  return parseMaterials(object({ ...MATERIAL_SETTINGS, set: z.optional(text(1000)) }), await readJson(file), file);
+  return parseMaterials(
+    object({ ...MATERIAL_SETTINGS, set: z.optional(text(1000)) }),
+    await readJson(file),
+    file,
+  );
 }
 
 async function decodeFile(file: string, side: number): ReturnType<Decoder> {
   const { default: sharp } = await import('sharp');
   const picture = sharp(file, { ignoreIcc: true });
   const { width, height } = await picture.metadata();
-  const texels = await picture.resize(side, side, { fit: 'fill' }).toColourspace('srgb').ensureAlpha().raw().toBuffer();
+  const texels = await picture
+    .resize(side, side, { fit: 'fill' })
+    .toColourspace('srgb')
+    .ensureAlpha()
+    .raw()
+    .toBuffer();
   return { texels, aspect: width / height };
 }

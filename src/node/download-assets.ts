@@ -30,7 +30,9 @@ const OWN_MANIFEST = fileURLToPath(new URL('../../assets.json', import.meta.url)
 const manifestSchema = object({
   credit: z.optional(text(1000)),
   base: text(2000),
-  files: z.record(z.string(), text(2000), { error: 'it must be an object of addresses, by the paths to save them at' }),
+  files: z.record(z.string(), text(2000), {
+    error: 'it must be an object of addresses, by the paths to save them at',
+  }),
   materials: z.optional(z.unknown()),
 });
 
@@ -67,7 +69,8 @@ async function fetchFile(url: URL): Promise<Uint8Array> {
     const bytes = new Uint8Array(await response.arrayBuffer());
     if (response.status !== 200) throw new Error(`the server answered ${response.status}`);
     // A network's sign-in page answers for any address, and once saved it would never be fetched again.
-    if (response.headers.get('content-type')?.startsWith('text/html')) throw new Error('the answer is a web page');
+    if (response.headers.get('content-type')?.startsWith('text/html'))
+      throw new Error('the answer is a web page');
     if (bytes.length === 0) throw new Error('the answer is empty');
     return bytes;
   } catch (cause) {

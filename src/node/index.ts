@@ -1,3 +1,5 @@
+export { findAssets, loadAssets } from './assets.ts';
+export { type DownloadOptions, type Downloads, downloadAssets } from './download-assets.ts';
 export {
   createHeadlessRenderer,
   type HeadlessOptions,

@@ -4,6 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { KarstError, type Recipe } from '../index.ts';
+import type { MaterialSources } from '../three/index.ts';
+import { publishMaterials } from './publish-materials.ts';
 import { reasonFor } from './reason.ts';
 
 const LOOPBACK = '127.0.0.1';
@@ -16,6 +18,8 @@ export interface StudioLaunch {
   world?: string;
   recipe?: Recipe;
   seed?: string;
+  /** As `findAssets` gives them. Their files are served too. */
+  materials?: MaterialSources;
 }
 
 /** A running studio. */
@@ -28,13 +32,14 @@ export interface StudioServer {
 export async function serveStudio(launch: StudioLaunch, port = 0): Promise<StudioServer> {
   // sirv lists the folder once and serves only from that list, so no path leads out of it.
   const files = sirv(fileURLToPath(new URL('../studio', import.meta.url)), { etag: true });
+  const { materials, sendMap } = publishMaterials(launch.materials);
   const server = createServer((request, response) => {
     if (!LOCAL_HOST.test(request.headers.host ?? '')) {
       response.writeHead(403).end('The studio answers only to localhost.');
     } else if (request.url === '/launch.json') {
       response.writeHead(200, { 'content-type': 'application/json', 'cache-control': 'no-store' });
-      response.end(JSON.stringify(launch));
-    } else {
+      response.end(JSON.stringify({ ...launch, materials }));
+    } else if (!sendMap(request.url, response)) {
       files(request, response);
     }
   });

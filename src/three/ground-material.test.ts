@@ -9,8 +9,8 @@ import { Caves } from '../stream/caves.ts';
 import { ChunkBatch } from './chunk-batch.ts';
 import { GeometryPool } from './geometry-pool.ts';
 import { GroundMaterial } from './ground-material.ts';
+import { GroundLook } from './materials/ground-look.ts';
 import { Murk } from './murk.ts';
-import { createNoiseVolumes } from './noise-volumes.ts';
 
 const [GRASS, SNOW, ROCK, LIMESTONE, BASALT, CRYSTAL] = [0, 3, 4, 5, 6, 7];
 const [LEVEL, STEEP] = [
@@ -22,7 +22,9 @@ describe.skipIf(lacksChromium)('the ground', () => {
   const pool = new GeometryPool(256);
   const world = openWorld({ density: field.y });
   const murk = new Murk(world, new Caves(world, 150));
-  const batch = new ChunkBatch(pool, new GroundMaterial(createNoiseVolumes(), murk));
+  const look = new GroundLook();
+  look.fitTo(32);
+  const batch = new ChunkBatch(pool, new GroundMaterial(look, murk, 'both'));
   const sun = new DirectionalLight();
   const sky = new HemisphereLight();
   const torch = new PointLight();

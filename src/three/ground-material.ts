@@ -52,10 +52,10 @@ export class GroundMaterial extends MeshStandardNodeMaterial {
   readonly #murk: Murk;
   readonly #surface: GroundSurface;
 
-  constructor(look: GroundLook, murk: Murk, inputs?: GroundInputs, tier: Tier = 'both') {
+  constructor(look: GroundLook, murk: Murk, tier: Tier, inputs?: GroundInputs) {
     super();
     this.#murk = murk;
-    const surface = groundSurface(look, tier, inputs);
+    const surface = groundSurface(look, look.onlyTier ?? tier, inputs);
     const { normalWorld, glow, daylight } = surface;
     this.#surface = surface;
     this.name = 'karst ground';

@@ -3,6 +3,14 @@ export type { Room } from '../visibility/rooms.ts';
 export { ChunkBatch } from './chunk-batch.ts';
 export { GeometryPool } from './geometry-pool.ts';
 export type { UserBuilding } from './gltf-building/user-buildings.ts';
+export type { MaterialOptions, Materials, Placement } from './materials/catalogue.ts';
+export {
+  type LoadOptions,
+  loadMaterials,
+  type MaterialSource,
+  type MaterialSources,
+} from './materials/load-materials.ts';
+export type { TextureSet } from './materials/texture-set.ts';
 export type { PooledChunk } from './mesh-pool.ts';
 export type { Emitter, EmitterOptions } from './particles/emitters.ts';
 export type { WeatherKind } from './particles/weathers.ts';

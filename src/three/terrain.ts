@@ -8,6 +8,7 @@ import {
   type World,
 } from '../index.ts';
 import { WORLD_LIMIT } from '../math/space.ts';
+import { FINEST_FAR_LEVEL } from '../stream/column-layout.ts';
 import type { Patch } from '../stream/patch-tree.ts';
 import { type Tier, tierOf } from '../stream/tiers.ts';
 import { gapTo, type Sight } from '../visibility/sight.ts';
@@ -18,6 +19,7 @@ import { FarGround } from './far-ground/far-ground.ts';
 import { type Scenery, withRole } from './frame/scenery.ts';
 import type { GroundInputs } from './ground-surface.ts';
 import { GroundCaster } from './light/ground-caster.ts';
+import { TieredChunks, tierBeyond } from './materials/tiered-chunks.ts';
 import type { PooledChunk } from './mesh-pool.ts';
 import { Uploader, type UploaderOptions } from './uploader.ts';
 
@@ -30,7 +32,7 @@ export interface TerrainOptions {
   readonly uploadBytes: number;
   readonly shows: { readonly ground: boolean; readonly water: boolean };
   readonly waterMaterial: NodeMaterial;
-  createGroundMaterial(inputs?: GroundInputs): NodeMaterial;
+  createGroundMaterial(tier: Tier, inputs?: GroundInputs): NodeMaterial;
 }
 
 /** What the last frame drew of the ground and the water. */
@@ -65,7 +67,7 @@ export class Terrain implements Scenery {
   readonly #uploadBytes: number;
   readonly #shows: TerrainOptions['shows'];
   readonly #collectors: Readonly<Record<'ground' | 'hems' | 'water', Collector>>;
-  readonly #ground: ChunkLayer;
+  readonly #ground: TieredChunks;
   readonly #water: ChunkLayer;
   readonly #far: FarGround | undefined;
   readonly #eye = new Vector3();
@@ -96,23 +98,29 @@ export class Terrain implements Scenery {
       hems: new Collector(hems),
       water: new Collector(water),
     };
-    const groundMaterial = createGroundMaterial();
-    groundMaterial.maskNode = dissolve.shows(groundSets.node);
     waterMaterial.maskNode = dissolve.shows(waterSets.node);
-    this.#ground = withRole('land', new ChunkLayer(ground.pool, groundMaterial, chunks));
+    this.#ground = new TieredChunks({
+      pool: ground.pool,
+      capacity: chunks,
+      viewDistance: stream.viewDistance,
+      createMaterial: (tier) =>
+        Object.assign(createGroundMaterial(tier), { maskNode: dissolve.shows(groundSets.node) }),
+    });
     this.#water = withRole('land', new ChunkLayer(water.pool, waterMaterial, chunks >> 1));
     this.caster = new GroundCaster(ground);
     // First among translucent things, most of which are above it.
     this.#water.renderOrder = -1;
-    scene.add(this.#ground, this.#water);
+    scene.add(...this.#ground.batches.map((batch) => withRole('land', batch)), this.#water);
 
     if (!stream.hasFarGround) return;
+    const detail = streaming.detail ?? CHUNK_STREAM_DEFAULTS.detail;
+    const farTier = tierBeyond(detail * CHUNK_CELLS * world.voxelSize * 2 ** FINEST_FAR_LEVEL);
     this.#far = new FarGround(world, {
       viewDistance: stream.viewDistance,
-      detail: streaming.detail ?? CHUNK_STREAM_DEFAULTS.detail,
+      detail,
       renderer,
       dissolve,
-      createMaterial: createGroundMaterial,
+      createMaterial: (inputs) => createGroundMaterial(farTier, inputs),
     });
     scene.add(withRole('land', this.#far.mesh));
   }
@@ -201,7 +209,7 @@ export class Terrain implements Scenery {
 
   dispose(): void {
     this.#far?.dispose();
-    const batches = [this.#ground, this.#water];
+    const batches = [...this.#ground.batches, this.#water];
     for (const batch of batches) batch.removeFromParent();
     const materials = batches.flatMap(({ material }) => material);
     for (const resource of [this.#stream, this.caster, ...batches, ...materials, this.#uploader])

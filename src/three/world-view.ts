@@ -21,6 +21,7 @@ import { Output } from './frame/output.ts';
 import type { Scenery } from './frame/scenery.ts';
 import { type UserBuilding, UserBuildings } from './gltf-building/user-buildings.ts';
 import { GroundMaterial } from './ground-material.ts';
+import { GROUND_OPTIONS, GroundLook, type GroundSettings } from './materials/ground-look.ts';
 import { Murk } from './murk.ts';
 import { createNoiseVolumes } from './noise-volumes.ts';
 import { type Emitter, type EmitterOptions, Emitters } from './particles/emitters.ts';
@@ -33,7 +34,7 @@ import { WaterMaterial } from './water-material.ts';
 import { createWaveTexture } from './wave-texture.ts';
 
 /** How a world looks, and how it streams. */
-export interface ViewSettings extends ChunkStreamOptions {
+export interface ViewSettings extends ChunkStreamOptions, GroundSettings {
   /** The time of day, 0 to 24. The default is mid-afternoon. */
   readonly hour?: number;
   /** The default is `'clear'`. */
@@ -85,6 +86,7 @@ const VIEW_OPTIONS = [
   'ground',
   'water',
   'shadows',
+  ...GROUND_OPTIONS,
   ...STREAM_OPTIONS,
 ];
 const DEFAULT_HOUR = 15.5;
@@ -108,6 +110,7 @@ export class WorldView {
 
   readonly #stream: ChunkStream;
   readonly #terrain: Terrain;
+  readonly #look: GroundLook;
   readonly #murk: Murk;
   readonly #sky: Sky;
   readonly #userBuildings: UserBuildings;
@@ -138,6 +141,11 @@ export class WorldView {
       ground = true,
       water = true,
       shadows = true,
+      materials,
+      anisotropy,
+      tiers,
+      tier,
+      weightSkip,
       ...streaming
     } = options;
     this.world = world;
@@ -152,6 +160,7 @@ export class WorldView {
     checkSwitch('shadows', shadows);
     checkRange('uploadBytes', uploadBytes, 1, Infinity);
     const shows = { ground: checkSwitch('ground', ground), water: checkSwitch('water', water) };
+    this.#look = new GroundLook({ materials, anisotropy, tiers, tier, weightSkip });
     this.#stream = new ChunkStream(world, { ...streaming, farGround });
 
     const { caves, viewDistance } = this.#stream;
@@ -176,7 +185,7 @@ export class WorldView {
       uploadBytes,
       shows,
       waterMaterial: new WaterMaterial(volumes, this.#sky, this.#murk),
-      createGroundMaterial: (inputs) => new GroundMaterial(volumes, this.#murk, inputs),
+      createGroundMaterial: (shading, inputs) => new GroundMaterial(this.#look, this.#murk, shading, inputs),
     });
 
     if (ground) this.#sky.casters.push(this.#terrain.caster);
@@ -209,6 +218,7 @@ export class WorldView {
       this.#userBuildings,
       this.#emitters,
       waves,
+      this.#look,
       this.#sky,
       output,
       ...Object.values(volumes),
@@ -317,6 +327,7 @@ export class WorldView {
     this.#userBuildings.update();
     this.#emitters.update();
     this.#weather.advance();
+    this.#look.fitTo(this.#renderer.domElement.height);
     this.#terrain.upload(this.#clock.step);
     this.#murk.update(this.#eye, this.#sky.brightness);
     this.#sky.update(Math.min(this.#stream.viewDistance, this.#camera.far), this.#terrain.isGroundMissing);

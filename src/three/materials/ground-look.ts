@@ -10,7 +10,10 @@ import {
   type Texture,
   Vector4,
 } from 'three/webgpu';
+import * as z from 'zod/mini';
 import { checkRange, checkSwitch } from '../../math/options.ts';
+import { oneOf, parse } from '../../math/schema.ts';
+import type { Tier } from '../../stream/tiers.ts';
 import { builtInSet } from './built-in-sets.ts';
 import { type GroundLayer, layersOf, type Materials } from './catalogue.ts';
 import { landColor, mottleAt } from './land.ts';
@@ -24,11 +27,16 @@ export interface GroundSettings {
   readonly materials?: Materials;
   /** The most texels that a texture read takes along ground seen at a slant, 1 to 16. The default is 4. */
   readonly anisotropy?: number;
+  /** Whether far ground has a cheaper program of its own. It changes the cost, and not the picture. */
+  readonly tiers?: boolean;
+  /** Shades all ground as this tier, to measure its cost. */
+  readonly tier?: 'near' | 'far';
   /** Whether what weighs nothing at a pixel is left unread. It changes the cost, and not the picture. */
   readonly weightSkip?: boolean;
 }
 
-export const GROUND_OPTIONS = ['materials', 'anisotropy', 'weightSkip'] as const;
+export const GROUND_OPTIONS = ['materials', 'anisotropy', 'tiers', 'tier', 'weightSkip'];
+const forcedTier = z.optional(oneOf(['near', 'far']));
 
 /** A picture up to this many pixels high gets small built-in sets, which show it as much and are made much sooner. */
 const THUMBNAIL = { height: 200, side: 128 };
@@ -62,6 +70,8 @@ const ROW_NAMES = Object.keys(ROWS);
 export class GroundLook {
   readonly layers: readonly GroundLayer[];
   readonly weightSkip: boolean;
+  /** The one program for all ground, if the settings call for that. */
+  readonly onlyTier: Tier | undefined;
   /** The `color` and `surface` of every set. */
   readonly colors: DataArrayTexture;
   readonly surfaces: DataArrayTexture;
@@ -72,9 +82,17 @@ export class GroundLook {
   readonly #table: ReturnType<typeof uniformArray<'vec4'>>;
   #builtInSide = 0;
 
-  constructor({ materials = {}, anisotropy = 4, weightSkip = true }: GroundSettings = {}) {
+  constructor({
+    materials = {},
+    anisotropy = 4,
+    tiers = true,
+    tier,
+    weightSkip = true,
+  }: GroundSettings = {}) {
     checkRange('anisotropy', anisotropy, 1, 16, true);
     this.weightSkip = checkSwitch('weightSkip', weightSkip);
+    checkSwitch('tiers', tiers);
+    this.onlyTier = parse(forcedTier, tier, 'tier') ?? (tiers ? undefined : 'both');
     this.layers = layersOf(materials);
     this.#rows = this.layers.flatMap(() => ROW_NAMES.map(() => new Vector4()));
     this.#table = uniformArray<'vec4'>(this.#rows, 'vec4');

@@ -59,7 +59,11 @@ async function fetchPicture(url: string, side: number): ReturnType<Decoder> {
   return { texels: context.getImageData(0, 0, side, side).data, aspect };
 }
 
-export async function decodeMaterials(sources: MaterialSources, decode: Decoder, options: LoadOptions = {}): Promise<Materials> {
+export async function decodeMaterials(
+  sources: MaterialSources,
+  decode: Decoder,
+  options: LoadOptions = {},
+): Promise<Materials> {
   checkKeys(options, ['resolution']);
   const { resolution = 1024 } = options;
   if (!RESOLUTIONS.includes(resolution))
@@ -68,10 +72,12 @@ export async function decodeMaterials(sources: MaterialSources, decode: Decoder,
   const materials: [string, MaterialOptions][] = [];
   const sets = new Map<string, TextureSet>();
   // One set at a time, since a large map takes hundreds of megabytes to decode.
-  for (const [name, { files, ...settings }] of Object.entries(parseMaterials(sourceSchema, sources, 'materials'))) {
+  for (const [name, { files, ...settings }] of Object.entries(
+    parseMaterials(sourceSchema, sources, 'materials'),
+  )) {
     const set = files && (sets.get(files.join()) ?? (await decodeSet(files, decode, resolution)));
- if (set) sets.set(files.join(), set);
- materials.push([name, { ...settings, set }]);
+    if (set) sets.set(files.join(), set);
+    materials.push([name, { ...settings, set }]);
   }
   return Object.fromEntries(materials);
 }
@@ -87,20 +93,31 @@ async function decodeSet(files: readonly string[], decode: Decoder, side: number
   );
   const color = decoded.find(({ kind }) => kind === 'color') as (typeof decoded)[number];
   const odd = decoded.find(({ aspect }) => Math.abs(aspect / color.aspect - 1) > 0.02);
-  if (odd) throw new KarstError(`${odd.file} is not the same shape as ${color.file}, so they are not of one set`);
-  return packMaps(Object.fromEntries(decoded.map(({ kind, texels }) => [kind, texels])) as Maps, side, color.aspect);
+  if (odd)
+    throw new KarstError(`${odd.file} is not the same shape as ${color.file}, so they are not of one set`);
+  return packMaps(
+    Object.fromEntries(decoded.map(({ kind, texels }) => [kind, texels])) as Maps,
+    side,
+    color.aspect,
+  );
 }
 
 function chooseMaps(files: readonly string[]): [MapKind, string][] {
   const named = files.map((file) => {
     const name = mapNameOf(file);
     if (name) return { file, ...name };
-    throw new KarstError(`the name of ${file} does not say what it shows; it must end as in _diff.jpg, _Color.png or _nor_gl_2k.jpg`);
+    throw new KarstError(
+      `the name of ${file} does not say what it shows; it must end as in _diff.jpg, _Color.png or _nor_gl_2k.jpg`,
+    );
   });
   const has = (kind: MapKind): boolean => named.some((map) => map.kind === kind && map.isReadable);
   const needed = named.filter(({ kind }) => !BETTER[kind]?.some(has));
   const unreadable = needed.find(({ kind }) => !has(kind) && !(kind.startsWith('normal') && has('normalDx')));
-  if (unreadable) throw new KarstError(`cannot read ${unreadable.file}: a map must be a JPEG, a PNG or a WebP`);
-  if (!has('color')) throw new KarstError(`${files[0]} has no colour map beside it, such as albedo.jpg, _diff.jpg or _Color.jpg`);
+  if (unreadable)
+    throw new KarstError(`cannot read ${unreadable.file}: a map must be a JPEG, a PNG or a WebP`);
+  if (!has('color'))
+    throw new KarstError(
+      `${files[0]} has no colour map beside it, such as albedo.jpg, _diff.jpg or _Color.jpg`,
+    );
   return [...new Map(needed.filter(({ isReadable }) => isReadable).map(({ kind, file }) => [kind, file]))];
 }

@@ -1,6 +1,5 @@
 // What a scanned set's file shows, by its name, as ambientCG and Poly Haven give them.
 
-
 const WORDS = {
   color: 'base[_ -]?colou?r|colou?r|col(?:_0?1)?|diffuse|diff|albedo',
   normalGl: '(?:normal|nor|nrm)[_ -]?(?:open)?gl',
@@ -19,7 +18,10 @@ export type MapKind = keyof typeof WORDS;
 const KINDS = Object.keys(WORDS) as MapKind[];
 const SIZE = String.raw`(?:[_ -]\d+k(?:[_-](?:jpg|png))?)?`;
 const MAP = KINDS.map((kind) => `(?<${kind}>${WORDS[kind]})`).join('|');
-const NAME = new RegExp(String.raw`^(?:(?<set>[^.].*?)${SIZE}[_ .-])??(?:${MAP})${SIZE}\.(?<format>jpe?g|png|webp|exr|tiff?)$`, 'i');
+const NAME = new RegExp(
+  String.raw`^(?:(?<set>[^.].*?)${SIZE}[_ .-])??(?:${MAP})${SIZE}\.(?<format>jpe?g|png|webp|exr|tiff?)$`,
+  'i',
+);
 
 export interface MapName {
   /** What the set's files have in common, without their size. It is empty for a name such as `albedo.jpg`. */

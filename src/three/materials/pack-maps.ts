@@ -12,7 +12,8 @@ const OCCLUSION = 0.7;
 
 export function packMaps(maps: Maps, side: number, aspect: number): TextureSet {
   const normal = maps.normalGl ?? maps.normalDx ?? maps.normal;
-  const flipsGreen = normal && normal !== maps.normalGl && (normal === maps.normalDx || isDirectX(normal, side));
+  const flipsGreen =
+    normal && normal !== maps.normalGl && (normal === maps.normalDx || isDirectX(normal, side));
   const [occlusion, roughness] = [maps.arm ?? maps.occlusion, maps.arm ?? maps.roughness];
   // With no height map, what is bright is taken to stand high.
   const heightMap = maps.height ?? maps.color;
