@@ -74,7 +74,8 @@ export class GroundMaterial extends MeshStandardNodeMaterial {
   }
 
   /** With a `colorNode`, three.js r188 would work out the whole surface for shadow maps too, to learn its alpha. */
-  override setupDiffuseColor(): void {
+  override setupDiffuseColor(builder: NodeBuilder): void {
+    super.setupDiffuseColor(builder);
     this.#surface.shade();
     diffuseColor.assign(vec4(this.#surface.albedo, 1));
   }
