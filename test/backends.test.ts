@@ -1,5 +1,8 @@
+import { PerspectiveCamera } from 'three/webgpu';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { BACKENDS, lacksChromium, launchBrowser, openPage } from './support/browser.ts';
+import { judge, SUNKEN_POSES } from './support/house-rays.ts';
+import { markedHouse } from './support/marked-house.ts';
 import { colorCount, pixelAt, pixelsOf, psnr } from './support/pictures.ts';
 import { plain } from './support/recipes.ts';
 import { servePage } from './support/serve-page.ts';
@@ -63,17 +66,30 @@ describe.skipIf(lacksChromium).each(BACKENDS)('on %s', (backend) => {
     expect(reusedAgain).toBe(grown);
   });
 
-  test("the user's meshes are lit, and sort with the ground in either depth direction", async () => {
+  test("the user's meshes are lit, and sort with the ground and a sunken house, in either depth direction", async () => {
     const isRed = ([r, g, b]) => r > 80 && r > 2 * g && r > 2 * b;
     const isBlue = ([r, g, b]) => b > 3 * r && b > 3 * g;
     const pictures = [];
+    const poses = SUNKEN_POSES.filter(({ name }) => /hatch$|^out of the door|^in from nearer/.test(name));
+    const house = markedHouse().translateY(-0.5);
+    house.traverse((node) => /^(cell|portal)_/.test(node.name) && node.layers.disableAll());
+    house.updateMatrixWorld();
     for (const parameters of [undefined, { reversedDepthBuffer: true }]) {
-      const { picture, reversed } = await draw('drawBalls', { recipe: plain, parameters });
+      const { picture, reversed, ofHouse } = await draw('drawBalls', { recipe: plain, parameters, poses });
       expect(reversed).toBe(Boolean(parameters));
       expect(isRed(pixelAt(picture, 64, 40))).toBe(true);
       expect(isRed(pixelAt(picture, 64, 57))).toBe(false);
       expect(pixelsOf(picture).some(isBlue)).toBe(false);
       pictures.push(picture);
+      poses.forEach(({ name, from, to }, i) => {
+        const camera = new PerspectiveCamera(50, picture.width / picture.height)
+          .translateX(from[0])
+          .translateY(from[1])
+          .translateZ(from[2]);
+        camera.lookAt(...to);
+        camera.updateMatrixWorld();
+        expect(judge(ofHouse[i], camera, house).wrong.slice(0, 3), name).toEqual([]);
+      });
     }
     expect(psnr(...pictures)).toBeGreaterThan(45);
   });

@@ -1,56 +1,191 @@
+import { defineWorld, field } from 'karst';
 import { createHeadlessRenderer } from 'karst/node';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import {
+  BoxGeometry,
+  BundleGroup,
+  Group,
+  InstancedMesh,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  PlaneGeometry,
+  Sprite,
+  SpriteMaterial,
+} from 'three/webgpu';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
-import { judge } from './support/house-rays.ts';
-import { markedHouse } from './support/marked-house.ts';
-import { plain } from './support/recipes.ts';
-import { openView } from './support/views.ts';
+import { colorAt, judge, SUNKEN_POSES } from './support/house-rays.ts';
+import { COLORS, markedHouse } from './support/marked-house.ts';
+import { pixelAt } from './support/pictures.ts';
+import { createView } from './support/views.ts';
 
-const [WIDTH, HEIGHT] = [72, 48];
-/** The ground runs through the hall at the height of a knee, and hides the hatch and the cellar. */
-const SUNK = -0.5;
+const [WIDTH, HEIGHT] = [60, 40];
+const HILL = [98, 0, 7];
+const recipe = defineWorld({ density: field.y.min(field.sphere({ center: HILL, radius: 2.5 })) });
 
-describe.skipIf(lacksChromium).each([
-  ['reversed depth and multisampling', { reversedDepthBuffer: true, antialias: true }],
-  ['plain depth', {}],
-])('a house sunk into uncarved ground, with %s', (_, parameters) => {
+const flat = (color, more = {}) => new MeshBasicMaterial({ color, fog: false, ...more });
+const middleOf = (picture) => colorAt(picture, WIDTH / 2, HEIGHT / 2);
+const at = (object, position) => {
+  object.position.set(...position);
+  return object;
+};
+const cube = (position, color, more = {}) =>
+  at(new Mesh(new BoxGeometry(0.3, 0.3, 0.3), flat(color, more)), position);
+
+describe.skipIf(lacksChromium)('a house sunk into uncarved ground', () => {
   let headless: Awaited<ReturnType<typeof createHeadlessRenderer>>;
+  let opened: ReturnType<typeof createView>;
+  let building: ReturnType<typeof opened.view.addBuilding>;
+  let turns = '';
+  const house = markedHouse();
+  const things = new Group();
+
   beforeAll(async () => {
-    headless = await createHeadlessRenderer({ width: WIDTH, height: HEIGHT, ...parameters });
+    headless = await createHeadlessRenderer({
+      width: WIDTH,
+      height: HEIGHT,
+      reversedDepthBuffer: true,
+      antialias: true,
+    });
+    const transcript = (frame) => (turns = frame);
+    opened = createView(headless, recipe, { viewDistance: 40, shadows: false, transcript });
+    // The ground runs through the hall at the height of a knee, and over the hatch.
+    building = opened.view.addBuilding(at(house, [0, -0.5, 0]));
+    opened.scene.add(things);
   });
-  afterAll(() => headless.dispose());
+  afterEach(() => {
+    things.clear();
+    house.position.x = 0;
+    for (const door of building.doors) building.setOpen(door, true);
+  });
+  afterAll(() => {
+    opened.view.dispose();
+    return headless.dispose();
+  });
 
-  function sunkHouse(recipe = plain, settings = {}) {
-    const opened = openView(headless, recipe, { viewDistance: 60, shadows: false, ...settings });
-    const house = markedHouse();
-    house.position.y = SUNK;
-    const building = opened.view.addBuilding(house);
-    const look = (from, to) =>
-      opened.shoot(
-        from,
-        to.map((at, axis) => at - from[axis]),
-      );
-    return { ...opened, house, building, look };
-  }
+  const look = (from, to) =>
+    opened.shoot(
+      from,
+      to.map((value, axis) => value - from[axis]),
+    );
+  const lookInAtTheDoor = () => look([-2, 1, 7], [-2, 1, 0]);
 
-  test('shows what rays see, from outside, from inside, and from the plane of its door', async () => {
-    const { look, camera, house } = sunkHouse();
-    const poses = [
-      [[-2, 1.4, 4.5], [-2, -0.6, 1.5], 'cellar'],
-      [[2, 1.2, 6], [2, 0.5, 0], 'study'],
-      [[-7, 1, -2], [-2, 1, 3], 'hall'],
-      [[-1, 1.2, -2], [-2.5, 0.8, 3], 'outdoors'],
-      [[3, 1.2, 0], [-4, 1, 0], 'outdoors'],
-      [[-2, -2, 0], [-2, 1, 3], 'hall'],
-      [[-2, 1, 3.1], [-2, -1, 0], 'cellar'],
-      [[-2, 1, 3.1], [-6, 0, 3.1], 'hall'],
-      [[-2, 1, 3.14], [-2, -1, 0], 'cellar'],
-      [[-2, 1, 3.06], [-2, 0.5, 9], 'outdoors'],
+  test.each(SUNKEN_POSES)('shows what rays see $name', async ({ from, to, telling }) => {
+    const { counts, wrong } = judge(await look(from, to), opened.camera, house);
+    expect(wrong.slice(0, 3)).toEqual([]);
+    expect(counts[telling]).toBeGreaterThan(10);
+  });
+
+  test('does not cut a hill that stands before its door', async () => {
+    house.position.x = 100;
+    const pose = [
+      [98, 1, 12],
+      [98, 1, 0],
     ];
-    for (const [from, to, telling] of poses) {
-      const { counts, wrong } = judge(await look(from, to), camera, house);
-      expect(wrong.slice(0, 3), `from ${from}`).toEqual([]);
-      expect(counts[telling], `${telling} from ${from}`).toBeGreaterThan(10);
+    const withHouse = await look(...pose);
+    expect(turns).toContain('punch');
+    house.position.x = 0;
+    expect(pixelAt(withHouse, WIDTH / 2, HEIGHT / 2)).toEqual(
+      pixelAt(await look(...pose), WIDTH / 2, HEIGHT / 2),
+    );
+  });
+
+  test('hides what is blended behind it, and not what is blended before it', async () => {
+    const spray = at(
+      new Mesh(new PlaneGeometry(3, 3), flat(COLORS.table, { transparent: true })),
+      [-2, 1, -20],
+    );
+    things.add(spray);
+    expect(middleOf(await lookInAtTheDoor())).toBe('hall');
+    spray.position.z = 5;
+    expect(middleOf(await lookInAtTheDoor())).toBe('table');
+  });
+
+  test.each([
+    ['out of a window', [-2, 1, 0], [-9, 1, 0]],
+    ['in at the door and out of a window', [0.1, 1, 6.2], [-4.1, 1, 0]],
+  ])('keeps true depth %s', async (_, from, to) => {
+    const along = (metres) => {
+      const share = metres / Math.hypot(...to.map((value, axis) => value - from[axis]));
+      return from.map((value, axis) => value + share * (to[axis] - value));
+    };
+    // With no bounds it is drawn last, so it stands for any effect that reads depth.
+    const probe = cube([0, 0, 0], COLORS.table, { transparent: true });
+    probe.frustumCulled = false;
+    const post = cube(along(12), COLORS.barrel);
+    for (const object of [probe, post]) object.scale.setScalar(3);
+    things.add(probe, post);
+    at(probe, along(10));
+    expect(middleOf(await look(from, to))).toBe('table');
+    at(probe, along(14));
+    expect(middleOf(await look(from, to))).toBe('barrel');
+  });
+
+  test("sorts the user's things into its rooms as they move, whatever their kind", async () => {
+    const instances = new InstancedMesh(new BoxGeometry(0.6, 0.6, 0.6), flat(COLORS.barrel), 1);
+    instances.setMatrixAt(0, new Matrix4());
+    const kinds = [
+      cube([0, 0, 0], COLORS.barrel),
+      cube([0, 0, 0], COLORS.barrel, { transparent: true }),
+      instances,
+      new Sprite(new SpriteMaterial({ color: COLORS.barrel, fog: false })),
+    ];
+    for (const thing of kinds) {
+      things.clear().add(Object.assign(thing, { name: 'cat' }));
+      for (const z of [4, 3.1, 2]) {
+        at(thing, [-2, 1, z]);
+        expect(middleOf(await look([-2, 1, 5], [-2, 1, 0])), `${thing.type} at ${z}`).toBe('barrel');
+        expect(middleOf(await look([-2, 1, 1], [-2, 1, 5])), `${thing.type} at ${z}`).toBe('barrel');
+      }
+      at(thing, [2, 1, -1]);
+      await look([2, 1, -9], [2, 1, 0]);
+      expect(turns, thing.type).not.toContain('cat');
     }
+  });
+
+  test('draws things that show through walls, and those in a bundle', async () => {
+    things.add(cube([-2, 1, -6], COLORS.barrel, { depthTest: false }));
+    expect(middleOf(await look([-2, 1, -2.5], [-2, 1, -9]))).toBe('barrel');
+    things.clear().add(new BundleGroup().add(cube([-2, 1, -2], COLORS.table)));
+    for (const _ of ['recorded', 'played again'])
+      expect(middleOf(await look([-2, 1, 0], [-2, 1, -9]))).toBe('table');
+  });
+
+  test('tells when rooms come into sight and leave it', async () => {
+    const news = [];
+    const stop = opened.view.watchRooms({
+      onShow: ({ cell }) => news.push(`+${cell}`),
+      onHide: ({ cell }) => news.push(`-${cell}`),
+    });
+    building.setOpen('study', false);
+    await look([-2, 1, -9], [-2, 1, 0]);
+    await look([2, 1, 6], [6, 1, 0]);
+    await look([-2, 1, -9], [-2, 1, 0]);
+    stop();
+    await lookInAtTheDoor();
+    expect(news).toEqual(['+study', '-study']);
+    expect(opened.view.roomAt([2, 1, 0])).toEqual({ building: building.id, cell: 'study' });
+  });
+
+  test('with culling frozen, shows from anywhere only what the old pose saw', async () => {
+    await look([2, 1, 0], [2, 1, -9]);
+    opened.view.isCullingFrozen = true;
+    const frozen = await look([-2, 1, 0], [-2, 1, -9]);
+    opened.view.isCullingFrozen = false;
+    expect(middleOf(frozen)).toBe('outdoors');
+    expect(middleOf(await opened.draw())).toBe('hall');
+  });
+
+  test('draws a clean frame after one whose replay threw', async () => {
+    const before = await lookInAtTheDoor();
+    const bomb = cube([-2, 1, 2], COLORS.table);
+    bomb.onBeforeRender = () => {
+      throw new Error('boom');
+    };
+    things.add(bomb);
+    await expect(lookInAtTheDoor()).rejects.toThrow('boom');
+    things.clear();
+    expect(await lookInAtTheDoor()).toEqual(before);
+    expect(headless.renderer.getRenderObjectFunction()).toBeNull();
   });
 });

@@ -2,6 +2,7 @@
 import { openWorld } from 'karst';
 import { ChunkBatch, GeometryPool, WorldView } from 'karst/three';
 import * as THREE from 'three/webgpu';
+import { markedHouse } from '../support/marked-house.ts';
 import { tile } from '../support/tiles.ts';
 
 const [WIDTH, HEIGHT] = [128, 96];
@@ -72,34 +73,51 @@ async function drawPoolFrames(frames) {
   return { backend: backendOf(renderer), results };
 }
 
-/** The manual's snippet, with a red ball half sunk in the ground at y = 0 and a blue one buried in it. */
-async function drawBalls({ recipe, parameters }) {
+/**
+ * The manual's snippet, with a red ball half sunk in the ground at y = 0 and a blue one buried in it. Then, in their
+ * place, a sunken house from some poses.
+ */
+async function drawBalls({ recipe, parameters, poses }) {
   const renderer = createRenderer(parameters);
   const scene = new THREE.Scene();
   const camera = new THREE.PerspectiveCamera(50, WIDTH / HEIGHT, 0.1, 200);
   camera.position.set(0, 2, 8);
   camera.lookAt(0, 0, 0);
+  const balls = new THREE.Group();
+  scene.add(balls);
   for (const [color, x, y] of [
     ['red', 0, 0],
     ['blue', 3, -1.5],
   ]) {
     const ball = new THREE.Mesh(new THREE.SphereGeometry(1), new THREE.MeshStandardMaterial({ color }));
     ball.position.set(x, y, 0);
-    scene.add(ball);
+    balls.add(ball);
   }
 
   const view = new WorldView(openWorld(recipe), { renderer, scene, camera, viewDistance: 200 });
   await view.ready();
-  const picture = await new Promise((resolve) => {
-    renderer.setAnimationLoop(() => {
-      view.render();
-      resolve(capture(renderer));
+  const draw = () =>
+    new Promise((resolve) => {
+      renderer.setAnimationLoop(() => {
+        view.render();
+        renderer.setAnimationLoop(null);
+        resolve(capture(renderer));
+      });
     });
-  });
+  const picture = await draw();
+
+  balls.clear();
+  view.addBuilding(markedHouse().translateY(-0.5));
+  const ofHouse = [];
+  for (const { from, to } of poses) {
+    camera.position.set(...from);
+    camera.lookAt(...to);
+    ofHouse.push(await draw());
+  }
   const reversed = camera.reversedDepth;
   view.dispose();
   await renderer.dispose();
-  return { backend: backendOf(renderer), reversed, picture };
+  return { backend: backendOf(renderer), reversed, picture, ofHouse };
 }
 
 Object.assign(window, { drawPoolFrames, drawBalls });

@@ -57,3 +57,17 @@ export function judge(picture, camera, house) {
   }
   return { counts, wrong };
 }
+
+/** For a house whose floor is half a metre under the ground. Each has a colour that must be seen from it. */
+export const SUNKEN_POSES = [
+  ['in at the door and down the hatch', [-2, 1.4, 4.5], [-2, -0.6, 1.5], 'cellar'],
+  ['in at a window', [2, 1.2, 6], [2, 0.5, 0], 'study'],
+  ['through the whole house', [-7, 1, -2], [-2, 1, 3], 'hall'],
+  ['out of the door', [-1, 1.2, -2], [-2.5, 0.8, 3], 'outdoors'],
+  ['out of the next room', [3, 1.2, 0], [-4, 1, 0], 'outdoors'],
+  ['up from the cellar', [-2, -2, 0], [-2, 1, 3], 'hall'],
+  ["in from the door's plane", [-2, 1, 3.1], [-2, -1, 0], 'cellar'],
+  ["along the door's plane", [-2, 1, 3.1], [-6, 0, 3.1], 'hall'],
+  ['in from nearer than the near plane', [-2, 1, 3.14], [-2, -1, 0], 'cellar'],
+  ['out from nearer than the near plane', [-2, 1, 3.06], [-2, 0.5, 9], 'outdoors'],
+].map(([name, from, to, telling]) => ({ name, from, to, telling }));

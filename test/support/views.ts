@@ -3,8 +3,15 @@ import { WorldView } from 'karst/three';
 import { PerspectiveCamera, Scene } from 'three/webgpu';
 import { onTestFinished } from 'vitest';
 
-/** A short view of a recipe on a headless renderer, disposed when the test ends. */
-export function openView(headless, recipe, { scene = new Scene(), ...settings } = {}) {
+/** A view that is disposed when the test ends. */
+export function openView(headless, recipe, settings) {
+  const opened = createView(headless, recipe, settings);
+  onTestFinished(() => opened.view.dispose());
+  return opened;
+}
+
+/** A short view of a recipe on a headless renderer. */
+export function createView(headless, recipe, { scene = new Scene(), ...settings } = {}) {
   const camera = new PerspectiveCamera(60, 1.5, 0.1, 2000);
   const { renderer } = headless;
   const view = new WorldView(openWorld(recipe), {
@@ -15,7 +22,6 @@ export function openView(headless, recipe, { scene = new Scene(), ...settings } 
     time: 0,
     ...settings,
   });
-  onTestFinished(() => view.dispose());
 
   function aim(from, [dx, dy, dz]) {
     camera.position.set(...from);
