@@ -39,6 +39,19 @@ export type { Volumes } from './world/edits/moved.ts';
 export type { Ground } from './world/ground.ts';
 export { type HeightChannels, heightOp, heightOps } from './world/heights/catalogue.ts';
 export type { HeightOp } from './world/heights/height-op.ts';
+export { HOUSE_PLANS, type PlanName } from './world/houses/blueprints.ts';
+export { type House, pointInPlan, pointOfHouse } from './world/houses/house.ts';
+export type { DoorLeaf } from './world/houses/joinery.ts';
+export { FINISHES, type Finish, type HouseMesh } from './world/houses/mason.ts';
+export {
+  closedShell,
+  type Fixture,
+  type HousePlan,
+  type HouseRoom,
+  housePlan,
+  type Solid,
+} from './world/houses/plan.ts';
+export type { HouseQuery } from './world/houses/query.ts';
 export { LANDMARK_KINDS, type Landmark, type LandmarkKind, type LandmarkQuery } from './world/landmarks.ts';
 export {
   drawMap,

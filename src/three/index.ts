@@ -3,6 +3,7 @@ export type { Room } from '../visibility/rooms.ts';
 export { ChunkBatch } from './chunk-batch.ts';
 export { GeometryPool } from './geometry-pool.ts';
 export type { UserBuilding } from './gltf-building/user-buildings.ts';
+export type { Doors, HouseDoor } from './houses/doors.ts';
 export type { MaterialOptions, Materials, Placement } from './materials/catalogue.ts';
 export {
   type LoadOptions,

@@ -21,6 +21,8 @@ import { Output } from './frame/output.ts';
 import type { Scenery } from './frame/scenery.ts';
 import { type UserBuilding, UserBuildings } from './gltf-building/user-buildings.ts';
 import { GroundMaterial } from './ground-material.ts';
+import { Doors } from './houses/doors.ts';
+import { Houses } from './houses/houses.ts';
 import { GROUND_OPTIONS, GroundLook, type GroundSettings } from './materials/ground-look.ts';
 import { Murk } from './murk.ts';
 import { createNoiseVolumes } from './noise-volumes.ts';
@@ -101,6 +103,8 @@ const DEFAULT_UPLOAD_BYTES = 2 * 1024 * 1024;
  */
 export class WorldView {
   readonly world: World;
+  /** Opens and closes the doors of the world's houses. */
+  readonly doors: Doors;
 
   readonly #renderer: WebGPURenderer;
   readonly #camera: WorldViewOptions['camera'];
@@ -113,6 +117,7 @@ export class WorldView {
   readonly #look: GroundLook;
   readonly #murk: Murk;
   readonly #sky: Sky;
+  readonly #houses: Houses | undefined;
   readonly #userBuildings: UserBuildings;
   readonly #emitters: Emitters;
   readonly #weather: Weather;
@@ -199,6 +204,19 @@ export class WorldView {
 
     const output = new Output(renderer);
     const scenery: Scenery[] = [this.#terrain];
+    this.doors = new Doors(world);
+    if (world.hamlets) {
+      const shared = {
+        scene,
+        buildings: this.#buildings,
+        doors: this.doors,
+        clock: this.#clock,
+        viewDistance,
+      };
+      this.#houses = new Houses(world.hamlets, shared);
+      scenery.push(this.#houses);
+      this.#sky.casters.push(this.#houses);
+    }
     // Last, since it shelters under the buildings that the rest have listed.
     scenery.push(this.#weather);
     this.#frame = new Frame({
@@ -297,6 +315,7 @@ export class WorldView {
     this.#followCamera();
     await this.#renderer.init();
     await this.#terrain.ready();
+    this.#houses?.catchUp();
   }
 
   /**

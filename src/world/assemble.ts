@@ -1,9 +1,11 @@
 // Turns a recipe and a seed into graphs and planners. The order is fixed, and no recipe can change it: the open
-// world's ops, the lakes' seal, each stratum's ops, seals and rim, and last of all the routes.
+// world's ops, the lakes' seal, hamlets, each stratum's ops, seals and rim, and last of all the routes.
 import { field } from '../field/builders.ts';
 import { Field } from '../field/field.ts';
 import { lerp } from '../math/space.ts';
 import { Ground } from './ground.ts';
+import { type Earthworks, earthworksOf } from './houses/earthworks.ts';
+import { Hamlets } from './houses/hamlets.ts';
 import { type Material, weightsOf } from './materials.ts';
 import { runOps } from './ops/catalogue.ts';
 import type { Channels } from './ops/op.ts';
@@ -26,12 +28,14 @@ export type Landscape = Omit<Outputs, 'aboveStrata'>;
 export interface Assembly {
   /** `aboveStrata` is the density with the strata left as rock, and `water` the height of the water's surface. */
   readonly outputs: Outputs;
-  /** Where there are strata: the open world without them or their routes, for distant ground. */
+  /** Where there are strata: the open world without them, their routes or hamlets, for distant ground. */
   readonly landscape?: Landscape;
   readonly yard: Yard;
   readonly ground?: Ground;
   readonly strata: readonly PlacedStratum[];
   readonly routes?: Routes;
+  readonly hamlets?: Hamlets;
+  readonly earthworks?: Earthworks;
   readonly hasSky: boolean;
 }
 
@@ -58,13 +62,17 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
   const open = runOpenOps(recipe, workshop);
   const ground = open.terrain && new Ground(open.terrain, open.coats, yard);
   if (ground && recipe.water !== undefined) yard.finders.push(lakeFinder(ground, recipe.water));
+  const { hamlets, earthworks } = settle(recipe, open, ground, () => routes, workshop);
+  const settled = { ...open, ...earthworks?.channels };
   if (!recipe.strata) {
-    const outputs = { ...weightsOf(open.coats), density: open.density, aboveStrata: open.density };
+    const outputs = { ...weightsOf(settled.coats), density: settled.density, aboveStrata: settled.density };
     return {
       outputs: { ...outputs, daylight: daylightOf(open), water: open.water },
       yard,
       ground,
       strata: [],
+      hamlets,
+      earthworks,
       hasSky: hasSky(open),
     };
   }
@@ -84,12 +92,14 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
   });
   yard.finders.push(...routes.finders());
   return {
-    outputs: overStrata(open, recipe.strata, strata, routes, underground),
+    outputs: overStrata(settled, recipe.strata, strata, routes, underground),
     landscape: landscapeOf(open, recipe.strata),
     yard,
     ground,
     strata,
     routes,
+    hamlets,
+    earthworks,
     hasSky: hasSky(open),
   };
 }
@@ -115,6 +125,21 @@ function runOpenOps({ density, ops, water }: Recipe, workshop: Workshop): Open {
     // The water reaches into the seal, and no farther.
     water: Field.of(DRY).mix(water, aboveBed.smoothstep(-0.7 * LAKE_SEAL, -0.5 * LAKE_SEAL)),
   };
+}
+
+function settle(
+  recipe: Recipe,
+  open: Open,
+  ground: Ground | undefined,
+  routes: () => Routes | undefined,
+  parent: Workshop,
+): Pick<Assembly, 'hamlets' | 'earthworks'> {
+  if (!recipe.hamlets) return {};
+  const workshop = parent.within('.hamlets', 'hamlets');
+  const land = ground ?? workshop.refuse('needs a "terrain" op for houses to stand on');
+  const hamlets = new Hamlets(recipe.hamlets, land, routes, workshop);
+  parent.yard.finders.push(...hamlets.finders());
+  return { hamlets, earthworks: earthworksOf(open, land.graph, hamlets, workshop) };
 }
 
 function landscapeOf(open: Open, { top }: StrataRecipe): Landscape {

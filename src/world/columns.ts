@@ -11,6 +11,7 @@ import type { Assembly } from './assemble.ts';
 import type { EditLog } from './edits/edit-log.ts';
 import { disturbs } from './edits/plainness.ts';
 import type { Ground } from './ground.ts';
+import { PIT_REACH } from './houses/earthworks.ts';
 import { coarsestLevelWith } from './resolution.ts';
 
 /** The chunks of one level that stand one above another. */
@@ -21,7 +22,7 @@ export interface ColumnSurvey {
   readonly heights: readonly [low: number, high: number];
   /**
    * True is a proof: at each of those corners there is rock half a cell under the stack's height, and only air
-   * from half a cell over it, and no edit shows.
+   * from half a cell over it, and no edit shows. Cellars do not count, since their houses cover them.
    */
   readonly isPlain: boolean;
 }
@@ -36,10 +37,14 @@ export class ColumnSurveyor {
   readonly #voxelSize: number;
   readonly #edits: EditLog;
   readonly #bounds: Bounds;
-  readonly #ids: Readonly<Record<'withRoutes' | 'withoutRoutes' | 'height' | 'altitude', number>>;
+  readonly #ids: Readonly<Record<'withRoutes' | 'withoutRoutes' | 'height' | 'altitude' | 'pits', number>>;
   readonly #samples = new Float32Array(SIDE * SIDE);
 
-  constructor({ ground, outputs: whole, landscape = whole }: Assembly, voxelSize: number, edits: EditLog) {
+  constructor(
+    { ground, outputs: whole, landscape = whole, earthworks }: Assembly,
+    voxelSize: number,
+    edits: EditLog,
+  ) {
     if (!ground) throw new KarstError('this world has no height stack, since its recipe has no "terrain" op');
     this.#ground = ground;
     this.#voxelSize = voxelSize;
@@ -51,6 +56,7 @@ export class ColumnSurveyor {
       withoutRoutes: landscape.density,
       height: ground.graph,
       altitude: field.y.sub(ground.graph),
+      pits: earthworks?.pits ?? field.constant(PIT_REACH),
     });
     const idOf = (name: string): number => instructions[outputs.get(name) as number].args[0];
     this.#ids = {
@@ -58,6 +64,7 @@ export class ColumnSurveyor {
       withoutRoutes: idOf('withoutRoutes'),
       height: idOf('height'),
       altitude: idOf('altitude'),
+      pits: idOf('pits'),
     };
 
     const { seed, tables } = ground.options;
@@ -72,7 +79,7 @@ export class ColumnSurveyor {
     this.#ground.sampleGrid({ origin: [left, 0, near], step: cell, size: [SIDE, 1, SIDE] }, this.#samples);
     const [low, high] = [Math.min(...this.#samples), Math.max(...this.#samples)];
 
-    const { height, altitude, withRoutes, withoutRoutes } = this.#ids;
+    const { height, altitude, pits, withRoutes, withoutRoutes } = this.#ids;
     const density = column.level > coarsestLevelWith('routes', this.#voxelSize) ? withoutRoutes : withRoutes;
     // Over a box, `y − height` takes every value. Holding it to a layer that follows the ground is what lets
     // the bounds prove anything about that layer.
@@ -81,6 +88,7 @@ export class ColumnSurveyor {
       bounds.enter({ min: [left, low + bottom, near], max: [left + size, high + top, near + size] });
       bounds.assume(height, low, high);
       bounds.assume(altitude, bottom, top);
+      bounds.assume(pits, PIT_REACH, PIT_REACH);
       bounds.require(density);
       return [bounds.intervals.low[density], bounds.intervals.high[density]];
     };

@@ -3,7 +3,7 @@ import { KarstError } from '../math/error.ts';
 import { number, object, oneOf, parse, vec3 } from '../math/schema.ts';
 import { type Box, boxAround, levelDistance, type Vec3 } from '../math/space.ts';
 
-export const LANDMARK_KINDS = ['mouth', 'passage', 'landing', 'room', 'lake'] as const;
+export const LANDMARK_KINDS = ['mouth', 'passage', 'landing', 'room', 'lake', 'hamlet', 'house'] as const;
 export type LandmarkKind = (typeof LANDMARK_KINDS)[number];
 
 /** A place that a planner made. */
@@ -11,7 +11,7 @@ export interface Landmark {
   /** The same for one recipe and seed, however the landmark was found. */
   readonly id: string;
   readonly kind: LandmarkKind;
-  /** On its floor, or on a lake's surface. */
+  /** On its floor, on a lake's surface, on a hamlet's green, or before a house's door. */
   readonly position: Vec3;
   /** The name of the stratum that it is in or, for a passage, that it leads to. */
   readonly stratum?: string;
@@ -36,11 +36,11 @@ export interface LandmarkQuery {
 
 const ROOM_RADIUS = 2000;
 
-const querySchema = object({
+export const areaSettings = {
   near: z._default(vec3(number(-9e8, 9e8)), [0, 0, 0]),
   radius: z._default(number(0, 10_000), 1000),
-  kind: z.optional(oneOf(LANDMARK_KINDS)),
-});
+};
+const querySchema = object({ ...areaSettings, kind: z.optional(oneOf(LANDMARK_KINDS)) });
 
 export function findLandmarks(finders: readonly LandmarkFinder[], query: LandmarkQuery): Landmark[] {
   const { near, radius, kind } = parse(querySchema, query, 'query');
@@ -50,10 +50,19 @@ export function findLandmarks(finders: readonly LandmarkFinder[], query: Landmar
       `query.radius is ${radius}; rooms are too many beyond ${ROOM_RADIUS}, so give another kind`,
     );
   }
-  return wanted
-    .flatMap((finder) => finder.over(boxAround(near, [radius, 0, radius])))
-    .map((landmark) => ({ landmark, distance: levelDistance(landmark.position, near) }))
+  const found = wanted.flatMap((finder) => finder.over(boxAround(near, [radius, 0, radius])));
+  return nearestFirst(found, near, radius);
+}
+
+/** Those within `radius`, ignoring heights. */
+export function nearestFirst<T extends { position: Vec3 }>(
+  things: readonly T[],
+  near: Vec3,
+  radius: number,
+): T[] {
+  return things
+    .map((thing) => ({ thing, distance: levelDistance(thing.position, near) }))
     .filter(({ distance }) => distance <= radius)
     .sort((a, b) => a.distance - b.distance)
-    .map(({ landmark }) => landmark);
+    .map(({ thing }) => thing);
 }

@@ -25,7 +25,7 @@ const underground = (name: keyof typeof STRATA): Recipe =>
 
 /** Ready-made recipes. Spread one into `defineWorld` to change a part of it. */
 export const presets = {
-  /** Eroded mountains and lakes, over five strata of caves. */
+  /** Eroded mountains, lakes and hamlets, over five strata of caves. */
   valley: parseRecipe({
     water: 24,
     ops: [
@@ -47,6 +47,7 @@ export const presets = {
         snowLine: 560,
       }),
     ],
+    hamlets: {},
     strata: {
       layers: [
         STRATA.tunnels,
@@ -56,6 +57,15 @@ export const presets = {
         STRATA.crystal,
       ],
     },
+  }),
+  /** A town of over 200 houses, on a plain among hills. */
+  town: parseRecipe({
+    ops: [
+      ops.terrain({
+        height: [heightOps.landform({ base: 20, hills: 22, mountains: 110, wavelength: 3600, detail: 3 })],
+      }),
+    ],
+    hamlets: { spacing: 2400, chance: 0.2, houses: [220, 260] },
   }),
   surface: parseRecipe({ ops: archetypes.surface(), water: 11 }),
   tunnels: underground('tunnels'),

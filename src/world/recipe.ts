@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { fieldSchema } from '../field/field.ts';
 import { KarstError } from '../math/error.ts';
 import { described, number, object, parse, range, setting } from '../math/schema.ts';
+import { hamletsSchema } from './houses/hamlets.ts';
 import { stackSchema } from './ops/catalogue.ts';
 import { strataSchema } from './strata/layout.ts';
 
@@ -22,6 +23,7 @@ export const recipeSchema = object({
     z.optional(number(-10_000, 10_000)),
     'The height of lakes. They lie wherever the terrain is lower.',
   ),
+  hamlets: described(z.optional(hamletsSchema), 'Groups of houses, on gentle and dry terrain.'),
   strata: described(
     z.optional(strataSchema),
     'Layers of caves under the open world, and the routes down through them.',
@@ -52,9 +54,4 @@ function checkNesting(recipe: unknown): void {
     if (depth === MAX_NESTING) throw new KarstError(`the recipe is nested more than ${MAX_NESTING} deep`);
     level = new Set([...level].flatMap((value) => Object.values(value).filter(isData)));
   }
-}
-
-export function frozen<T>(data: T): T {
-  if (typeof data === 'object' && data !== null) Object.values(Object.freeze(data)).forEach(frozen);
-  return data;
 }

@@ -5,6 +5,10 @@ import { suggest } from '../math/suggest.ts';
 import { type Heading, headingOf, turn } from '../math/turns.ts';
 import { PLAYER } from './footing.ts';
 import type { Ground } from './ground.ts';
+import type { Hamlet } from './houses/hamlet.ts';
+import type { Hamlets } from './houses/hamlets.ts';
+import { cellarShot, hamletShot, roomShot } from './houses/house-shots.ts';
+import { nearestHamlet } from './houses/query.ts';
 import type { Landmark, LandmarkKind, LandmarkQuery } from './landmarks.ts';
 import { bestOf, grandeur, scaleOf } from './skyline.ts';
 import type { Start } from './spawn.ts';
@@ -19,6 +23,7 @@ export interface Scenery {
   readonly start: Start;
   readonly ground: Ground | undefined;
   readonly water: number | undefined;
+  readonly hamlets: Hamlets | undefined;
   density(x: number, y: number, z: number): number;
   landmarks(query: LandmarkQuery): Landmark[];
 }
@@ -135,11 +140,30 @@ function cave(scenery: Scenery): Pose | undefined {
   return { from: advance(from, back, Math.min(sightLine(scenery, from, back, 12) / 2, 5)), to };
 }
 
-const FINDERS = { spawn, vista, shore, mouth, cave };
+const atHome =
+  (shot: (hamlet: Hamlet, ground: Ground) => Pose) =>
+  ({ hamlets, ground, start }: Scenery): Pose | undefined => {
+    const hamlet = nearestHamlet(hamlets, start.feet);
+    return hamlet && ground && shot(hamlet, ground);
+  };
+
+const FINDERS = {
+  spawn,
+  vista,
+  shore,
+  hamlet: atHome(hamletShot),
+  room: atHome(roomShot),
+  cellar: atHome(cellarShot),
+  mouth,
+  cave,
+};
 export const SHOTS = Object.keys(FINDERS) as readonly (keyof typeof FINDERS)[];
 const NEEDS: Record<string, string> = {
   vista: 'terrain',
   shore: 'lake',
+  hamlet: 'hamlet',
+  room: 'house',
+  cellar: 'house',
   mouth: 'cave mouth',
   cave: 'strata or rooms',
 };

@@ -1,5 +1,5 @@
 // Where a player starts: before a mouth if the world has routes and a sky, on a landing if it has no sky, and
-// otherwise on walkable ground near the origin.
+// otherwise on a hamlet's green or on walkable ground near the origin.
 import type { CompiledField, FieldReader } from '../field/compile.ts';
 import { KarstError } from '../math/error.ts';
 import { advance, headingBetween, type Vec3 } from '../math/space.ts';
@@ -7,6 +7,7 @@ import { type Heading, headingOf } from '../math/turns.ts';
 import type { Assembly } from './assemble.ts';
 import { findFooting, floorsOf, isWalkable, PLAYER } from './footing.ts';
 import type { Ground } from './ground.ts';
+import { findHouses, nearestHamlet } from './houses/query.ts';
 import { findLandmarks } from './landmarks.ts';
 import { bestOf, grandeur, scaleOf } from './skyline.ts';
 
@@ -18,13 +19,17 @@ export interface Start {
 
 /** Metres in front of a mouth at which to try standing. The mouth's planner has checked the ground between. */
 const STAND_OFFS = [24, 20, 16, 12, 8, 4];
+/** A mouth with a house within this many metres is preferred. */
+const SHORT_WALK = 200;
 /** With no height stack to say where the ground is, it is looked for within this many metres of zero. */
 const UNKNOWN_RELIEF = 10_000;
 /** A start that edits have spoilt moves up or down by at most this many metres. */
 const DETOUR = 16;
 
 export function findStart(field: CompiledField, assembly: Assembly): Start {
-  const outside = assembly.hasSky ? (beforeMouth(field, assembly) ?? inTheOpen(field, assembly)) : undefined;
+  const outside = assembly.hasSky
+    ? (beforeMouth(field, assembly) ?? onGreen(field, assembly) ?? inTheOpen(field, assembly))
+    : undefined;
   const start = outside ?? onLanding(field, assembly);
   if (start) return start;
   throw new KarstError('this world has no walkable ground within 4 km of its origin');
@@ -40,7 +45,7 @@ export function startAfterEdits(start: Start, edited: FieldReader): Start {
   return { ...start, feet: feet ?? start.feet };
 }
 
-function beforeMouth(field: CompiledField, { yard, ground, routes }: Assembly): Start | undefined {
+function beforeMouth(field: CompiledField, { yard, ground, routes, hamlets }: Assembly): Start | undefined {
   if (!routes || !ground) return undefined;
   const mouths = findLandmarks(yard.finders, {
     kind: 'mouth',
@@ -53,7 +58,10 @@ function beforeMouth(field: CompiledField, { yard, ground, routes }: Assembly): 
       return { position, inward, score: grandeur(ground, position, inward) - position[1] / 100 };
     })
     .sort((a, b) => b.score - a.score);
-  for (const { position, inward } of ranked) {
+  const hasHamlet = ({ position }: { position: Vec3 }): boolean =>
+    findHouses(hamlets, { near: position, radius: SHORT_WALK }).length > 0;
+  const home = ranked.find(hasHamlet);
+  for (const { position, inward } of home ? [home, ...ranked] : ranked) {
     for (const metres of STAND_OFFS) {
       const [x, y, z] = advance(position, inward, -metres);
       const [floor] = floorsOf(field, x, z, y + 20, y - 20);
@@ -62,6 +70,14 @@ function beforeMouth(field: CompiledField, { yard, ground, routes }: Assembly): 
     }
   }
   return undefined;
+}
+
+function onGreen(field: CompiledField, { hamlets }: Assembly): Start | undefined {
+  const hamlet = nearestHamlet(hamlets, [0, 0, 0]);
+  if (!hamlet) return undefined;
+  const [x, y, z] = hamlet.position;
+  const feet = findFooting(field, { x, z, top: y + 2, bottom: y - 2 });
+  return feet && { feet, facing: hamlet.houses[0].position };
 }
 
 function onLanding(field: CompiledField, { routes }: Assembly): Start | undefined {

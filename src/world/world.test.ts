@@ -122,7 +122,7 @@ test('a landmark has one id and one place, however it is found', () => {
   const open = () => openWorld(presets.valley, { seed: 6 });
   const world = open();
   const all = world.landmarks({ radius: 2000 });
-  expect(new Set(all.map(({ kind }) => kind)).size).toBe(5);
+  expect(new Set(all.map(({ kind }) => kind)).size).toBe(7);
   expect(new Set(all.map(({ id }) => id)).size).toBe(all.length);
 
   const near = [600, 0, -400];

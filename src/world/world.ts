@@ -13,10 +13,14 @@ import type { Edit } from './edits/edit.ts';
 import { EditLog } from './edits/edit-log.ts';
 import { EditedField } from './edits/edited-field.ts';
 import { type EditChange, type EditListener, Editor } from './edits/editor.ts';
+import { frozen } from './frozen.ts';
 import type { Ground } from './ground.ts';
+import type { Hamlets } from './houses/hamlets.ts';
+import type { House } from './houses/house.ts';
+import { findHouses, type HouseQuery } from './houses/query.ts';
 import { findLandmarks, type Landmark, type LandmarkQuery } from './landmarks.ts';
 import { castRay, type RayHit, rayOf } from './queries/ray.ts';
-import { frozen, parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
+import { parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
 import { findShot, type Pose } from './shots.ts';
 import { findStart, type Start, startAfterEdits } from './spawn.ts';
 import type { Stratum } from './strata/layout.ts';
@@ -62,6 +66,8 @@ export class World {
   /** From the top down. */
   readonly strata: readonly Stratum[];
   /** @internal */
+  readonly hamlets: Hamlets | undefined;
+  /** @internal */
   readonly editLog = new EditLog();
 
   readonly #assembly: Assembly;
@@ -96,6 +102,7 @@ export class World {
       prune,
     );
     this.ground = ground;
+    this.hamlets = this.#assembly.hamlets;
     this.strata = strata.map(({ name, top, bottom, footing, water }) => ({
       name,
       top,
@@ -196,12 +203,17 @@ export class World {
     return this.#field.sampleGrid(grid, out, 'water');
   }
 
-  /** The mouths, passages, landings, rooms and lakes around a place, nearest first. */
+  /** The mouths, passages, landings, rooms, lakes, hamlets and houses around a place, nearest first. */
   landmarks(query: LandmarkQuery = {}): Landmark[] {
     // A room may have been planned where a rim, a mask or a later op leaves rock.
     const isThere = ({ kind, position: [x, y, z] }: Landmark): boolean =>
       kind !== 'room' || this.density(x, y + 2, z) >= 0;
     return structuredClone(findLandmarks(this.#assembly.yard.finders, query).filter(isThere));
+  }
+
+  /** The houses around a place, nearest first. They are frozen. */
+  houses(query: HouseQuery = {}): House[] {
+    return findHouses(this.hamlets, query);
   }
 
   /** Where a player's feet go: on dry, walkable ground in the world's main space. */
@@ -216,6 +228,7 @@ export class World {
       start: this.#start,
       ground,
       water: recipe.water,
+      hamlets: this.hamlets,
       density: this.density.bind(this),
       landmarks: this.landmarks.bind(this),
     };

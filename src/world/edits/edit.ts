@@ -3,8 +3,8 @@ import * as z from 'zod/mini';
 import { KarstError, show } from '../../math/error.ts';
 import { number, object, oneOf, parse, vec3 } from '../../math/schema.ts';
 import { AXES, type Vec3 } from '../../math/space.ts';
+import { frozen } from '../frozen.ts';
 import { MATERIALS, type Material } from '../materials.ts';
-import { frozen } from '../recipe.ts';
 
 export type EditShape =
   | { readonly shape: 'sphere'; readonly center: Vec3; readonly radius: number }

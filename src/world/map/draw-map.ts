@@ -7,7 +7,7 @@ import { suggest } from '../../math/suggest.ts';
 import { PLAYER } from '../footing.ts';
 import type { World } from '../world.ts';
 import { MapCanvas } from './canvas.ts';
-import { markMouths, markRoutes, markScale, markSpawn } from './marks.ts';
+import { markHouses, markMouths, markRoutes, markScale, markSpawn } from './marks.ts';
 import { paintRelief } from './relief.ts';
 import { paintSlice } from './slice.ts';
 import { firstSurface, type Progress } from './surface.ts';
@@ -107,8 +107,10 @@ export function drawMap(world: World, options: MapOptions = {}): WorldMap {
   if (cut === undefined) paintFromSky(canvas, world, onProgress);
   else paintSlice(canvas, world, cut, onProgress);
   if (marks) {
-    if (cut === undefined) markMouths(canvas, world);
-    else markRoutes(canvas, world, cut);
+    if (cut === undefined) {
+      markHouses(canvas, world);
+      markMouths(canvas, world);
+    } else markRoutes(canvas, world, cut);
     if (spawn && (cut === undefined || Math.abs(cut - spawn[1]) <= 2 * PLAYER.height))
       markSpawn(canvas, spawn);
     markScale(canvas);

@@ -1,5 +1,8 @@
-// What is drawn over a map: mouths, routes, the spawn and a scale bar.
-import type { Vec3 } from '../../math/space.ts';
+// What is drawn over a map: mouths, houses, routes, the spawn and a scale bar.
+import { advance, type Vec3 } from '../../math/space.ts';
+import { turn } from '../../math/turns.ts';
+import { LAYOUTS } from '../houses/layout.ts';
+import { patchUnder } from '../houses/patch.ts';
 import type { Landmark, LandmarkKind } from '../landmarks.ts';
 import { ROUTE_REACH } from '../planners/passages.ts';
 import type { World } from '../world.ts';
@@ -9,6 +12,7 @@ const INK: Color = [20, 18, 22];
 const PAPER: Color = [255, 255, 255];
 const SPAWN: Color = [226, 44, 54];
 const LANDING: Color = [255, 208, 48];
+const ROOF: Color = [214, 104, 58];
 const WAY_UP: Color = [56, 190, 110];
 const WAY_DOWN: Color = [214, 92, 226];
 
@@ -23,6 +27,27 @@ export function markSpawn(canvas: MapCanvas, spawn: Vec3): void {
 
 export function markMouths(canvas: MapCanvas, world: World): void {
   for (const { position } of landmarksOn(canvas, world, 'mouth')) dot(canvas, position, 4, INK, LANDING);
+}
+
+/** Draws each house as its ridge, which stays visible however wide the map is. */
+export function markHouses(canvas: MapCanvas, world: World): void {
+  const radius = searchRadius(canvas);
+  const houses = radius > SEARCH_LIMIT ? [] : world.houses({ near: canvas.center, radius });
+  for (const [color, rim] of [
+    [INK, 0.8],
+    [ROOF, 0],
+  ] as const) {
+    for (const house of houses) {
+      for (const { box } of LAYOUTS[house.plan].wings) {
+        const { center, heading, half } = patchUnder(house, box);
+        const along = half[0] > half[1] ? heading : turn(heading, [0, 1]);
+        const ends = [-1, 1].map((end) =>
+          canvas.pixelOf(advance(center, along, end * Math.abs(half[0] - half[1]))),
+        );
+        canvas.stroke(ends, Math.max(Math.min(...half) / canvas.metresPerPixel, 0.8) + rim, color);
+      }
+    }
+  }
 }
 
 /** Marks the passages and landings that come near the height `y`. */
@@ -41,11 +66,14 @@ export function markRoutes(canvas: MapCanvas, world: World, y: number): void {
   }
 }
 
+/** A passage is listed where it starts, and may run onto the map from beyond its corner. */
+function searchRadius({ width, height, metresPerPixel }: MapCanvas): number {
+  return (Math.sqrt(width * width + height * height) * metresPerPixel) / 2 + 2 * ROUTE_REACH;
+}
+
 function landmarksOn(canvas: MapCanvas, world: World, kind: LandmarkKind): Landmark[] {
-  const { center, width, height, metresPerPixel } = canvas;
-  // A passage is listed where it starts, and may run onto the map from beyond its corner.
-  const radius = (Math.sqrt(width * width + height * height) * metresPerPixel) / 2 + 2 * ROUTE_REACH;
-  return radius > SEARCH_LIMIT ? [] : world.landmarks({ kind, near: center, radius });
+  const radius = searchRadius(canvas);
+  return radius > SEARCH_LIMIT ? [] : world.landmarks({ kind, near: canvas.center, radius });
 }
 
 function dot(canvas: MapCanvas, position: Vec3, radius: number, color: Color, rim: Color): void {

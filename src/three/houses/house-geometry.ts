@@ -1,0 +1,58 @@
+import { BufferAttribute, InstancedBufferAttribute, InstancedBufferGeometry } from 'three/webgpu';
+import type { HouseMesh } from '../../world/houses/mason.ts';
+import { bake, type Lighting } from './baked-light.ts';
+
+const lit = new WeakMap<HouseMesh, Float32Array>();
+
+/** Joins meshes into a geometry of one instance, with a group for each. A mesh's light is found only once. */
+export function houseGeometry(
+  parts: readonly (readonly [HouseMesh, () => Lighting])[],
+): InstancedBufferGeometry {
+  const meshes = parts.map(([mesh]) => mesh);
+  for (const [mesh, lighting] of parts) if (!lit.has(mesh)) lit.set(mesh, bake(mesh, lighting()));
+  const vertices = meshes.reduce((sum, { finishes }) => sum + finishes.length, 0);
+  const joined = (size: number, valuesOf: (mesh: HouseMesh) => Float32Array): BufferAttribute => {
+    const attribute = new BufferAttribute(new Float32Array(size * vertices), size);
+    let offset = 0;
+    for (const values of meshes.map(valuesOf)) {
+      attribute.set(values, offset);
+      offset += values.length;
+    }
+    return attribute;
+  };
+
+  const geometry = new InstancedBufferGeometry();
+  const indices = new Uint32Array(meshes.reduce((sum, mesh) => sum + mesh.indices.length, 0));
+  let [start, firstVertex] = [0, 0];
+  for (const mesh of meshes) {
+    for (let index = 0; index < mesh.indices.length; index++)
+      indices[start + index] = firstVertex + mesh.indices[index];
+    geometry.addGroup(start, mesh.indices.length);
+    start += mesh.indices.length;
+    firstVertex += mesh.finishes.length;
+  }
+  geometry
+    .setIndex(new BufferAttribute(indices, 1))
+    .setAttribute(
+      'position',
+      joined(3, ({ positions }) => positions),
+    )
+    .setAttribute(
+      'normal',
+      joined(3, ({ normals }) => normals),
+    )
+    .setAttribute(
+      'grain',
+      joined(3, ({ grains }) => grains),
+    )
+    .setAttribute(
+      'baked',
+      joined(4, (mesh) => lit.get(mesh) as Float32Array),
+    )
+    .setAttribute('place', new InstancedBufferAttribute(new Float32Array(4), 4))
+    .setAttribute('facing', new InstancedBufferAttribute(new Float32Array([0, 1]), 2));
+  geometry.instanceCount = 1;
+  geometry.computeBoundingBox();
+  geometry.computeBoundingSphere();
+  return geometry;
+}

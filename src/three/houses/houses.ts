@@ -1,0 +1,201 @@
+import { Box3, Group, type InstancedBufferGeometry, MathUtils, type Scene } from 'three/webgpu';
+import type { Box, Vec3 } from '../../math/space.ts';
+import { gapTo, type Sight } from '../../visibility/sight.ts';
+import type { PlanName } from '../../world/houses/blueprints.ts';
+import type { Hamlets } from '../../world/houses/hamlets.ts';
+import type { House } from '../../world/houses/house.ts';
+import { closedShell, housePlan } from '../../world/houses/plan.ts';
+import type { BuildingModel, Buildings } from '../frame/building.ts';
+import type { Clock } from '../frame/clock.ts';
+import { type Scenery, withRole } from '../frame/scenery.ts';
+import type { Cascade, Caster } from '../light/caster.ts';
+import { outdoors } from './baked-light.ts';
+import type { Doors } from './doors.ts';
+import { HouseBatch } from './house-batch.ts';
+import { houseGeometry } from './house-geometry.ts';
+import { HouseMaterial } from './house-material.ts';
+import { Neighbourhood } from './neighbourhood.ts';
+import { OpenHouse, OpenPlan } from './open-house.ts';
+
+export interface HousesOptions {
+  readonly scene: Scene;
+  readonly buildings: Buildings;
+  readonly doors: Doors;
+  readonly clock: Clock;
+  readonly viewDistance: number;
+}
+
+/** A house opens up once a window is this many pixels wide, but always within the first distance and never past the second. */
+const OPENING = { metres: 1, pixels: 10, nearest: 12, farthest: 250 };
+/** It is dropped once its height is this many pixels, or past this distance. */
+const DROPPING = { metres: 6, pixels: 1.5, farthest: 4000 };
+/** Within this many metres, the sun shines in through windows. */
+const SUNLIT_ROOMS = 12;
+/** Shadow maps with wider texels than this get closed shells only. */
+const FINE_TEXEL = 0.12;
+const CAPACITY = { shown: 4096, casting: 512, sunlit: 16 };
+
+/** The closed shells of one plan, and what else it needs once one of its houses is near. */
+interface Stock {
+  readonly shape: InstancedBufferGeometry;
+  readonly shells: HouseBatch;
+  readonly shadows: HouseBatch;
+  open?: { readonly shared: OpenPlan; readonly shadows: HouseBatch; readonly spare: OpenHouse[] };
+}
+
+interface Opened {
+  readonly house: House;
+  readonly object: OpenHouse;
+  readonly model: BuildingModel;
+  frame: number;
+}
+
+/** Draws the houses around the eye: near ones as buildings to look into, and the rest as closed shells. */
+export class Houses implements Scenery, Caster {
+  readonly casters = new Group();
+
+  readonly #options: HousesOptions;
+  readonly #neighbourhood: Neighbourhood;
+  readonly #stocks = new Map<PlanName, Stock>();
+  readonly #opened = new Map<string, Opened>();
+  readonly #box = new Box3();
+  readonly #eye: [number, number, number] = [0, 0, 0];
+  #material: HouseMaterial | undefined;
+  #frame = 0;
+  #mustCatchUp = true;
+
+  constructor(hamlets: Hamlets, options: HousesOptions) {
+    this.#options = options;
+    this.#neighbourhood = new Neighbourhood(hamlets);
+  }
+
+  /** Has the next frame show every house, however long that takes. */
+  catchUp(): void {
+    this.#mustCatchUp = true;
+  }
+
+  show(sight: Sight): number {
+    const { eye, pixelsPerRadian } = sight;
+    const { viewDistance, clock } = this.#options;
+    const opens = MathUtils.clamp(
+      (pixelsPerRadian * OPENING.metres) / OPENING.pixels,
+      OPENING.nearest,
+      OPENING.farthest,
+    );
+    const range = Math.min(
+      (pixelsPerRadian * DROPPING.metres) / DROPPING.pixels,
+      DROPPING.farthest,
+      viewDistance,
+    );
+    this.#neighbourhood.follow(eye, range, this.#mustCatchUp);
+    this.#mustCatchUp = false;
+    this.#frame++;
+    for (let axis = 0; axis < 3; axis++) this.#eye[axis] = eye[axis];
+
+    for (const { shells } of this.#stocks.values()) shells.begin(eye);
+    for (const { bounds, houses } of this.#neighbourhood.hamlets) {
+      const nearest = gapTo(bounds, eye);
+      if (nearest > opens && (nearest > range || !sight.mayShow(bounds))) continue;
+      for (const house of houses) {
+        const gap = gapTo(house.bounds, eye);
+        if (gap <= opens) this.#keepOpen(house, gap);
+        else if (gap <= range && sight.mayShow(house.bounds)) this.#stockOf(house.plan).shells.push(house);
+      }
+    }
+    for (const opened of this.#opened.values()) if (opened.frame !== this.#frame) this.#close(opened);
+
+    if (this.#material) this.#material.seconds = clock.seconds;
+    let triangles = 0;
+    for (const { shells } of this.#stocks.values()) triangles += shells.end();
+    return triangles;
+  }
+
+  cast(cascade: Cascade): void {
+    const eye: Vec3 = this.#eye;
+    const mayCast = ({ min, max }: Box): boolean => {
+      this.#box.min.fromArray(min);
+      this.#box.max.fromArray(max);
+      return cascade.mayCast(this.#box);
+    };
+    for (const batch of this.casters.children as HouseBatch[]) batch.begin(eye);
+    for (const { bounds, houses } of this.#neighbourhood.hamlets) {
+      if (!mayCast(bounds)) continue;
+      for (const house of houses) {
+        if (!mayCast(house.bounds)) continue;
+        const stock = this.#stockOf(house.plan);
+        const letsSunIn = cascade.texelMetres < FINE_TEXEL && gapTo(house.bounds, eye) <= SUNLIT_ROOMS;
+        ((letsSunIn && stock.open) || stock).shadows.push(house);
+      }
+    }
+    for (const batch of this.casters.children as HouseBatch[]) batch.end();
+  }
+
+  dispose(): void {
+    for (const opened of this.#opened.values()) this.#close(opened);
+    for (const { shape, shells, open } of this.#stocks.values()) {
+      shells.removeFromParent();
+      for (const resource of [shape, shells.geometry, open?.shared]) resource?.dispose();
+    }
+    for (const batch of this.casters.children as HouseBatch[]) batch.geometry.dispose();
+    this.#material?.dispose();
+  }
+
+  get #sharedMaterial(): HouseMaterial {
+    this.#material ??= new HouseMaterial();
+    return this.#material;
+  }
+
+  #batchOf(shape: InstancedBufferGeometry, capacity: number): HouseBatch {
+    const batch = new HouseBatch(shape, this.#sharedMaterial, capacity);
+    batch.begin(this.#eye);
+    return batch;
+  }
+
+  #casterOf(shape: InstancedBufferGeometry, capacity: number): HouseBatch {
+    const batch = this.#batchOf(shape, capacity);
+    batch.castShadow = true;
+    this.casters.add(batch);
+    return batch;
+  }
+
+  #stockOf(plan: PlanName): Stock {
+    let stock = this.#stocks.get(plan);
+    if (stock) return stock;
+    const shape = houseGeometry([[closedShell(plan), () => outdoors]]);
+    const shells = withRole('land', this.#batchOf(shape, CAPACITY.shown));
+    shells.name = `karst ${plan} shells`;
+    this.#options.scene.add(shells);
+    stock = { shape, shells, shadows: this.#casterOf(shape, CAPACITY.casting) };
+    this.#stocks.set(plan, stock);
+    return stock;
+  }
+
+  #keepOpen(house: House, gap: number): void {
+    const { doors, clock } = this.#options;
+    const opened = this.#opened.get(house.id) ?? this.#open(house);
+    opened.frame = this.#frame;
+    opened.object.swing(house, opened.model.graph, doors, clock.step);
+    opened.object.doorCastsShadow = gap <= SUNLIT_ROOMS;
+  }
+
+  #open(house: House): Opened {
+    const stock = this.#stockOf(house.plan);
+    if (!stock.open) {
+      const shared = new OpenPlan(housePlan(house.plan));
+      stock.open = { shared, shadows: this.#casterOf(shared.body, CAPACITY.sunlit), spare: [] };
+    }
+    const object = stock.open.spare.pop() ?? new OpenHouse(stock.open.shared, this.#sharedMaterial);
+    const opened = { house, object, model: object.moveTo(house), frame: this.#frame };
+    this.#options.scene.add(object);
+    this.#options.buildings.add(opened.model);
+    this.#opened.set(house.id, opened);
+    return opened;
+  }
+
+  #close({ house, object, model }: Opened): void {
+    object.removeFromParent();
+    this.#options.buildings.remove(model);
+    this.#stockOf(house.plan).open?.spare.push(object);
+    this.#opened.delete(house.id);
+  }
+}

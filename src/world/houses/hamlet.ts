@@ -1,0 +1,171 @@
+// Lays out one hamlet: lanes first, and then houses along them, from the green outwards.
+import {
+  advance,
+  type Box,
+  boxAround,
+  headingBetween,
+  lerp,
+  levelDistance,
+  type Vec3,
+} from '../../math/space.ts';
+import { type Heading, headingOf, turn } from '../../math/turns.ts';
+import { frozen } from '../frozen.ts';
+import type { Dice } from '../planners/dice.ts';
+import type { PlanName } from './blueprints.ts';
+import { boxOver } from './frame.ts';
+import { type House, type Placement, pointOfHouse } from './house.ts';
+import { growLanes, type Land, type Stretch } from './lanes.ts';
+import { FOOTING, LAYOUTS, ridgeOf } from './layout.ts';
+import { extentOf, gapBetween, type Patch, patchAlong, patchUnder } from './patch.ts';
+
+export interface Hamlet {
+  readonly id: string;
+  /** The middle of its green. */
+  readonly position: Vec3;
+  /** Those nearest the green come first. */
+  readonly houses: readonly House[];
+  /** The middle lines of its lanes, in straight stretches. Their heights are zero. */
+  readonly lanes: readonly (readonly [from: Vec3, to: Vec3])[];
+  /** Holds all its houses. */
+  readonly bounds: Box;
+}
+
+export interface HamletRules {
+  readonly id: string;
+  readonly land: Land;
+  readonly center: Vec3;
+  /** The most houses. */
+  readonly count: number;
+  readonly plans: readonly PlanName[];
+  readonly dice: Dice;
+}
+
+export const LANE_HALF_WIDTH = 1.3;
+/** Metres of level ground around the walls, and before the front ones. */
+const YARD = { side: 1, front: 1.8 };
+/** From the middle of a lane to the plots along it. */
+export const SETBACK = 2.8;
+/** No plot is planned to lie farther than this from the natural ground. */
+const MOST_LEVELLING = 1.35;
+const LEAST_GAP = 1;
+const LANE_METRES_A_HOUSE = 22;
+const FRONTAGES_A_STRETCH = 5;
+/** More than any eaves, doorstep or chimney stands out from its plan's footprint, or over its ridge. */
+const OVERHANG = 1.6;
+
+/** Away from a plot, the ground may rise or fall by at most `slope · d² / (d + easing)` in `d` metres. */
+export const BANK = { slope: 0.55, easing: 0.8 };
+
+function plotIn(plan: PlanName): Box {
+  const { min, max } = LAYOUTS[plan].footprint;
+  return {
+    min: [min[0] - YARD.side, 0, min[2] - YARD.side],
+    max: [max[0] + YARD.side, 0, max[2] + YARD.front],
+  };
+}
+
+export const plotOf = (house: Placement & Pick<House, 'plan'>): Patch =>
+  patchUnder(house, plotIn(house.plan));
+
+/** The height to level a plot at, if the land allows one. */
+function levelOf(land: Land, placement: Placement, { min, max }: Box): number | undefined {
+  const [columns, rows] = [0, 2].map((axis) => Math.ceil((max[axis] - min[axis]) / 2));
+  const points = Array.from({ length: (columns + 1) * (rows + 1) }, (_, index) => {
+    const [u, v] = [(index % (columns + 1)) / columns, Math.floor(index / (columns + 1)) / rows];
+    return pointOfHouse(placement, [lerp(min[0], max[0], u), 0, lerp(min[2], max[2], v)]);
+  });
+  const heights = land.heightsAt(points);
+  const [low, high] = [Math.min(...heights), Math.max(...heights)];
+  const [x, , z] = placement.position;
+  const fits = high - low <= 2 * MOST_LEVELLING && land.allows([x, low, z], levelDistance(min, max) / 2 + 4);
+  return fits ? Math.fround((low + high) / 2) : undefined;
+}
+
+function boundsOf(placement: Placement, plan: PlanName): Box {
+  const layout = LAYOUTS[plan];
+  const top = Math.max(...layout.wings.map((wing) => ridgeOf(wing, layout))) + OVERHANG;
+  const patch = patchUnder(placement, layout.footprint);
+  return boxAround(
+    advance(patch.center, [0, 0], 0, (top + FOOTING) / 2),
+    extentOf(patch, OVERHANG, (top - FOOTING) / 2),
+  );
+}
+
+/** Places where a house might face a lane. */
+function* frontagesOf(
+  lanes: readonly Stretch[],
+  dice: Dice,
+): Generator<{ lane: Stretch; at: Vec3; facing: Heading; dice: Dice }> {
+  for (const [index, lane] of lanes.entries()) {
+    const heading = headingBetween(lane.from, lane.to);
+    for (let place = 0; place < FRONTAGES_A_STRETCH; place++) {
+      const at = advance(
+        lane.from,
+        heading,
+        ((place + 0.5) / FRONTAGES_A_STRETCH) * levelDistance(lane.from, lane.to),
+      );
+      // The green is on the ring's other side.
+      for (const side of lane.parent ? [1, -1] : [1]) {
+        yield {
+          lane,
+          at,
+          facing: turn(heading, [0, side]),
+          dice: dice.at(index, 2 * place + (side + 1) / 2),
+        };
+      }
+    }
+  }
+}
+
+export function planHamlet({ id, land, center, count, plans, dice }: HamletRules): Hamlet | undefined {
+  const lanes = growLanes(land, center, (count + 8) * LANE_METRES_A_HOUSE, dice.for('lanes'));
+  const roads = lanes.map(({ from, to }) => patchAlong(from, to, LANE_HALF_WIDTH));
+  const used = new Set(lanes.filter(({ parent }) => !parent));
+  const houses: House[] = [];
+  const plots: Patch[] = [];
+
+  for (const { lane, at, facing: square, dice: own } of frontagesOf(lanes, dice.for('houses'))) {
+    if (houses.length === count) break;
+    // Drawn by the house's number, or small plans would win every gap.
+    const order = dice.at(Math.floor(houses.length / plans.length));
+    const plan = plans.toSorted((a, b) => order.unit(a) - order.unit(b))[houses.length % plans.length];
+    const facing = turn(square, headingOf(own.signed('skew') / 70));
+    const [x, , z] = advance(at, facing, -(SETBACK + plotIn(plan).max[2]));
+    const unlevelled = { position: [x, 0, z] as const, facing, plan };
+    const plot = plotOf(unlevelled);
+    const isNear = ({ center }: Patch): boolean => Math.abs(center[0] - x) + Math.abs(center[2] - z) < 45;
+    const neighbours = plots.filter(isNear);
+    if (neighbours.some((other) => gapBetween(plot, other) < LEAST_GAP)) continue;
+    if (roads.some((road) => isNear(road) && gapBetween(plot, road) < 0.2)) continue;
+
+    const level = levelOf(land, unlevelled, plotIn(plan));
+    if (level === undefined) continue;
+    // Otherwise the bank of one plot would spill onto the other.
+    const isStepTooHigh = (other: Patch): boolean => {
+      const gap = gapBetween(plot, other);
+      return Math.abs(level - other.center[1]) > (BANK.slope * gap * gap) / (gap + BANK.easing);
+    };
+    if (neighbours.some(isStepTooHigh)) continue;
+
+    const placement = { position: [x, level, z] as const, facing };
+    const name = `${id.replace('hamlet', 'house')}:${houses.length}`;
+    const house = {
+      id: name,
+      plan,
+      ...placement,
+      style: own.unit('style'),
+      bounds: boundsOf(placement, plan),
+    };
+    houses.push(house);
+    plots.push(plotOf(house));
+    for (let way: Stretch | undefined = lane; way && !used.has(way); way = way.parent) used.add(way);
+  }
+  if (houses.length === 0) return undefined;
+  return frozen({
+    id,
+    position: [center[0], land.heightsAt([center])[0], center[2]],
+    houses,
+    lanes: lanes.filter((lane) => used.has(lane)).map(({ from, to }) => [from, to]),
+    bounds: boxOver(houses.flatMap(({ bounds }) => [bounds.min, bounds.max])),
+  });
+}

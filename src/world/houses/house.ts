@@ -1,0 +1,35 @@
+import { type Box, perAxis, type Vec3 } from '../../math/space.ts';
+import type { Heading } from '../../math/turns.ts';
+import type { PlanName } from './blueprints.ts';
+import { faced } from './frame.ts';
+
+/** A plan, placed in a world. */
+export interface House {
+  /** The same for one recipe and seed, however the house was found. */
+  readonly id: string;
+  readonly plan: PlanName;
+  /** The plan's origin: the middle of its level plot. */
+  readonly position: Vec3;
+  /** Where its front looks, which is the plan's +Z. */
+  readonly facing: Heading;
+  /** From 0 to 1. It picks the colours. */
+  readonly style: number;
+  /** Holds all of it, from its footings to its chimney. */
+  readonly bounds: Box;
+}
+
+export type Placement = Pick<House, 'position' | 'facing'>;
+
+/** Where a point of a house's plan is in the world. */
+export function pointOfHouse({ position, facing }: Placement, point: Vec3): Vec3 {
+  const offset = faced(point, facing);
+  return perAxis((axis) => position[axis] + offset[axis]);
+}
+
+/** Where a point of the world is in a house's plan. */
+export function pointInPlan({ position, facing }: Placement, point: Vec3): Vec3 {
+  return faced(
+    perAxis((axis) => point[axis] - position[axis]),
+    [-facing[0], facing[1]],
+  );
+}

@@ -1,0 +1,191 @@
+// Builds the meshes of a house from flat faces.
+import type { Range } from '../../math/schema.ts';
+import { lerp, type Vec3 } from '../../math/space.ts';
+import { headingOf } from '../../math/turns.ts';
+import { planeOf } from '../../visibility/plane.ts';
+import { Frame, faced } from './frame.ts';
+
+/** What a face is made of. A renderer chooses the colours, by a house's `style`. */
+export const FINISHES = [
+  'plaster',
+  'limewash',
+  'stone',
+  'dressed',
+  'flags',
+  'timber',
+  'wood',
+  'planks',
+  'boards',
+  'paint',
+  'tiles',
+  'thatch',
+  'cloth',
+  'linen',
+  'clay',
+  'iron',
+  'leaves',
+  'petals',
+  'pane',
+  'glow',
+] as const;
+export type Finish = (typeof FINISHES)[number];
+
+/** Triangles that run counter-clockwise as seen from their only side. */
+export interface HouseMesh {
+  readonly positions: Float32Array;
+  readonly normals: Float32Array;
+  /** For each vertex, the direction along its face in which grain and courses run. */
+  readonly grains: Float32Array;
+  /** For each vertex, an index into `FINISHES`. */
+  readonly finishes: Uint8Array;
+  readonly indices: Uint16Array;
+}
+
+export type Point2 = readonly [number, number];
+type Lists = Record<keyof HouseMesh, number[]>;
+
+const WOODEN: readonly Finish[] = ['timber', 'wood', 'planks', 'paint'];
+/** A box indoors is cut into lengths of at most this many metres, because light is found for each vertex. */
+const LIT_LENGTH = 1.1;
+
+/** `rough` leaves out the edges of reliefs, and `lit` adds vertices along boxes. */
+export type Care = 'rough' | 'plain' | 'lit';
+
+export class Mason {
+  readonly care: Care;
+  readonly frame: Frame;
+  readonly #lists: Lists;
+
+  constructor(
+    care: Care,
+    frame = Frame.PLAN,
+    lists: Lists = { positions: [], normals: [], grains: [], finishes: [], indices: [] },
+  ) {
+    this.care = care;
+    this.frame = frame;
+    this.#lists = lists;
+  }
+
+  /** A mason who adds to the same mesh, and measures in another frame. */
+  in(frame: Frame): Mason {
+    return new Mason(this.care, frame, this.#lists);
+  }
+
+  moved(x: number, y: number, z: number): Mason {
+    return this.in(this.frame.moved(x, y, z));
+  }
+
+  /** A convex polygon. Its grain lies level unless one is given that runs along it. */
+  face(corners: readonly Vec3[], finish: Finish, grain?: Vec3): void {
+    const points = corners.map(([x, y, z]) => this.frame.at(x, y, z));
+    const normal = planeOf(points)?.normal;
+    if (!normal) return;
+    const { positions, normals, grains, finishes, indices } = this.#lists;
+    const along = grainOn(normal, grain && faced(grain, this.frame.facing));
+    const first = finishes.length;
+    points.forEach((point, index) => {
+      positions.push(...point);
+      normals.push(...normal);
+      grains.push(...along);
+      finishes.push(FINISHES.indexOf(finish));
+      if (index > 1) indices.push(first, first + index - 1, first + index);
+    });
+  }
+
+  /** Wood's grain follows the longest side. */
+  box(x: Range, y: Range, z: Range, finish: Finish): void {
+    const ranges = [x, y, z];
+    const sizes = ranges.map(([low, high]) => high - low);
+    const long = sizes.indexOf(Math.max(...sizes));
+    const [u, v] = [ranges[(long + 1) % 3], ranges[(long + 2) % 3]];
+    const pieces = this.care === 'lit' ? Math.ceil(sizes[long] / LIT_LENGTH) : 1;
+    const turned = (point: Vec3): Vec3 => [
+      point[(3 - long) % 3],
+      point[(4 - long) % 3],
+      point[(5 - long) % 3],
+    ];
+    const rings = Array.from({ length: pieces + 1 }, (_, ring) =>
+      rectangle(u, v).map((corner) => turned([lerp(...ranges[long], ring / pieces), ...corner])),
+    );
+    this.#loft(rings, finish, WOODEN.includes(finish) ? turned([1, 0, 0]) : undefined);
+  }
+
+  /** A rectangle that stands `depth` proud of the wall at z = 0. */
+  relief(x: Range, y: Range, depth: number, finish: Finish): void {
+    const isUpright = WOODEN.includes(finish) && y[1] - y[0] > x[1] - x[0];
+    this.#raise(rectangle(x, y), depth, finish, isUpright ? [0, 1, 0] : [1, 0, 0]);
+  }
+
+  /** A slanting timber on the wall at z = 0. */
+  brace([x0, y0]: Point2, [x1, y1]: Point2, width: number, depth: number, finish: Finish): void {
+    const length = Math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0));
+    const [dx, dy] = [(x1 - x0) / length, (y1 - y0) / length];
+    const outline = rectangle([0, length], [-width / 2, width / 2]).map(
+      ([along, aside]): Point2 => [x0 + along * dx - aside * dy, y0 + along * dy + aside * dx],
+    );
+    this.#raise(outline, depth, finish, [dx, dy, 0]);
+  }
+
+  /** Draws a convex profile of [z, y] points, clockwise with Z to the right, along X. */
+  extrude(profile: readonly Point2[], x: Range, finish: Finish, grain?: Vec3): void {
+    const rings = x.map((at) => profile.map(([z, y]): Vec3 => [at, y, z]));
+    this.#loft(rings, finish, grain);
+  }
+
+  /** Turns a profile of [radius, y] points, from the bottom up, about Y. */
+  lathe(profile: readonly Point2[], sides: number, finish: Finish): void {
+    const headings = Array.from({ length: sides }, (_, side) => headingOf(-(side + 0.5) / sides));
+    const rings = profile.map(([radius, y]) => headings.map(([x, z]): Vec3 => [radius * x, y, radius * z]));
+    this.#loft(rings, finish, WOODEN.includes(finish) ? [0, 1, 0] : undefined);
+  }
+
+  finish(): HouseMesh {
+    const { positions, normals, grains, finishes, indices } = this.#lists;
+    return {
+      positions: new Float32Array(positions),
+      normals: new Float32Array(normals),
+      grains: new Float32Array(grains),
+      finishes: new Uint8Array(finishes),
+      indices: new Uint16Array(indices),
+    };
+  }
+
+  #raise(outline: readonly Point2[], depth: number, finish: Finish, grain: Vec3): void {
+    const [foot, top] = [0, depth].map((z) => outline.map(([x, y]): Vec3 => [x, y, z]));
+    this.face(top, finish, grain);
+    if (this.care !== 'rough') this.#band(foot, top, finish, grain);
+  }
+
+  /** Each ring runs counter-clockwise as seen from the next. */
+  #loft(rings: readonly Vec3[][], finish: Finish, grain?: Vec3): void {
+    this.face(rings[0].toReversed(), finish, grain);
+    for (let ring = 1; ring < rings.length; ring++) this.#band(rings[ring - 1], rings[ring], finish, grain);
+    this.face(rings[rings.length - 1], finish, grain);
+  }
+
+  #band(from: readonly Vec3[], to: readonly Vec3[], finish: Finish, grain?: Vec3): void {
+    for (let corner = 0; corner < from.length; corner++) {
+      const next = (corner + 1) % from.length;
+      this.face([from[corner], from[next], to[next], to[corner]], finish, grain);
+    }
+  }
+}
+
+export function rectangle([left, right]: Range, [low, high]: Range): Point2[] {
+  return [
+    [left, low],
+    [right, low],
+    [right, high],
+    [left, high],
+  ];
+}
+
+function grainOn([x, y, z]: Vec3, wanted: Vec3 | undefined): Vec3 {
+  for (const [gx, gy, gz] of [wanted ?? [z, 0, -x], [z, 0, -x]]) {
+    const rise = gx * x + gy * y + gz * z;
+    const [u, v, w] = [gx - rise * x, gy - rise * y, gz - rise * z];
+    const length = Math.sqrt(u * u + v * v + w * w);
+    if (length > 0.1) return [u / length, v / length, w / length];
+  }
+  return [1, 0, 0];
+}
