@@ -7,6 +7,10 @@ export const MAX_PICTURE_SIDE = 8192;
 /** WebGPU pads each row that it copies to a multiple of this many bytes. */
 const ROW_ALIGNMENT = 256;
 
+/** Resting lengthens a wait for the GPU by no more than this share. */
+const OVERSLEEP = 0.03;
+const LONGEST_REST_MS = 4;
+
 /** 8-bit sRGB pixels as RGBA, top row first. */
 export interface Picture {
   readonly width: number;
@@ -68,7 +72,7 @@ export async function createHeadlessRenderer(options: HeadlessOptions): Promise<
       } finally {
         errors = Promise.all([device.popErrorScope(), device.popErrorScope()]);
       }
-      await device.queue.onSubmittedWorkDone();
+      await restfully(device.queue.onSubmittedWorkDone());
       const error = (await errors).find(Boolean);
       if (error) throw new Error(`the GPU could not draw the frame: ${error.message}`);
     },
@@ -84,6 +88,23 @@ export async function createHeadlessRenderer(options: HeadlessOptions): Promise<
       device.destroy();
     },
   };
+}
+
+/** Dawn polls from the event loop with no pause, which would take a whole core from a software driver. */
+async function restfully(work: Promise<unknown>): Promise<void> {
+  const start = performance.now();
+  const neverSet = new Int32Array(new SharedArrayBuffer(4));
+  let isDone = false;
+  const done = work.finally(() => {
+    isDone = true;
+  });
+  const rest = (): void => {
+    if (isDone) return;
+    Atomics.wait(neverSet, 0, 0, Math.min((performance.now() - start) * OVERSLEEP, LONGEST_REST_MS));
+    setImmediate(rest);
+  };
+  setImmediate(rest);
+  await done;
 }
 
 function checkSize(width: number, height: number): void {
