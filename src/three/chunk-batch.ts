@@ -29,8 +29,8 @@ const translation = new Matrix4();
 export class ChunkBatch extends BatchedMesh {
   readonly #ranges: DrawRange[] = [];
   #rangeCount = 0;
-  /** For each slot, the chunk whose matrix is there. Writing any matrix uploads them all, so few frames do. */
-  readonly #placed: (PooledChunk | undefined)[] = [];
+  /** For each slot, the origin that its matrix moves to. Writing any matrix uploads them all, so few frames do. */
+  readonly #placed: (PooledChunk['origin'] | undefined)[] = [];
   readonly #placedFrom = new Vector3();
   readonly #placeholder: BufferGeometry;
 
@@ -63,7 +63,7 @@ export class ChunkBatch extends BatchedMesh {
     this.#rangeCount = chunks.length;
     for (let i = 0; i < chunks.length; i++) {
       const chunk = chunks[i];
-      if (this.#placed[chunk.slot] !== chunk) this.#place(chunk);
+      if (this.#placed[chunk.slot] !== chunk.origin) this.#place(chunk);
       ranges[i] ??= { start: 0, count: 0, z: 0, index: 0 };
       ranges[i].start = chunk.indices.start;
       ranges[i].count = chunk.indices.count;
@@ -82,7 +82,7 @@ export class ChunkBatch extends BatchedMesh {
     const { position } = this;
     this.#makeRoomFor(chunk.slot + 1);
     this.setMatrixAt(chunk.slot, translation.makeTranslation(x - position.x, y - position.y, z - position.z));
-    this.#placed[chunk.slot] = chunk;
+    this.#placed[chunk.slot] = chunk.origin;
   }
 
   #makeRoomFor(instances: number): void {

@@ -18,12 +18,21 @@ export class Collector {
     this.#stage = stage;
   }
 
-  /** Appends those within `reach` metres. */
-  collect(sight: Sight, reach: number, into: PooledChunk[]): void {
+  /** Appends those within `reach` metres, or their parts that are in sight, and returns how many chunks that is. */
+  collect(sight: Sight, reach: number, into: PooledChunk[]): number {
     const { eye } = sight;
+    let count = 0;
     for (const chunk of this.#nearestFirst(eye)) {
-      if (sight.mayShow(chunk.box) && gapTo(chunk.box, eye) <= reach) into.push(chunk);
+      if (!sight.mayShow(chunk.box) || gapTo(chunk.box, eye) > reach) continue;
+      const before = into.length;
+      if (chunk.parts) for (const part of chunk.parts) if (sight.mayShow(part.box)) into.push(part.chunk);
+      if (into.length - before === (chunk.parts?.length ?? 0)) {
+        into.length = before;
+        into.push(chunk);
+      }
+      if (into.length > before) count++;
     }
+    return count;
   }
 
   #nearestFirst(eye: Vec3): readonly PooledChunk[] {

@@ -1,6 +1,8 @@
 import { Box3, BufferAttribute, BufferGeometry, Vector3 } from 'three/webgpu';
 import { KarstError, show } from '../math/error.ts';
 import type { Box, Vec3 } from '../math/space.ts';
+import type { ChunkAir } from '../mesh/air.ts';
+import { type ChunkPart, partsOf } from './chunk-parts.ts';
 import { type Range, RangeAllocator } from './range-allocator.ts';
 
 /** Where a chunk lives in a pool. */
@@ -15,6 +17,8 @@ export interface PooledChunk {
   readonly slot: number;
   readonly vertices: Readonly<Range>;
   readonly indices: Readonly<Range>;
+  /** Pieces that can be culled and drawn alone. */
+  parts?: readonly ChunkPart[];
 }
 
 /** Indexed triangles, measured from an origin. */
@@ -22,6 +26,7 @@ export interface PoolableMesh {
   readonly origin: Vec3;
   readonly positions: Float32Array;
   readonly indices: Uint16Array | Uint32Array;
+  readonly air?: ChunkAir;
 }
 
 type Values = BufferAttribute['array'];
@@ -89,6 +94,7 @@ export class MeshPool<Mesh extends PoolableMesh> {
       vertices: this.#vertexRanges.allocate(mesh.positions.length / 3),
       indices: this.#indexRanges.allocate(mesh.indices.length),
     };
+    chunk.parts = partsOf(chunk, mesh.air);
     this.#growToFit();
     this.#write(mesh, chunk);
     this.#chunks.add(chunk);

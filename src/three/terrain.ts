@@ -11,6 +11,7 @@ import { WORLD_LIMIT } from '../math/space.ts';
 import { FINEST_FAR_LEVEL } from '../stream/column-layout.ts';
 import type { Patch } from '../stream/patch-tree.ts';
 import { type Tier, tierOf } from '../stream/tiers.ts';
+import { CaveCells } from '../visibility/caves/cave-cells.ts';
 import { gapTo, type Sight } from '../visibility/sight.ts';
 import type { Ground } from '../world/ground.ts';
 import { ChunkLayer } from './chunk-layer.ts';
@@ -60,6 +61,7 @@ const CUT_DISTANCE = 100;
 export class Terrain implements Scenery {
   /** Whether the ground around the eye is missing or coarse. */
   isGroundMissing = true;
+  readonly caves: CaveCells;
   readonly caster: GroundCaster;
 
   readonly #stream: ChunkStream;
@@ -80,12 +82,14 @@ export class Terrain implements Scenery {
   readonly #groundInSight: PooledChunk[] = [];
   readonly #waterInSight: PooledChunk[] = [];
   #chunkCount = 0;
+  #partCount = 0;
 
   constructor(world: World, options: TerrainOptions) {
     const { renderer, scene, stream, streaming, waterMaterial, createGroundMaterial } = options;
     this.#stream = stream;
     this.#uploadBytes = options.uploadBytes;
     this.#shows = options.shows;
+    this.caves = new CaveCells(world, stream.caves);
 
     const chunks = expectedChunks(world, streaming, stream.hasFarGround);
     this.#uploader = new Uploader({
@@ -136,7 +140,7 @@ export class Terrain implements Scenery {
     return {
       chunks: this.#chunkCount,
       patches: patches.length,
-      tiers: countTiers(this.#groundInSight.slice(0, this.#chunkCount), patches, this.#eye.toArray()),
+      tiers: countTiers(this.#groundInSight.slice(0, this.#partCount), patches, this.#eye.toArray()),
       bytes: this.#uploader.bytes + (this.#far?.bytes ?? 0),
       meshBytes: this.#stream.stats.residentBytes,
       uploadedBytes: this.#uploadedBytes,
@@ -173,7 +177,9 @@ export class Terrain implements Scenery {
 
   /** What is left of a sight once rock has hidden what it does. */
   narrow(sight: Sight): Sight {
-    return sight;
+    this.caves.update(this.#uploader.groundOnShow);
+    // Rock that is not drawn hides nothing.
+    return this.#shows.ground && !this.isGroundMissing ? this.caves.narrow(sight) : sight;
   }
 
   show(sight: Sight): number {
@@ -183,8 +189,8 @@ export class Terrain implements Scenery {
     const groundReach = this.#shows.ground ? reach : -1;
     const [ground, water] = [this.#groundInSight, this.#waterInSight];
     ground.length = water.length = 0;
-    this.#collectors.ground.collect(sight, groundReach, ground);
-    this.#chunkCount = ground.length;
+    this.#chunkCount = this.#collectors.ground.collect(sight, groundReach, ground);
+    this.#partCount = ground.length;
     this.#collectors.hems.collect(sight, groundReach, ground);
     this.#collectors.water.collect(sight, this.#shows.water ? reach : -1, water);
     this.#ground.show(ground, sight.eye);
@@ -198,7 +204,7 @@ export class Terrain implements Scenery {
   /** Names the chunks and patches that were last shown, far to near. */
   listGround(): string[] {
     const eye = this.#eye.toArray();
-    const chunks = this.#groundInSight.slice(0, this.#chunkCount);
+    const chunks = this.#groundInSight.slice(0, this.#partCount);
     return [
       ...chunks.map(({ origin, box }) => ({ name: `chunk ${origin}`, box })),
       ...(this.#far?.patches ?? []).map(({ node: { name, box } }) => ({ name: `patch ${name}`, box })),

@@ -27,12 +27,15 @@ export class Uploader {
   readonly water: Stage<WaterSheet>;
   /** Where the sets on show have voxels. It is the same object until they change. */
   layout: VoxelLayout = { sets: 0, columns: [] };
+  /** The ground of each set on show, oldest first. It is the same array until they change. */
+  groundOnShow: readonly Source['drawn'][] = [];
   /** What the stream held when it gave the newest set on show. */
   shown: Source = { drawn: new Map(), water: new Map(), voxelColumns: [] };
 
   readonly #hemOptions: UploaderOptions['hems'];
   readonly #stages: readonly Pick<Stage<ChunkMesh>, 'upload' | 'show' | 'isUploaded'>[];
   #target = this.shown;
+  #sets: { readonly bit: number; readonly drawn: Source['drawn'] }[] = [];
 
   constructor({ vertices, hems }: UploaderOptions) {
     this.#hemOptions = hems;
@@ -112,6 +115,11 @@ export class Uploader {
   /** Keeps some of the sets on show and, given a bit for it, adds the target. */
   #show(kept: number, bit = 0): void {
     for (const stage of this.#stages) stage.show(kept, bit);
+    this.#sets = [
+      ...this.#sets.filter((set) => set.bit & kept),
+      ...(bit ? [{ bit, drawn: this.#target.drawn }] : []),
+    ];
+    this.groundOnShow = this.#sets.map(({ drawn }) => drawn);
     const added = bit ? this.#target.voxelColumns.map(({ x, z, level }) => ({ x, z, level, set: bit })) : [];
     this.layout = {
       sets: kept | bit,

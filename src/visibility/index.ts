@@ -1,4 +1,5 @@
 export { KarstError } from '../math/error.ts';
+export { type CaveCellOutline, CaveCells } from './caves/cave-cells.ts';
 export {
   type Cell,
   type CellGraph,

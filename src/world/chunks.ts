@@ -1,6 +1,7 @@
 // Makes a world's chunks, each from the simplest field that will do for it.
 import type { FieldReader } from '../field/compile.ts';
 import type { Box } from '../math/space.ts';
+import { type ChunkAir, chartAir } from '../mesh/air.ts';
 import { type ChunkRequest, checkChunk, chunkBox, type GridSource, type Surface } from '../mesh/chunk.ts';
 import { extractSurface } from '../mesh/surface.ts';
 import { classify, HALVINGS } from './classify.ts';
@@ -10,7 +11,10 @@ import { coarsestLevelWith, ROUTE_RELIEF } from './resolution.ts';
 import type { Stratum } from './strata/layout.ts';
 import { levelsIn, meshWater, type WaterSheet, type Waters } from './water-sheet.ts';
 
-export type ChunkMesh = Surface & Paint;
+export interface ChunkMesh extends Surface, Paint {
+  /** What cave cells are made from. Only simplified chunks have it. */
+  air?: ChunkAir;
+}
 
 /** Whether a chunk may hold some of the ground's surface, and some of the water's. */
 export interface ChunkContents {
@@ -77,7 +81,9 @@ export class Chunks {
     const finer = this.#renditionFor({ ...request, level: request.level - 1 }, box);
     const borders = meetsRoutes ? { seams: finer, corners: this.#aboveStrata } : undefined;
     const surface = extractSurface(own, request, this.#recipe.voxelSize, borders);
-    return surface && { ...surface, ...paint(own.field, surface) };
+    if (!surface) return null;
+    const charted = request.simplified && { air: chartAir(surface, request.finer) };
+    return { ...surface, ...charted, ...paint(own.field, surface) };
   }
 
   water(request: ChunkRequest): WaterSheet | null {
