@@ -39,7 +39,7 @@ describe.skipIf(lacksChromium).each([false, true])(
     afterAll(() => headless.dispose());
 
     function rigOf(recipe, settings) {
-      const rig = openView(headless, recipe, { hour: 14, viewDistance: 60, ...settings });
+      const rig = openView(headless, recipe, { hour: 14, clouds: 0, viewDistance: 60, ...settings });
       return { ...rig, survey: addSunSheet(rig) };
     }
 

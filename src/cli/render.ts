@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { encode } from 'fast-png';
 import { KarstError, type Pose, type Vec3, type World } from '../index.ts';
-import { loadAssets, MAX_PICTURE_SIDE, renderWorld } from '../node/index.ts';
+import { loadAssets, loadHdri, MAX_PICTURE_SIDE, renderWorld } from '../node/index.ts';
 import { WEATHERS, type WeatherKind } from '../three/particles/weathers.ts';
 import { prepareOutput, preparePng } from './output-file.ts';
 import * as parse from './parse.ts';
@@ -15,6 +15,7 @@ interface RenderFlags extends WorldFlags {
   size: parse.Size;
   output: string;
   hour?: number;
+  hdri?: string;
   weather?: WeatherKind;
   frames?: number;
   transcript?: string;
@@ -43,6 +44,7 @@ export const renderCommand = worldCommand('render')
   .option('-o, --output <file>', 'the PNG file to write', 'karst.png')
   .option('--hour <hour>', 'the time of day, 0 to 24', parse.numberFrom(0, 24))
   .addOption(new Option('--weather <kind>', 'what falls from the sky').choices(WEATHERS))
+  .addOption(new Option('--hdri <file>', 'a .hdr or .exr panorama to light the world with').conflicts('hour'))
   .option('--frames <count>', 'frames to time, after one to warm up', parse.integerFrom(1, 10_000))
   .option('--transcript <file>', "write each frame's turns to a text file")
   .option('--assets <folder>', 'scanned materials, in place of the built-in ones')
@@ -55,6 +57,7 @@ export const renderCommand = worldCommand('render')
       flags.transcript === undefined ? undefined : await prepareOutput(flags.transcript);
     const turns: string[] = [];
     const materials = flags.assets === undefined ? undefined : await loadAssets(flags.assets);
+    const hdri = flags.hdri === undefined ? undefined : await loadHdri(flags.hdri);
     const world = await openNamedWorld(name, flags);
     const pose = poseFrom(flags, world);
 
@@ -67,6 +70,7 @@ export const renderCommand = worldCommand('render')
       materials,
       tier: flags.tier,
       hour,
+      hdri,
       weather,
       frames,
       onProgress,

@@ -7,6 +7,7 @@ export {
   MAX_PICTURE_SIDE,
   type Picture,
 } from './headless-renderer.ts';
+export { loadHdri } from './load-hdri.ts';
 export { loadRecipe } from './load-recipe.ts';
 export { type Rendering, type RenderOptions, renderWorld } from './render-world.ts';
 export { type StudioLaunch, type StudioServer, serveStudio } from './serve-studio.ts';

@@ -4,6 +4,8 @@ export { ChunkBatch } from './chunk-batch.ts';
 export { GeometryPool } from './geometry-pool.ts';
 export type { UserBuilding } from './gltf-building/user-buildings.ts';
 export type { Doors, HouseDoor } from './houses/doors.ts';
+export { type Hdri, readHdri } from './light/hdri.ts';
+export type { LightSettings } from './light/settings.ts';
 export type { MaterialOptions, Materials, Placement } from './materials/catalogue.ts';
 export {
   type LoadOptions,

@@ -23,6 +23,7 @@ import { type UserBuilding, UserBuildings } from './gltf-building/user-buildings
 import { GroundMaterial } from './ground-material.ts';
 import { Doors } from './houses/doors.ts';
 import { Houses } from './houses/houses.ts';
+import { checkLight, LIGHT_OPTIONS, type LightSettings } from './light/settings.ts';
 import { GROUND_OPTIONS, GroundLook, type GroundSettings } from './materials/ground-look.ts';
 import { Murk } from './murk.ts';
 import { createNoiseVolumes } from './noise-volumes.ts';
@@ -36,7 +37,7 @@ import { WaterMaterial } from './water-material.ts';
 import { createWaveTexture } from './wave-texture.ts';
 
 /** How a world looks, and how it streams. */
-export interface ViewSettings extends ChunkStreamOptions, GroundSettings {
+export interface ViewSettings extends LightSettings, ChunkStreamOptions, GroundSettings {
   /** The time of day, 0 to 24. The default is mid-afternoon. */
   readonly hour?: number;
   /** The default is `'clear'`. */
@@ -54,8 +55,6 @@ export interface ViewSettings extends ChunkStreamOptions, GroundSettings {
   /** Whether the ground is drawn, and the water. Both are by default; switch one off to measure its cost. */
   readonly ground?: boolean;
   readonly water?: boolean;
-  /** Whether anything keeps the sun off anything else. The default is true. */
-  readonly shadows?: boolean;
 }
 
 /** The caller's own three.js objects, which the view never disposes, and its settings. */
@@ -87,7 +86,7 @@ const VIEW_OPTIONS = [
   'uploadBytes',
   'ground',
   'water',
-  'shadows',
+  ...LIGHT_OPTIONS,
   ...GROUND_OPTIONS,
   ...STREAM_OPTIONS,
 ];
@@ -145,7 +144,10 @@ export class WorldView {
       farGround = true,
       ground = true,
       water = true,
-      shadows = true,
+      shadows,
+      clouds,
+      haze,
+      hdri,
       materials,
       anisotropy,
       tiers,
@@ -162,7 +164,7 @@ export class WorldView {
     checkSwitch('portals', portals);
     if (transcript !== undefined && typeof transcript !== 'function')
       throw new KarstError(`transcript is ${show(transcript)}; it must be a function that takes text`);
-    checkSwitch('shadows', shadows);
+    const light = checkLight({ shadows, clouds, haze, hdri });
     checkRange('uploadBytes', uploadBytes, 1, Infinity);
     const shows = { ground: checkSwitch('ground', ground), water: checkSwitch('water', water) };
     this.#look = new GroundLook({ materials, anisotropy, tiers, tier, weightSkip });
@@ -175,13 +177,13 @@ export class WorldView {
       renderer,
       scene,
       camera,
-      volumes,
+      clock: this.#clock,
       murk: this.#murk,
       caves,
       viewDistance,
-      shadows,
+      ...light,
     });
-    this.#sky.setHour(hour);
+    this.#sky.hour = hour;
     this.#terrain = new Terrain(world, {
       renderer,
       scene,
@@ -250,7 +252,7 @@ export class WorldView {
 
   set hour(hour: number) {
     this.#hour = checkHour(hour);
-    this.#sky.setHour(hour);
+    this.#sky.hour = hour;
   }
 
   /** Rain and snow set in, and stop, over a few seconds. */

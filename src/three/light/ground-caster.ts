@@ -48,7 +48,8 @@ export class GroundCaster implements Caster {
       originNear(eye.toArray(), batch.position);
       batch.setChunks(chunks);
     }
-    for (const each of this.casters.children) each.visible = each === batch && count > 0;
+    // An empty batch is drawn too, so that its shader and buffers are not left to be made in play.
+    for (const each of this.casters.children) each.visible = each === batch;
   }
 
   dispose(): void {

@@ -127,6 +127,25 @@ export class MountainShade {
     })();
   }
 
+  /** A rough mean of the sun's share over the ray from the eye to a point. */
+  visibilityAlong(fromEye: Node<'vec3'>): Node<'float'> {
+    const ray = fromEye.toVar();
+    const softness = ray.length().mul(0.06).add(20).toVar();
+    const shade = texture(this.#shade.texture);
+    const [near, far] = [0.3, 0.75].map((share) => {
+      const point = ray.mul(share).add(this.#eyeFromCenter).toVar();
+      return smoothstep(
+        -1,
+        1,
+        point.y
+          .sub(this.#read(shade, point.xz, float(LEVELS - 1)).x)
+          .div(softness)
+          .add(0.6),
+      );
+    });
+    return near.add(far).mul(0.5);
+  }
+
   dispose(): void {
     const parts = [this.#field, this.#heights, this.#shade, this.#spare, this.#survey, this.#sweep];
     for (const part of parts) part.dispose();

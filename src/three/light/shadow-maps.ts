@@ -67,8 +67,6 @@ class CasterMaterial extends NodeMaterial {
 export class ShadowMaps {
   /** Metres from the eye at which the last cascade ends. */
   readonly reach: number;
-  /** What the last `draw` submitted. */
-  readonly stats = { draws: 0, triangles: 0 };
 
   readonly #renderer: WebGPURenderer;
   readonly #frame = new SunFrame();
@@ -114,7 +112,6 @@ export class ShadowMaps {
   /** Draws the casters, and whatever has `castShadow` in the scene on one of the layers in `layerMask`. */
   draw(scene: Object3D, casters: readonly Caster[], eye: Vector3, toSun: Vector3, layerMask: number): void {
     const renderer = this.#renderer;
-    const { drawCalls, triangles } = renderer.info.render;
     this.#frame.aim(toSun);
     this.#toFrame.value.setFromMatrix4(this.#frame.basis).transpose();
     this.#camera.layers.mask = layerMask;
@@ -138,8 +135,6 @@ export class ShadowMaps {
     } finally {
       RendererUtils.restoreRendererState(renderer, this.#rendererState);
     }
-    this.stats.draws = renderer.info.render.drawCalls - drawCalls;
-    this.stats.triangles = renderer.info.render.triangles - triangles;
   }
 
   /** The share of the sun that reaches a surface `fromEye`. It is 1 past the last cascade. For fragment shaders. */

@@ -1,12 +1,5 @@
-import { Fn, float, If, renderGroup, smoothstep, uniform } from 'three/tsl';
-import {
-  MathUtils,
-  type Node,
-  type Object3D,
-  Vector2,
-  type Vector3,
-  type WebGPURenderer,
-} from 'three/webgpu';
+import { Fn, float, If, mix, renderGroup, smoothstep, uniform } from 'three/tsl';
+import { MathUtils, type Node, type Object3D, type Vector3, type WebGPURenderer } from 'three/webgpu';
 import { clamp } from '../../math/space.ts';
 import type { Ground } from '../../world/ground.ts';
 import type { Caster } from './caster.ts';
@@ -35,8 +28,6 @@ export interface ShadowOptions {
   readonly budget: ShadowBudget;
 }
 
-const size = new Vector2();
-
 /** What stands between the sun and a point: things near the eye in shadow maps, and the lie of the land beyond. */
 export class Shadows {
   readonly #options: ShadowOptions;
@@ -51,15 +42,19 @@ export class Shadows {
     this.#mountains = ground && new MountainShade(ground, viewDistance);
   }
 
-  /** Call before each frame. With no `toSun`, nothing is drawn and all is in shadow. */
-  update(toSun: Vector3 | undefined, casters: readonly Caster[], layerMask: number): void {
-    const { renderer, scene, viewpoint, budget } = this.#options;
-    const { height } = renderer.getRenderTarget() ?? renderer.getDrawingBufferSize(size);
-    const texelsFor = (share: number, least: number, most: number): number =>
-      clamp(MathUtils.ceilPowerOfTwo(height * share), least, most);
-    this.#maps.resize(texelsFor(1.8, 256, budget.mapTexels));
-    this.#mountains?.resize(renderer, texelsFor(0.6, 64, budget.mountainTexels));
+  /** Sizes the maps for a picture so many pixels high. */
+  fit(height: number): void {
+    const { renderer, budget } = this.#options;
+    this.#maps.resize(clamp(MathUtils.ceilPowerOfTwo(1.8 * height), 256, budget.mapTexels));
+    this.#mountains?.resize(
+      renderer,
+      clamp(MathUtils.ceilPowerOfTwo(0.6 * height), 64, budget.mountainTexels),
+    );
+  }
 
+  /** Call before each frame, after `fit`. With no `toSun`, nothing is drawn and all is in shadow. */
+  update(toSun: Vector3 | undefined, casters: readonly Caster[], layerMask: number): void {
+    const { renderer, scene, viewpoint } = this.#options;
     this.#isSunOut.value = Number(toSun !== undefined);
     if (!toSun) return;
     this.#mountains?.update(renderer, viewpoint.eye, toSun);
@@ -81,6 +76,13 @@ export class Shadows {
       });
       return lit;
     })();
+  }
+
+  /** About the share of the air between the eye and the fragment that the sun reaches. */
+  inAir(): Node<'float'> {
+    const lit = this.#mountains?.visibilityAlong(this.#options.viewpoint.toFragment) ?? float(1);
+    // With no sun, the air's light is the sky's own, which nothing shades.
+    return mix(1, lit, this.#isSunOut);
   }
 
   dispose(): void {

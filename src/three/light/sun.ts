@@ -1,25 +1,50 @@
 import { normalWorld } from 'three/tsl';
-import { DirectionalLight, DirectionalLightNode, type Node } from 'three/webgpu';
+import { DirectionalLight, DirectionalLightNode, type LightingModel, type Node } from 'three/webgpu';
+
+/** What a `Sun` adds to the fragment being shaded. Directions are unit vectors in the world. */
+export interface Daylight {
+  /** The share of the sun that reaches it. */
+  sunVisibility(normal: Node<'vec3'>): Node<'float'>;
+  /** The light of the sky on a matte surface. */
+  irradiance(normal: Node<'vec3'>): Node<'vec3'>;
+  /** The sky as a surface of some roughness mirrors it. */
+  radiance(direction: Node<'vec3'>, roughness: Node<'float'>): Node<'vec3'>;
+}
 
 class SunNode extends DirectionalLightNode {
   override setupDirect(
-    ...parameters: Parameters<DirectionalLightNode['setupDirect']>
+    builder: Parameters<DirectionalLightNode['setupDirect']>[0],
   ): ReturnType<DirectionalLightNode['setupDirect']> {
-    const direct = super.setupDirect(...parameters);
-    const visibility = (this.light as Sun).visibility(normalWorld).toVar();
+    const { daylight } = this.light as Sun;
+    const { irradiance, lightingModel } = builder.context as LightingContext;
+    irradiance.addAssign(daylight.irradiance(normalWorld));
+    lightingModel.indirectRadiance(
+      (direction, roughness) => daylight.radiance(direction, roughness),
+      builder,
+    );
+
+    const direct = super.setupDirect(builder);
+    const visibility = daylight.sunVisibility(normalWorld).toVar();
     return direct && { ...direct, lightColor: (direct.lightColor as Node<'vec3'>).mul(visibility) };
   }
 }
 
-/** A directional light that shades every lit material, whatever `receiveShadow` and `renderer.shadowMap` say. */
-export class Sun extends DirectionalLight {
-  /** The share of it that reaches the fragment being shaded, which faces along `normal` in the world. */
-  readonly visibility: (normal: Node<'vec3'>) => Node<'float'>;
+interface LightingContext {
+  readonly irradiance: Node<'vec3'>;
+  readonly lightingModel: LightingModel;
+}
 
-  constructor(visibility: Sun['visibility']) {
+/**
+ * A directional light that brings the sky's light with it. It shades every lit material, whatever `receiveShadow`
+ * and `renderer.shadowMap` say, and leaves `scene.environment` to the user.
+ */
+export class Sun extends DirectionalLight {
+  readonly daylight: Daylight;
+
+  constructor(daylight: Daylight) {
     super();
     this.name = 'karst sun';
-    this.visibility = visibility;
+    this.daylight = daylight;
   }
 }
 

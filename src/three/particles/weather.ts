@@ -85,6 +85,7 @@ export class Weather implements Scenery {
     const change = step > 0 ? step / SECONDS_TO_CHANGE : 1;
     if (this.kind !== 'clear' && (this.#strength === 0 || step === 0)) this.#falling = this.kind;
     this.#strength = MathUtils.clamp(this.#strength + (this.kind === this.#falling ? change : -change), 0, 1);
+    this.#options.sky.overcast = this.#strength;
   }
 
   show({ eye, seesLandscape, pixelsPerRadian }: Sight): number {
