@@ -44,7 +44,7 @@ function allowedBy(schema) {
     case 'array':
       if (schema.items.length === 2) return `a range, ${allowedBy(schema.items[0])}`;
       if (schema.items.properties) return `${span(schema.minItems, schema.maxItems)}, with the keys below`;
-      if (schema.items.enum) return `${span(schema.minItems, schema.maxItems)} of ${allowedBy(schema.items)}`;
+      return `${span(schema.minItems, schema.maxItems)} of ${allowedBy(schema.items)}`;
   }
   throw new Error(`The reference has no words for ${JSON.stringify(schema)}`);
 }

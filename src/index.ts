@@ -64,6 +64,9 @@ export {
 export { MATERIALS, type Material } from './world/materials.ts';
 export { type OpChannels, op, ops } from './world/ops/catalogue.ts';
 export type { Op } from './world/ops/op.ts';
+export { PLANT_LAYERS, type PlantLayer } from './world/plants/layers.ts';
+export type { Plant, Plants } from './world/plants/plants.ts';
+export type { Species } from './world/plants/recipe.ts';
 export { presetNamed, presets } from './world/presets.ts';
 export type { RayHit } from './world/queries/ray.ts';
 export type { Recipe, RecipeInput } from './world/recipe.ts';

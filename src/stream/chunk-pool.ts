@@ -5,10 +5,12 @@ import type { ChunkRequest } from '../mesh/chunk.ts';
 import type { Column, ColumnSurvey } from '../world/columns.ts';
 import type { EditLog } from '../world/edits/edit-log.ts';
 import { type Stroke, strokesBetween } from '../world/edits/stroke.ts';
+import type { PlantTile, TurfTile } from '../world/plants/tiles.ts';
 import type { WaterSheet } from '../world/water-sheet.ts';
 import { type ChunkContents, type ChunkMesh, openWorld, type World } from '../world/world.ts';
 import {
   type ChunkMesher,
+  type PlantTask,
   type Reply,
   type StartWorker,
   serveJobs,
@@ -105,6 +107,11 @@ export class ChunkPool {
   /** Queues `world.meshWater`. */
   submitWater(request: ChunkRequest): ChunkJob<WaterSheet | null> {
     return this.#enqueue({ kind: 'water', request: plain(request) });
+  }
+
+  /** @internal */
+  submitPlants(task: PlantTask): ChunkJob<PlantTile | TurfTile | null> {
+    return this.#enqueue(task);
   }
 
   /** Runs `world.surveyChunk` on each chunk, ahead of all meshing. */

@@ -1,22 +1,32 @@
 // What a pool and its workers say to each other, and the worker's side of it.
+
 import { KarstError } from '../math/error.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
 import type { Column } from '../world/columns.ts';
 import type { Edit } from '../world/edits/edit.ts';
+import type { PlantTileKey } from '../world/plants/tiles.ts';
 import type { World } from '../world/world.ts';
 import { nextTask } from './next-task.ts';
 
 /** What a job needs of a world. A mesh must own its arrays, because a worker gives them away. */
 export type ChunkMesher = Pick<World, 'meshChunk' | 'meshWater' | 'surveyChunk' | 'surveyColumn'> &
-  Partial<Pick<World, 'edit' | 'undo' | 'editCount'>>;
+  Partial<Pick<World, 'edit' | 'undo' | 'editCount' | 'plants'>>;
+
+export interface PlantTask {
+  readonly kind: 'plants';
+  readonly key: PlantTileKey | { readonly layer: 'turf'; readonly x: number; readonly z: number };
+}
 
 /** What a worker can be asked to do. */
 export type Task =
+  | PlantTask
   | { kind: 'ground' | 'water'; request: ChunkRequest }
   | { kind: 'survey'; requests: readonly ChunkRequest[] }
   | { kind: 'survey'; columns: readonly Column[] };
 
 function perform(world: ChunkMesher, task: Task): unknown {
+  if (task.kind === 'plants')
+    return task.key.layer === 'turf' ? world.plants?.turf(task.key) : world.plants?.tile(task.key);
   if ('columns' in task) return task.columns.map((column) => world.surveyColumn(column));
   if (task.kind === 'survey') return task.requests.map((request) => world.surveyChunk(request));
   return task.kind === 'ground' ? world.meshChunk(task.request) : world.meshWater(task.request);

@@ -1,5 +1,6 @@
 // Turns a recipe and a seed into graphs and planners. The order is fixed, and no recipe can change it: the open
 // world's ops, the lakes' seal, hamlets, each stratum's ops, seals and rim, and last of all the routes.
+
 import { field } from '../field/builders.ts';
 import { Field } from '../field/field.ts';
 import { lerp } from '../math/space.ts';
@@ -14,6 +15,7 @@ import { cellOf } from './planners/cells.ts';
 import { lakeFinder } from './planners/lakes.ts';
 import { LAKE_SEAL } from './planners/mouths.ts';
 import { Routes } from './planners/routes.ts';
+import { type Habitat, withPlants } from './plants/habitat.ts';
 import type { Recipe } from './recipe.ts';
 import { DRY, restingOnRock, type Section, withStrata } from './strata/compose.ts';
 import { type PlacedStratum, placeStrata, type StrataRecipe } from './strata/layout.ts';
@@ -32,6 +34,7 @@ export interface Assembly {
   readonly landscape?: Landscape;
   readonly yard: Yard;
   readonly ground?: Ground;
+  readonly habitat?: Habitat;
   readonly strata: readonly PlacedStratum[];
   readonly routes?: Routes;
   readonly hamlets?: Hamlets;
@@ -59,8 +62,8 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
   const layer = { bottom, top, footing: lerp(bottom, top, 0.25), datum: 0, water: recipe.water, lowest };
   const workshop = new Workshop(yard, layer, 'recipe', OPEN_SITE);
 
-  const open = runOpenOps(recipe, workshop);
-  const ground = open.terrain && new Ground(open.terrain, open.coats, yard);
+  const [open, habitat] = withPlants(runOpenOps(recipe, workshop), recipe.plants, workshop);
+  const ground = open.terrain && new Ground(open.terrain, open.coats, yard, habitat?.canopy);
   if (ground && recipe.water !== undefined) yard.finders.push(lakeFinder(ground, recipe.water));
   const { hamlets, earthworks } = settle(recipe, open, ground, () => routes, workshop);
   const settled = { ...open, ...earthworks?.channels };
@@ -70,6 +73,7 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
       outputs: { ...outputs, daylight: daylightOf(open), water: open.water },
       yard,
       ground,
+      habitat,
       strata: [],
       hamlets,
       earthworks,
@@ -96,6 +100,7 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
     landscape: landscapeOf(open, recipe.strata),
     yard,
     ground,
+    habitat,
     strata,
     routes,
     hamlets,

@@ -1,6 +1,6 @@
 // The open world's height stack on its own, for planners and maps.
 import { type CompiledField, compileField } from '../field/compile.ts';
-import type { Field } from '../field/field.ts';
+import { Field } from '../field/field.ts';
 import type { Grid, Vec3 } from '../math/space.ts';
 import { type Material, weightsOf } from './materials.ts';
 import type { Coat, Terrain } from './ops/op.ts';
@@ -8,12 +8,16 @@ import type { Yard } from './workshop.ts';
 
 /** It is compiled apart from the world, because planners read it while the world's own field is at work. */
 export class Ground {
+  /** From 0 to 1: how far forest closes over the ground, as a graph to be read at its height. */
+  readonly canopy: Field;
+
   readonly #terrain: Terrain;
   readonly #coats: readonly Coat[];
   readonly #yard: Yard;
   #compiled: CompiledField | undefined;
 
-  constructor(terrain: Terrain, coats: readonly Coat[], yard: Yard) {
+  constructor(terrain: Terrain, coats: readonly Coat[], yard: Yard, canopy = Field.of(0)) {
+    this.canopy = canopy;
     this.#coats = coats;
     this.#terrain = terrain;
     this.#yard = yard;
@@ -42,7 +46,7 @@ export class Ground {
   get #field(): CompiledField {
     const { height, biomes } = this.#terrain;
     const shares = Object.fromEntries(biomes.map(({ share }, index) => [`biome ${index}`, share]));
-    this.#compiled ??= compileField({ height, ...shares }, this.options);
+    this.#compiled ??= compileField({ height, canopy: this.canopy, ...shares }, this.options);
     return this.#compiled;
   }
 
@@ -55,6 +59,13 @@ export class Ground {
     const height = new Float32Array(points.length);
     this.#field.samplePoints(points.flat(), { height });
     return height;
+  }
+
+  /** The canopy at some points on the ground: 0 in the open, and 1 in closed forest. */
+  canopiesAt(points: readonly Vec3[]): Float32Array {
+    const canopy = new Float32Array(points.length);
+    this.#field.samplePoints(points.flat(), { canopy });
+    return canopy;
   }
 
   /** The heights under a grid, whose own Y makes no difference. */

@@ -3,6 +3,7 @@ import { suggest } from '../math/suggest.ts';
 import { archetypes } from './archetypes.ts';
 import { heightOps } from './heights/catalogue.ts';
 import { ops } from './ops/catalogue.ts';
+import { ALPINE } from './plants/alpine.ts';
 import { parseRecipe, type Recipe } from './recipe.ts';
 
 const STRATA = {
@@ -25,9 +26,10 @@ const underground = (name: keyof typeof STRATA): Recipe =>
 
 /** Ready-made recipes. Spread one into `defineWorld` to change a part of it. */
 export const presets = {
-  /** Eroded mountains, lakes and hamlets, over five strata of caves. */
+  /** Eroded mountains, lakes, forests and hamlets, over five strata of caves. */
   valley: parseRecipe({
     water: 24,
+    plants: ALPINE,
     ops: [
       ops.terrain({
         height: [
@@ -65,6 +67,7 @@ export const presets = {
         height: [heightOps.landform({ base: 20, hills: 22, mountains: 110, wavelength: 3600, detail: 3 })],
       }),
     ],
+    plants: { ...ALPINE, forest: { share: 0.25 } },
     hamlets: { spacing: 2400, chance: 0.2, houses: [220, 260] },
   }),
   surface: parseRecipe({ ops: archetypes.surface(), water: 11 }),

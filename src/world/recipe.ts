@@ -4,6 +4,7 @@ import { KarstError } from '../math/error.ts';
 import { described, number, object, parse, range, setting } from '../math/schema.ts';
 import { hamletsSchema } from './houses/hamlets.ts';
 import { stackSchema } from './ops/catalogue.ts';
+import { plantsSchema } from './plants/recipe.ts';
 import { strataSchema } from './strata/layout.ts';
 
 export const recipeSchema = object({
@@ -24,6 +25,7 @@ export const recipeSchema = object({
     'The height of lakes. They lie wherever the terrain is lower.',
   ),
   hamlets: described(z.optional(hamletsSchema), 'Groups of houses, on gentle and dry terrain.'),
+  plants: described(z.optional(plantsSchema), 'What grows on the terrain. See [plants](plants.md).'),
   strata: described(
     z.optional(strataSchema),
     'Layers of caves under the open world, and the routes down through them.',

@@ -1,4 +1,5 @@
 // Camera poses that are found from the world, so that each name shows the same kind of thing for any seed.
+
 import { KarstError, show } from '../math/error.ts';
 import { advance, headingBetween, pointBetween, type Vec3 } from '../math/space.ts';
 import { suggest } from '../math/suggest.ts';
@@ -10,7 +11,9 @@ import type { Hamlets } from './houses/hamlets.ts';
 import { cellarShot, hamletShot, roomShot } from './houses/house-shots.ts';
 import { nearestHamlet } from './houses/query.ts';
 import type { Landmark, LandmarkKind, LandmarkQuery } from './landmarks.ts';
-import { bestOf, grandeur, scaleOf } from './skyline.ts';
+import type { Plants } from './plants/plants.ts';
+import { firstClear, forest, meadow } from './plants/shots.ts';
+import { bestOf, grandeur, rankedBy, scaleOf } from './skyline.ts';
 import type { Start } from './spawn.ts';
 
 export interface Pose {
@@ -22,6 +25,7 @@ export interface Pose {
 export interface Scenery {
   readonly start: Start;
   readonly ground: Ground | undefined;
+  readonly plants: Plants | undefined;
   readonly water: number | undefined;
   readonly hamlets: Hamlets | undefined;
   density(x: number, y: number, z: number): number;
@@ -75,13 +79,14 @@ function vista(scenery: Scenery): Pose | undefined {
   if (!ground) return undefined;
   const lakes = nearest(scenery, 'lake').slice(0, 3);
   const scale = scaleOf(ground);
+  const clearance = scenery.plants ? 45 : 20;
   const poses = (lakes.length > 0 ? lakes.map(({ position }) => position) : [start.feet]).flatMap((focus) =>
     [0.6, 1].flatMap((share) =>
       COMPASS.map((heading): Pose => {
         const [x, , z] = advance(focus, heading, share * scale);
         const between = ground.heightsAt(TENTHS.map((along) => pointBetween([x, 0, z], focus, along)));
         const toSeeOver = TENTHS.map(
-          (along, index) => (between[index] + 20 * (1 - along) - focus[1]) / (1 - along),
+          (along, index) => (between[index] + clearance * (1 - along) - focus[1]) / (1 - along),
         );
         const y = focus[1] + Math.max(...toSeeOver, 0.12 * scale);
         return { from: [x, y, z], to: [focus[0], y, focus[2]] };
@@ -112,11 +117,15 @@ function shore(scenery: Scenery): Pose | undefined {
           : [{ from, to: [position[0], from[1], position[2]] as Vec3, across: steps[edge] }];
       }),
     );
-  const best = bestOf(
+  const ranked = rankedBy(
     poses,
     ({ from, to, across }) => grandeur(ground, from, headingBetween(from, to)) + Math.min(across, 150) / 400,
   );
-  return best && { from: best.from, to: best.to };
+  return firstClear(
+    scenery,
+    ranked.map(({ from, to }) => ({ from, to })),
+    15,
+  );
 }
 
 function mouth(scenery: Scenery): Pose | undefined {
@@ -150,6 +159,8 @@ const atHome =
 const FINDERS = {
   spawn,
   vista,
+  meadow,
+  forest,
   shore,
   hamlet: atHome(hamletShot),
   room: atHome(roomShot),
@@ -160,6 +171,8 @@ const FINDERS = {
 export const SHOTS = Object.keys(FINDERS) as readonly (keyof typeof FINDERS)[];
 const NEEDS: Record<string, string> = {
   vista: 'terrain',
+  meadow: 'open land with plants',
+  forest: 'forest',
   shore: 'lake',
   hamlet: 'hamlet',
   room: 'house',

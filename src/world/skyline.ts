@@ -35,3 +35,9 @@ export function bestOf<T>(choices: readonly T[], score: (choice: T) => number): 
   const scores = choices.map(score);
   return choices[scores.indexOf(Math.max(...scores))];
 }
+
+/** Best first. */
+export function rankedBy<T>(choices: readonly T[], score: (choice: T, index: number) => number): T[] {
+  const scores = choices.map(score);
+  return [...scores.keys()].sort((a, b) => scores[b] - scores[a]).map((index) => choices[index]);
+}

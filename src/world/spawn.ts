@@ -1,7 +1,6 @@
 // Where a player starts: before a mouth if the world has routes and a sky, on a landing if it has no sky, and
 // otherwise on a hamlet's green or on walkable ground near the origin.
 import type { CompiledField, FieldReader } from '../field/compile.ts';
-import { KarstError } from '../math/error.ts';
 import { advance, headingBetween, type Vec3 } from '../math/space.ts';
 import { type Heading, headingOf } from '../math/turns.ts';
 import type { Assembly } from './assemble.ts';
@@ -26,13 +25,11 @@ const UNKNOWN_RELIEF = 10_000;
 /** A start that edits have spoilt moves up or down by at most this many metres. */
 const DETOUR = 16;
 
-export function findStart(field: CompiledField, assembly: Assembly): Start {
+export function findStart(field: CompiledField, assembly: Assembly): Start | undefined {
   const outside = assembly.hasSky
     ? (beforeMouth(field, assembly) ?? onGreen(field, assembly) ?? inTheOpen(field, assembly))
     : undefined;
-  const start = outside ?? onLanding(field, assembly);
-  if (start) return start;
-  throw new KarstError('this world has no walkable ground within 4 km of its origin');
+  return outside ?? onLanding(field, assembly);
 }
 
 /** The same start if it can still be stood on, and otherwise one near it. */

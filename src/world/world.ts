@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { type CompiledField, compileField, type FieldReader } from '../field/compile.ts';
 import { checkPoint } from '../math/check.ts';
+import { KarstError } from '../math/error.ts';
 import { normalizeSeed, type Seed } from '../math/hash.ts';
 import { object, parse } from '../math/schema.ts';
 import type { Box, Grid, Vec3 } from '../math/space.ts';
@@ -19,6 +20,8 @@ import type { Hamlets } from './houses/hamlets.ts';
 import type { House } from './houses/house.ts';
 import { findHouses, type HouseQuery } from './houses/query.ts';
 import { findLandmarks, type Landmark, type LandmarkQuery } from './landmarks.ts';
+import { Plants } from './plants/plants.ts';
+import { RealGround } from './plants/real-ground.ts';
 import { castRay, type RayHit, rayOf } from './queries/ray.ts';
 import { parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
 import { findShot, type Pose } from './shots.ts';
@@ -63,6 +66,8 @@ export class World {
   readonly voxelSize: number;
   /** The open world's height stack, if it has a `terrain` op. Overhangs, caves and mouths are not in it. */
   readonly ground: Ground | undefined;
+  /** What grows on that ground, if the recipe has `plants`. */
+  readonly plants: Plants | undefined;
   /** From the top down. */
   readonly strata: readonly Stratum[];
   /** @internal */
@@ -76,7 +81,7 @@ export class World {
   readonly #editor: Editor;
   readonly #chunks: Chunks;
   #surveyor: ColumnSurveyor | undefined;
-  #knownStart: Start | undefined;
+  #knownStart: { start: Start | undefined } | undefined;
 
   constructor(recipe: Recipe, seed: string, prune: boolean) {
     this.recipe = frozen(recipe);
@@ -102,6 +107,11 @@ export class World {
       prune,
     );
     this.ground = ground;
+    const real = new RealGround(this.#assembly, this.#unedited, () =>
+      this.editCount > 0 ? this.#field : undefined,
+    );
+    const spawn = (): Vec3 | undefined => this.#madeStart?.feet;
+    this.plants = recipe.plants && new Plants(recipe.plants, this.#assembly, { real, spawn });
     this.hamlets = this.#assembly.hamlets;
     this.strata = strata.map(({ name, top, bottom, footing, water }) => ({
       name,
@@ -227,6 +237,7 @@ export class World {
     const scenery = {
       start: this.#start,
       ground,
+      plants: this.plants,
       water: recipe.water,
       hamlets: this.hamlets,
       density: this.density.bind(this),
@@ -236,7 +247,13 @@ export class World {
   }
 
   get #start(): Start {
-    this.#knownStart ??= findStart(this.#unedited, this.#assembly);
-    return this.editCount > 0 ? startAfterEdits(this.#knownStart, this.#field) : this.#knownStart;
+    const start = this.#madeStart;
+    if (!start) throw new KarstError('this world has no walkable ground within 4 km of its origin');
+    return this.editCount > 0 ? startAfterEdits(start, this.#field) : start;
+  }
+
+  get #madeStart(): Start | undefined {
+    this.#knownStart ??= { start: findStart(this.#unedited, this.#assembly) };
+    return this.#knownStart.start;
   }
 }

@@ -152,8 +152,9 @@ export class Hamlets {
       entrances.length > 0
         ? Math.min(...entrances.map(([mouth]) => Math.abs(levelDistance(at, mouth) - FROM_MOUTH)))
         : levelDistance(at, middle) / 4;
+    const canopies = this.#ground.canopiesAt(sites.map(({ at }) => at));
     const best = sites
-      .map(({ at, gentle }) => ({ at, cost: remoteness(at) / 12 - gentle }))
+      .map(({ at, gentle }, index) => ({ at, cost: remoteness(at) / 12 - gentle + 20 * canopies[index] }))
       .sort((a, b) => a.cost - b.cost);
 
     const count = Math.floor(dice.between('houses', [houses[0], houses[1] + 1]));

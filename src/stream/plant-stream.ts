@@ -1,0 +1,209 @@
+import { levelDistance, type Vec3 } from '../math/space.ts';
+import { gapTo } from '../visibility/sight.ts';
+import type { EditLog } from '../world/edits/edit-log.ts';
+import { type Stroke, strokesBetween } from '../world/edits/stroke.ts';
+import type { Ground } from '../world/ground.ts';
+import type { PlantLayer } from '../world/plants/layers.ts';
+import { type PlantTile, plantTileSize, TURF, type TurfTile } from '../world/plants/tiles.ts';
+import type { ChunkJob } from './chunk-pool.ts';
+import type { PlantTask } from './jobs.ts';
+
+/** Tiles of one kind, kept within `reach` metres of the eye. */
+export type Disc = { readonly reach: number } & (
+  | { readonly layer: PlantLayer; readonly level: number }
+  | { readonly layer: 'turf' }
+);
+
+export type HeldPlants = PlantTile & { readonly layer: PlantLayer; readonly level: number };
+export type HeldTile = HeldPlants | (TurfTile & { readonly layer: 'turf' });
+
+/** The workers, and the edits that their results show. */
+export interface PlantWorkers {
+  readonly edits: EditLog;
+  submit(task: PlantTask): ChunkJob<PlantTile | TurfTile | null>;
+}
+
+export interface PlantListener {
+  add(tile: HeldTile): void;
+  remove(tile: HeldTile): void;
+}
+
+interface Entry {
+  readonly disc: Disc;
+  readonly x: number;
+  readonly z: number;
+  /** Level metres from the eye at the last plan. */
+  gap: number;
+  /** Whether it has been asked for as the height stack alone would have it. */
+  isSimplified: boolean;
+  tile?: HeldTile;
+  job?: ChunkJob<unknown>;
+}
+
+/** Tiles are kept this share of their width beyond their reach, and listed again when the eye has gone half that. */
+const SLACK = 1 / 4;
+/** Nearer than this many metres, plants stand on the real ground, and keep clear of houses. */
+const EXACT_WITHIN = 1200;
+/** Few enough that the ground's own jobs never wait long. */
+const MOST_JOBS = 12;
+/** No plant, and no ground that one stands on, rises more than this many metres above the height stack. */
+const TALLEST = 100;
+
+const sizeOf = (disc: Disc): number =>
+  disc.layer === 'turf' ? TURF.size : plantTileSize(disc.layer, disc.level);
+
+/** The most tiles of a disc that are held at once. */
+export function mostTilesOf(disc: Disc): number {
+  const radius = disc.reach / sizeOf(disc) + SLACK;
+  // Their mean number is the area of a square swept round the circle, and their number strays little from it.
+  return Math.ceil(Math.PI * radius * radius + 5 * radius + 4);
+}
+
+/** Keeps the plants and turf around an eye, and makes them again where the world is edited. */
+export class PlantStream {
+  readonly #ground: Ground;
+  readonly #workers: PlantWorkers;
+  readonly #listener: PlantListener;
+  readonly #discs: { readonly disc: Disc; readonly entries: Map<string, Entry>; plannedAt?: Vec3 }[];
+  /** Those that need a job, the most urgent last. */
+  #queue: Entry[] = [];
+  readonly #running = new Set<Promise<void>>();
+  #newestEdit: Stroke | undefined;
+  #failure: Error | undefined;
+
+  constructor(ground: Ground, discs: readonly Disc[], workers: PlantWorkers, listener: PlantListener) {
+    this.#ground = ground;
+    this.#workers = workers;
+    this.#listener = listener;
+    this.#discs = discs.map((disc) => ({ disc, entries: new Map() }));
+    this.#newestEdit = workers.edits.head;
+  }
+
+  /** The share of the wanted tiles that have arrived. */
+  get progress(): number {
+    const wanted = this.#discs.reduce((sum, { entries }) => sum + entries.size, 0);
+    return Math.max(1 - (this.#queue.length + this.#running.size) / Math.max(wanted, 1), 0);
+  }
+
+  /** Says where the eye is. It is cheap enough for every frame, and throws any failure. */
+  update(eye: Vec3): void {
+    if (this.#failure) throw this.#failure;
+    const due = new Set<Entry>();
+    for (const held of this.#discs) {
+      const { disc, entries, plannedAt } = held;
+      const stride = (SLACK * sizeOf(disc)) / 2;
+      if (plannedAt && Math.max(levelDistance(plannedAt, eye), Math.abs(plannedAt[1] - eye[1])) < stride)
+        continue;
+      held.plannedAt = eye;
+      this.#plan(disc, entries, eye, due);
+    }
+    if (this.#workers.edits.head !== this.#newestEdit) this.#noteEdits(due);
+    if (due.size === 0) return;
+    for (const entry of due) entry.job?.drop();
+    const urgency = ({ gap, disc }: Entry): number => -gap / disc.reach;
+    this.#queue = [...new Set([...this.#queue, ...due])].sort((a, b) => urgency(a) - urgency(b));
+    this.#dispatch();
+  }
+
+  /** Resolves when every tile that the last `update` wanted has arrived. */
+  async ready(): Promise<void> {
+    while (this.#running.size > 0) await Promise.all(this.#running);
+    if (this.#failure) throw this.#failure;
+  }
+
+  /** Lets go of every tile. The workers are left alone. */
+  dispose(): void {
+    for (const { entries } of this.#discs) for (const name of entries.keys()) this.#forget(entries, name);
+  }
+
+  #plan(disc: Disc, entries: Map<string, Entry>, eye: Vec3, due: Set<Entry>): void {
+    const size = sizeOf(disc);
+    const reach = disc.reach + SLACK * size;
+    const wanted = new Map<string, Pick<Entry, 'x' | 'z' | 'gap'>>();
+    const [left, right, near, far] = [0, 2].flatMap((axis) =>
+      [-reach, reach].map((by) => Math.floor((eye[axis] + by) / size)),
+    );
+    for (let z = near, isNear = this.#isNearGround(eye, reach); z <= far && isNear; z++) {
+      for (let x = left; x <= right; x++) {
+        const gap = gapTo(
+          { min: [x * size, eye[1], z * size], max: [(x + 1) * size, eye[1], (z + 1) * size] },
+          eye,
+        );
+        if (gap < reach) wanted.set(`${x},${z}`, { x, z, gap });
+      }
+    }
+    for (const name of entries.keys()) if (!wanted.has(name)) this.#forget(entries, name);
+    for (const [name, place] of wanted) {
+      const isSimplified = place.gap > EXACT_WITHIN;
+      const entry = entries.get(name) ?? { ...place, disc, isSimplified };
+      if (!entries.has(name) || entry.isSimplified !== isSimplified) due.add(entry);
+      entries.set(name, Object.assign(entry, { gap: place.gap, isSimplified }));
+    }
+  }
+
+  /** False for an eye so high or so deep that nothing on the ground around it is within reach. */
+  #isNearGround([x, y, z]: Vec3, reach: number): boolean {
+    if (reach > EXACT_WITHIN) return true;
+    const heights = this.#ground.sampleGrid({
+      origin: [x - reach, 0, z - reach],
+      step: reach / 2,
+      size: [5, 1, 5],
+    });
+    return y > Math.min(...heights) - reach && y < Math.max(...heights) + TALLEST + reach;
+  }
+
+  #noteEdits(due: Set<Entry>): void {
+    const { head } = this.#workers.edits;
+    const { undone, added } = strokesBetween(this.#newestEdit, head);
+    this.#newestEdit = head;
+    for (const {
+      coated: { min, max },
+    } of [...undone, ...added]) {
+      for (const { disc, entries } of this.#discs) {
+        const size = sizeOf(disc);
+        const [left, right, near, far] = [min[0] - 1, max[0] + 1, min[2] - 1, max[2] + 1].map((metres) =>
+          Math.floor(metres / size),
+        );
+        for (const entry of entries.values())
+          if (entry.x >= left && entry.x <= right && entry.z >= near && entry.z <= far) due.add(entry);
+      }
+    }
+  }
+
+  #forget(entries: Map<string, Entry>, name: string): void {
+    const entry = entries.get(name) as Entry;
+    entries.delete(name);
+    entry.job?.drop();
+    entry.job = undefined;
+    this.#queue = this.#queue.filter((each) => each !== entry);
+    if (entry.tile) this.#listener.remove(entry.tile);
+  }
+
+  #dispatch(): void {
+    while (this.#running.size < MOST_JOBS && this.#queue.length > 0 && !this.#failure) {
+      const work: Promise<void> = this.#fetch(this.#queue.pop() as Entry)
+        .catch((error) => {
+          this.#failure ??= error;
+        })
+        .then(() => {
+          this.#running.delete(work);
+          this.#dispatch();
+        });
+      this.#running.add(work);
+    }
+  }
+
+  async #fetch(entry: Entry): Promise<void> {
+    const { disc, x, z, isSimplified: simplified } = entry;
+    const { reach: _, ...kind } = disc;
+    const key = { ...kind, x, z, simplified };
+    const job = this.#workers.submit({ kind: 'plants', key });
+    entry.job = job;
+    const tile = await job.result;
+    if (tile === undefined || entry.job !== job) return;
+    if (entry.tile) this.#listener.remove(entry.tile);
+    entry.job = undefined;
+    entry.tile = tile ? ({ ...tile, ...kind } as HeldTile) : undefined;
+    if (entry.tile) this.#listener.add(entry.tile);
+  }
+}

@@ -1,0 +1,149 @@
+import { uniform } from 'three/tsl';
+import {
+  Box3,
+  Float32BufferAttribute,
+  FloatType,
+  InstancedBufferGeometry,
+  Vector3,
+  type WebGPURenderer,
+} from 'three/webgpu';
+import type { Box, Vec3 } from '../../math/space.ts';
+import type { HeldPlants } from '../../stream/plant-stream.ts';
+import { gapTo, type Sight } from '../../visibility/sight.ts';
+import { PLANT, TILE_BLOCKS } from '../../world/plants/tiles.ts';
+import type { Cascade } from '../light/caster.ts';
+import { Batch } from './batch.ts';
+import { ImpostorAtlas } from './impostor-atlas.ts';
+import { type ImpostorInputs, impostorCaster, impostorMaterial, packPlant } from './impostor-material.ts';
+import { LayerStore } from './layer-store.ts';
+import type { Model } from './models/model.ts';
+import { FADES, FULL_SIGHT, sightOf } from './ranges.ts';
+
+/** The plants that one instance draws. */
+const PAGE = 2 * TILE_BLOCKS;
+
+export interface ImpostorOptions extends Pick<ImpostorInputs, 'eye' | 'time' | 'fineness' | 'viewDistance'> {
+  readonly renderer: WebGPURenderer;
+  /** For each species; none for herbs. */
+  readonly models: readonly (Model | undefined)[];
+  /** The most tiles that it will hold at once. */
+  readonly tiles: number;
+  /** The most that a plant reaches beyond its foot, in metres. */
+  readonly widest: number;
+}
+
+/** Draws all distant trees and shrubs as cards, in one object. Tiles stay on the GPU, so a frame lists only those. */
+export class Impostors {
+  readonly seen: Batch;
+  readonly caster: Batch;
+
+  readonly #renderer: WebGPURenderer;
+  readonly #atlas: ImpostorAtlas;
+  readonly #store: LayerStore<HeldPlants, Float32Array>;
+  readonly #rows: readonly number[];
+  readonly #margin: number;
+  readonly #boxes = new Map<HeldPlants, Box>();
+  readonly #toSun = uniform(new Vector3());
+  readonly #nearestCast = uniform(0);
+  readonly #bounds = new Box3();
+
+  constructor({ renderer, models: ofSpecies, tiles, widest, ...shared }: ImpostorOptions) {
+    const models = [...new Set(ofSpecies)].filter((model) => model !== undefined);
+    this.#renderer = renderer;
+    this.#rows = ofSpecies.map((model) => models.indexOf(model as Model));
+    this.#margin = 2 * widest;
+    this.#atlas = new ImpostorAtlas(models);
+    this.#store = new LayerStore(Float32Array, FloatType, TILE_BLOCKS, tiles);
+    const inputs = { ...shared, models, plants: this.#store.texture, atlas: this.#atlas };
+    this.seen = new Batch(createPage(), impostorMaterial(inputs), 2048);
+    this.caster = new Batch(createPage(), impostorCaster(inputs, this.#toSun, this.#nearestCast), 1024);
+  }
+
+  add(tile: HeldPlants): void {
+    const { plants, box } = tile;
+    const texels = this.#store.add(tile);
+    for (let at = 0, to = 0; at < plants.length; at += PLANT.stride, to += 4)
+      packPlant(plants, at, this.#rows[plants[at + PLANT.species]], texels, to);
+    const grown = ([x, y, z]: Vec3, by: number): Vec3 => [x + by, y + by, z + by];
+    this.#boxes.set(tile, { min: grown(box.min, -this.#margin), max: grown(box.max, this.#margin) });
+  }
+
+  remove(tile: HeldPlants): void {
+    this.#store.remove(tile);
+    this.#boxes.delete(tile);
+  }
+
+  /** Call it before a frame that has tiles, and outside any render. */
+  prepare(pictureHeight: number): void {
+    if (this.#boxes.size > 0) this.#atlas.fit(this.#renderer, pictureHeight);
+  }
+
+  show(tiles: readonly HeldPlants[], sight: Sight, origin: Vector3): number {
+    return this.#fill(this.seen, tiles, sight.eye, origin, (box) => sight.mayShow(box));
+  }
+
+  /** @param hasMeshes Whether meshes cast for the nearest plants. */
+  cast(tiles: readonly HeldPlants[], cascade: Cascade, origin: Vector3, hasMeshes: boolean): void {
+    const bounds = this.#bounds;
+    this.#toSun.value.copy(cascade.toSun);
+    this.#nearestCast.value = hasMeshes ? FADES[1] : 0;
+    this.#fill(this.caster, tiles, cascade.eye.toArray(), origin, ({ min, max }) => {
+      bounds.min.fromArray(min);
+      bounds.max.fromArray(max);
+      return cascade.mayCast(bounds);
+    });
+  }
+
+  dispose(): void {
+    const { seen, caster } = this;
+    for (const resource of [seen, seen.material, caster, caster.material, this.#atlas, this.#store.texture])
+      resource.dispose();
+  }
+
+  #fill(
+    batch: Batch,
+    tiles: readonly HeldPlants[],
+    eye: Vec3,
+    origin: Vector3,
+    mayShow: (box: Box) => boolean,
+  ): number {
+    batch.begin(origin);
+    for (const tile of tiles) {
+      const grown = this.#boxes.get(tile);
+      if (!grown || !mayShow(grown)) continue;
+      const { layer, level, box, plants } = tile;
+      const gap = gapTo(box, eye);
+      // Plants are in falling order of rank, so those that are seen this far come first.
+      for (let first = 0; first * PLANT.stride < plants.length; first += PAGE) {
+        if (sightOf(layer, level, plants[first * PLANT.stride + PLANT.rank]) < gap) break;
+        batch.push(
+          box.min[0],
+          0,
+          box.min[2],
+          this.#store.layerOf(tile),
+          first / TILE_BLOCKS,
+          sightOf(layer, level, 0),
+          FULL_SIGHT[layer],
+          0,
+        );
+      }
+    }
+    return batch.end();
+  }
+}
+
+/** A vertex is a corner of its card, and the card's number. */
+function createPage(): InstancedBufferGeometry {
+  const cards = Array.from({ length: PAGE }, (_, card) => card);
+  const corners = cards.flatMap((card) => [-1, -1, card, 1, -1, card, -1, 1, card, 1, 1, card]);
+  return new InstancedBufferGeometry()
+    .setIndex(cards.flatMap((card) => [0, 1, 3, 0, 3, 2].map((corner) => 4 * card + corner)))
+    .setAttribute('position', new Float32BufferAttribute(corners, 3))
+    .setAttribute(
+      'normal',
+      new Float32BufferAttribute(
+        corners.map((_, at) => Number(at % 3 === 1)),
+        3,
+      ),
+    );
+}

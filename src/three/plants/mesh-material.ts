@@ -1,0 +1,45 @@
+// A mesh's `place` is its foot and its height. Its `pose` is its turn, how far it has lost its detail, how much of
+// it is left to its impostor, and 1 if it sways.
+import { attribute, mix, normalGeometry, positionGeometry, varying, vec3, vec4 } from 'three/tsl';
+import type { Node, NodeMaterial } from 'three/webgpu';
+import { casterMaterial, dither, LeafMaterial, tintOf } from './leaf-material.ts';
+import { bendOf } from './wind.ts';
+
+export interface MeshMaterials {
+  readonly seen: NodeMaterial;
+  readonly caster: NodeMaterial;
+}
+
+/** Metres that a leaf of a large tree flutters by. */
+const FLUTTER = 0.03;
+
+export function meshMaterials(surface: Node<'vec4'>, time: Node<'float'>): MeshMaterials {
+  const [place, pose, look] = ['place', 'pose', 'look'].map((name) => attribute<'vec4'>(name, 'vec4'));
+  const angle = pose.x.mul(2 * Math.PI);
+  const [sine, cosine] = [angle.sin(), angle.cos()];
+  const turned = ({ x, y, z }: Node<'vec3'>): Node<'vec3'> =>
+    vec3(x.mul(cosine).add(z.mul(sine)), y, z.mul(cosine).sub(x.mul(sine)));
+
+  const local = mix(positionGeometry, attribute<'vec3'>('coarse', 'vec3'), pose.y);
+  const bend = bendOf(time, place.xyz, place.w, pose.x).mul(local.y.max(0).pow2().mul(pose.w));
+  const flutter = time
+    .mul(2 * Math.PI * 0.9)
+    .add(local.dot(vec3(47, 31, 59)))
+    .add(angle)
+    .sin();
+  const fluttered = normalGeometry.mul(flutter.mul(look.z).mul(place.w.mul(0.15).min(1)).mul(FLUTTER));
+  const position = turned(local.mul(place.w).add(fluttered)).add(bend).add(place.xyz);
+
+  const seen = new LeafMaterial('karst plants', {
+    position,
+    color: vec4(surface.rgb.mul(varying(mix(vec3(1), tintOf(pose.x), look.z))), surface.a),
+    normal: varying(turned(normalGeometry)),
+    sky: look.y,
+    sun: mix(1, look.y, pose.y.mul(0.3).add(0.15)),
+    thinness: look.z,
+  });
+  return {
+    seen: seen.cutOut(dither.greaterThanEqual(pose.z)),
+    caster: casterMaterial('karst plant shadows', position, surface.a),
+  };
+}

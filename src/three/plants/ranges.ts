@@ -1,0 +1,32 @@
+// The distances, in metres, at which plants change their form. Shaders and the CPU both go by these.
+import { clamp } from '../../math/space.ts';
+import type { PlantLayer } from '../../world/plants/layers.ts';
+
+/** All of a layer's plants are drawn this far. Each level reaches twice as far as the last, thinning by rank. */
+export const FULL_SIGHT: Readonly<Record<PlantLayer, number>> = { tree: 700, shrub: 300, herb: 26 };
+
+export function sightOf(layer: PlantLayer, level: number, rank: number): number {
+  return FULL_SIGHT[layer] * 2 ** (level + rank);
+}
+
+/** A plant shrinks to nothing over this last share of its sight. */
+export const SHRINKING = 0.2;
+
+/** A factor on the ranges below and on the blades of grass. A small picture could not show them all. */
+export const finenessFor = (pictureHeight: number): number => clamp(pictureHeight / 720, 0.25, 1);
+
+/** A distance that grows with a plant's height. */
+export interface Range {
+  readonly least: number;
+  readonly perMetre: number;
+}
+
+/** A mesh has lost its detail here, having begun to at `LOSING_DETAIL` of it. */
+export const DETAIL: Range = { least: 10, perMetre: 1.1 };
+export const LOSING_DETAIL = 0.6;
+
+/** Here the mesh has gone. Its impostor fades in between the first two shares of this, and then it fades out. */
+export const HANDOVER: Range = { least: 50, perMetre: 2.6 };
+export const FADES = [0.84, 0.92] as const;
+
+export const metresOf = ({ least, perMetre }: Range, height: number): number => least + perMetre * height;

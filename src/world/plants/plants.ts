@@ -1,0 +1,193 @@
+import * as z from 'zod/mini';
+import { type CompiledField, compileField } from '../../field/compile.ts';
+import { checkBox } from '../../math/check.ts';
+import { KarstError } from '../../math/error.ts';
+import { saltOf, stir, toUnit } from '../../math/hash.ts';
+import { oneOf, parse } from '../../math/schema.ts';
+import { type Box, boxContains, levelDistance, type Vec3 } from '../../math/space.ts';
+import type { Assembly } from '../assemble.ts';
+import type { Ground } from '../ground.ts';
+import type { Habitat } from './habitat.ts';
+import { LAYERS, layerOf, PLANT_LAYERS, type PlantLayer } from './layers.ts';
+import type { RealGround } from './real-ground.ts';
+import type { PlantsRecipe, Species } from './recipe.ts';
+import { DRAW, type Plot, type Sowing, sow } from './scatter.ts';
+import {
+  PLANT,
+  type PlantTile,
+  type PlantTileKey,
+  plantTileSize,
+  TILE_BLOCKS,
+  type TurfTile,
+} from './tiles.ts';
+import { layTurf } from './turf.ts';
+
+/** A tree, bush, flower or rock. */
+export interface Plant {
+  /** The same for one recipe and seed, however the plant was found. */
+  readonly id: string;
+  readonly species: string;
+  /** Its foot. */
+  readonly position: Vec3;
+  /** In metres. */
+  readonly height: number;
+  /** Its turn about Y, as a share of a whole one. */
+  readonly turn: number;
+}
+
+/** What plants need of their world, beside its graphs. */
+export interface Surroundings {
+  /** Where the player starts in the world as it was made, if anywhere. */
+  spawn(): Vec3 | undefined;
+  readonly real: RealGround;
+}
+
+/** A query may cover this many sites of a layer: 150 km² of trees, or 1 km² of herbs. */
+const MOST_SITES = 4_200_000;
+
+const layerSchema = z.optional(oneOf(PLANT_LAYERS));
+
+/** What grows in a world. No plant depends on the box or the tile that it was asked for by. */
+export class Plants {
+  readonly species: readonly Species[];
+
+  readonly #assembly: Assembly;
+  readonly #surroundings: Surroundings;
+  #stackField: CompiledField | undefined;
+
+  constructor(recipe: PlantsRecipe, assembly: Assembly, surroundings: Surroundings) {
+    this.species = recipe.species;
+    this.#assembly = assembly;
+    this.#surroundings = surroundings;
+  }
+
+  /** The plants whose feet are in a box: of one layer, or of all. */
+  within(box: Box, layer?: PlantLayer): Plant[] {
+    checkBox(box, 'box');
+    const layers = PLANT_LAYERS.filter((each) => each === (parse(layerSchema, layer, 'layer') ?? each));
+    const plots = layers.filter((each) => this.has(each)).flatMap((each) => plotsOver(box, each));
+    return plots.flatMap((plot) => {
+      const { sown, points, hashes, species, heights } = this.#grow(plot, false);
+      const { spacing } = LAYERS[plot.layer];
+      return sown.flatMap((site): Plant | [] => {
+        const [x, y, z] = [points[3 * site], Math.fround(points[3 * site + 1]), points[3 * site + 2]];
+        if (!boxContains(box, x, y, z)) return [];
+        return {
+          id: `${plot.layer}/${Math.floor(x / spacing)},${Math.floor(z / spacing)}`,
+          species: this.species[species[site]].name,
+          position: [x, y, z],
+          height: heights[site],
+          turn: Math.fround(toUnit(stir(hashes[site], DRAW.turn))),
+        };
+      });
+    });
+  }
+
+  /** Whether any species is of this layer. */
+  has(layer: PlantLayer): boolean {
+    return this.species.some((species) => layerOf(species) === layer);
+  }
+
+  /** The plants of one level in a square, packed for a renderer; or null if there are none. */
+  tile({ layer, level, x, z, simplified = false }: PlantTileKey): PlantTile | null {
+    const first = [x * TILE_BLOCKS, z * TILE_BLOCKS] as const;
+    const plot: Plot = { layer, level, first, size: [TILE_BLOCKS, TILE_BLOCKS] };
+    const { sown, points, hashes, species, heights } = this.#grow(plot, simplified);
+    if (sown.length === 0) return null;
+    const size = plantTileSize(layer, level);
+    const plants = new Float32Array(PLANT.stride * sown.length);
+    let [low, high] = [Infinity, -Infinity];
+    const ranks = hashes.map((hash) => stir(hash, DRAW.rank) >>> 8);
+    sown
+      .sort((a, b) => ranks[b] - ranks[a])
+      .forEach((site, index) => {
+        const at = PLANT.stride * index;
+        plants[at + PLANT.x] = points[3 * site] - x * size;
+        plants[at + PLANT.y] = points[3 * site + 1];
+        plants[at + PLANT.z] = points[3 * site + 2] - z * size;
+        plants[at + PLANT.height] = heights[site];
+        plants[at + PLANT.species] = species[site];
+        plants[at + PLANT.turn] = toUnit(stir(hashes[site], DRAW.turn));
+        plants[at + PLANT.rank] = toUnit(ranks[site] << 8);
+        low = Math.min(low, plants[at + PLANT.y]);
+        high = Math.max(high, plants[at + PLANT.y] + heights[site]);
+      });
+    return { box: { min: [x * size, low, z * size], max: [(x + 1) * size, high, (z + 1) * size] }, plants };
+  }
+
+  /** Where grass stands in a square, for a renderer; or null if it has none. */
+  turf({ x, z }: { readonly x: number; readonly z: number }): TurfTile | null {
+    return layTurf(x, z, this.#stack, this.#surroundings.real);
+  }
+
+  #grow(plot: Plot, isSimplified: boolean): Sowing {
+    const salt = saltOf(this.#assembly.yard.seed, `plants/${plot.layer}`);
+    const sowing = sow(plot, salt, this.species, this.#stack);
+    if (isSimplified || sowing.sown.length === 0) return sowing;
+
+    const { points } = sowing;
+    const { real } = this.#surroundings;
+    const { above, clearance } = LAYERS[plot.layer];
+    const { unmoved, moved } = real.land(
+      points,
+      real.unbuilt(points, this.#clearOfLandmarks(plot, sowing), clearance.built),
+    );
+    const standing = [...unmoved, ...real.firm(points, moved)].sort((a, b) => a - b);
+    return {
+      ...sowing,
+      sown: real.intact(points, above > 0 ? real.roomy(points, standing, above) : standing),
+    };
+  }
+
+  #clearOfLandmarks(plot: Plot, { sown, points }: Sowing): number[] {
+    const { landmark: metres } = LAYERS[plot.layer].clearance;
+    if (metres === 0) return sown;
+    const box = boxOf(plot, metres);
+    const landmarks = this.#assembly.yard.finders.flatMap((finder) =>
+      finder.kind === 'mouth' || finder.kind === 'hamlet' ? finder.over(box) : [],
+    );
+    const places = [...landmarks.map(({ position }) => position), this.#surroundings.spawn()];
+    return sown.filter((site) => {
+      const foot: Vec3 = [points[3 * site], 0, points[3 * site + 2]];
+      return places.every((place) => !place || levelDistance(place, foot) > metres);
+    });
+  }
+
+  get #stack(): CompiledField {
+    const { graph: height, options } = this.#assembly.ground as Ground;
+    const { vigour, lushness, shares } = this.#assembly.habitat as Habitat;
+    this.#stackField ??= compileField(
+      {
+        height,
+        vigour,
+        lushness,
+        ...Object.fromEntries(shares.map((share, index) => [`species ${index}`, share])),
+      },
+      options,
+    );
+    return this.#stackField;
+  }
+}
+
+function plotsOver({ min, max }: Box, layer: PlantLayer): Plot[] {
+  const { spacing, levels } = LAYERS[layer];
+  const plots = Array.from({ length: levels }, (_, level): Plot => {
+    const [left, near, right, far] = [min[0], min[2], max[0], max[2]].map((metres) =>
+      Math.floor(metres / (spacing * (1 << level))),
+    );
+    return { layer, level, first: [left, near], size: [right - left + 1, far - near + 1] };
+  });
+  const sites = plots[0].size[0] * plots[0].size[1];
+  if (sites <= MOST_SITES) return plots;
+  throw new KarstError(
+    `the box covers ${sites} sites of the ${layer} layer, and the limit is ${MOST_SITES}; give a smaller box, or another layer`,
+  );
+}
+
+function boxOf({ layer, level, first, size }: Plot, margin: number): Box {
+  const block = LAYERS[layer].spacing * (1 << level);
+  return {
+    min: [first[0] * block - margin, 0, first[1] * block - margin],
+    max: [(first[0] + size[0]) * block + margin, 0, (first[1] + size[1]) * block + margin],
+  };
+}
