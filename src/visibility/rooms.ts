@@ -11,12 +11,13 @@ export interface Room {
   readonly cell: CellId;
 }
 
-/** By the graph, which a building keeps when it is moved. */
+/** By the graph, which a building keeps when it is moved, and may hand on to another. */
 const known = new WeakMap<Building['graph'], Map<CellId, Room>>();
 
 function roomOf({ id, graph }: Building, cell: CellId): Room {
   const rooms = known.get(graph) ?? new Map<CellId, Room>();
-  const room = rooms.get(cell) ?? Object.freeze({ building: id, cell });
+  const before = rooms.get(cell);
+  const room = before?.building === id ? before : Object.freeze({ building: id, cell });
   known.set(graph, rooms.set(cell, room));
   return room;
 }
