@@ -275,6 +275,15 @@ export class WorldView {
     return { ...this.#terrain.stats, triangles, draws, cpuMs: this.#cpuMs };
   }
 
+  /** Whether what is hidden behind walls and rock is culled. Changing it changes only the cost. */
+  get portals(): boolean {
+    return this.#frame.portals;
+  }
+
+  set portals(culls: boolean) {
+    this.#frame.portals = checkSwitch('portals', culls);
+  }
+
   /** While it is true, streaming and culling stay where the camera was, so that one can fly out and look at them. */
   get isCullingFrozen(): boolean {
     return this.#frame.isFrozen;

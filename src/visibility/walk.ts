@@ -16,6 +16,8 @@ import { Visit } from './visit.ts';
  * allocates.
  */
 export class FrameWalk implements Surroundings {
+  /** If false, every room and the whole outdoors are drawn, with the same punches and seals. */
+  culls = true;
   readonly visits = new Pile<Visit>();
   home: Visit | undefined;
   /** The cell of `home` that holds the eye. */
@@ -23,7 +25,6 @@ export class FrameWalk implements Surroundings {
   /** Is told of each turn. It changes nothing. */
   transcript: Transcript | undefined;
 
-  readonly #culls: boolean;
   /** By the graph, which a building keeps when it is moved. */
   readonly #known = new WeakMap<Building['graph'], Visit>();
   readonly #outlook = new Outlook();
@@ -34,11 +35,6 @@ export class FrameWalk implements Surroundings {
   #items = new Pile<Item>();
   /** How many of the queue's translucent items have been drawn. */
   #drained = 0;
-
-  /** @param culls If false, every room and the whole outdoors are drawn, with the same punches and seals. */
-  constructor(culls: boolean) {
-    this.#culls = culls;
-  }
 
   get seesOutdoors(): boolean {
     return this.#outlook.seesLandscape;
@@ -63,7 +59,7 @@ export class FrameWalk implements Surroundings {
     this.home?.lookOut(outlook);
     this.#isClosedIn = outlook.windowCount === 0;
     this.transcript?.begin(lens, this.home, this.root, outlook.windowCount);
-    return this.home && this.#culls ? outlook : outlook.close(lens).openScreen();
+    return this.home && this.culls ? outlook : outlook.close(lens).openScreen();
   }
 
   /**
@@ -115,7 +111,7 @@ export class FrameWalk implements Surroundings {
         visit.aim(sight);
         visit.lookIn(this.#outlook);
       }
-      visit.showsAll ||= !this.#culls;
+      visit.showsAll ||= !this.culls;
       visit.frame = this.#frame;
       visits.add(visit);
       for (let at = visits.count - 1; at > 0 && isFarther(visit, visits.items[at - 1]); at--) {

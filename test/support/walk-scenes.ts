@@ -91,7 +91,7 @@ export function sceneOf(houses, things = [], { culls = true } = {}) {
   ];
   for (const each of [...all, ...things]) items.add(each);
   const buildings = houses.map(({ building }) => building);
-  const walk = new FrameWalk(culls);
+  const walk = Object.assign(new FrameWalk(), { culls });
   const collect = (lens) => walk.collect(walk.look(lens, buildings), buildings, items);
 
   function look(from, to) {

@@ -31,16 +31,16 @@ export interface FrameOptions {
 export class Frame {
   /** Whether to go on culling from where the camera last was. */
   isFrozen = false;
+  portals: boolean;
   readonly watchers = new Set<SightWatcher<Room>>();
 
   readonly #options: FrameOptions;
   readonly #lens = new CameraLens();
-  readonly #walk: FrameWalk;
+  readonly #walk = new FrameWalk();
   readonly #catcher: Catcher;
   readonly #replay: Replay;
   /** Portals need lines of sight that meet at an eye. */
   readonly #hasEye: boolean;
-  readonly #culls: boolean;
   #sight: Sight | undefined;
   #landTriangles = 0;
 
@@ -48,8 +48,7 @@ export class Frame {
     const { renderer, camera, portals, terrain, transcript } = options;
     this.#options = options;
     this.#hasEye = !('isOrthographicCamera' in camera);
-    this.#culls = portals && this.#hasEye;
-    this.#walk = new FrameWalk(this.#culls);
+    this.portals = portals;
     this.#walk.transcript = transcript && new Transcript(transcript, () => terrain.listGround());
     this.#catcher = new Catcher(options, this.#collectAndReplay);
     this.#replay = new Replay(renderer);
@@ -72,8 +71,9 @@ export class Frame {
     const { camera, output, scenery, terrain, buildings } = this.#options;
     output.fit();
     if (!this.isFrozen || !this.#sight) this.#lens.follow(camera, output.target.height);
+    this.#walk.culls = this.portals && this.#hasEye;
     const outlook = this.#walk.look(this.#lens, buildings.all);
-    const sight = this.#culls ? terrain.narrow(outlook) : outlook;
+    const sight = this.#walk.culls ? terrain.narrow(outlook) : outlook;
     this.#sight = sight;
     this.#landTriangles = 0;
     for (const part of scenery) this.#landTriangles += part.show(sight);
