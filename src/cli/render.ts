@@ -25,7 +25,17 @@ interface RenderFlags extends WorldFlags {
 }
 
 /** Each is a setting of the view that is true unless it is switched off. */
-const SWITCHES = ['portals', 'ground', 'water', 'shadows', 'farGround', 'tiers', 'weightSkip'] as const;
+const SWITCHES = [
+  'portals',
+  'ground',
+  'grass',
+  'trees',
+  'water',
+  'shadows',
+  'farGround',
+  'tiers',
+  'weightSkip',
+] as const;
 type Switch = (typeof SWITCHES)[number];
 
 const DEFAULT_SIZE = '960x540';

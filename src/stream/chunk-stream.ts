@@ -16,6 +16,7 @@ import { Focus, type Scale, scaleOf } from './focus.ts';
 import type { ChunkMesher, WorldDescription } from './jobs.ts';
 import { nextTask } from './next-task.ts';
 import { Octree } from './octree.ts';
+import type { PlantWorkers } from './plant-stream.ts';
 import { Residents } from './residents.ts';
 import { Step } from './step.ts';
 import { type EditableWorld, StreamEdits } from './stream-edits.ts';
@@ -190,6 +191,11 @@ export class ChunkStream {
     const from = this.#drawnStep && !this.#hasSkipped ? this.#drawnStep.cut.levelsLeft : levels;
     const left = next ? from + (next.cut.levelsLeft - from) * next.shareReady : from;
     return Math.min(0.99, 1 - left / levels);
+  }
+
+  /** @internal */
+  get plantWorkers(): PlantWorkers {
+    return { edits: this.#edits.log, submit: (task) => this.#pool.submitPlants(task) };
   }
 
   get stats(): ChunkStreamStats {

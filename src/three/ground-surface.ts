@@ -1,5 +1,6 @@
 // What the ground is made of at each pixel. From afar, each material is its mean colour, toned by the land. Near
 // by, its set adds detail that averages zero, so the tiers agree.
+
 import {
   attribute,
   float,
@@ -20,6 +21,7 @@ import { detailAt } from './materials/detail.ts';
 import type { GroundLook } from './materials/ground-look.ts';
 import { type Crags, cragsAt, landColor, type Mottle, mottleAt } from './materials/land.ts';
 import { eachWeighed, type Pixel } from './materials/pixel.ts';
+import { underCanopy } from './plants/canopy.ts';
 
 type Float = Node<'float'>;
 type Triple = Node<'vec3'>;
@@ -30,6 +32,8 @@ export interface GroundInputs {
   readonly cover: Node<'vec4'>;
   readonly stone: Node<'vec4'>;
   readonly daylight: Float;
+  /** How far forest closes over it, 0 to 1. Only far ground knows. */
+  readonly canopy?: Float;
 }
 
 /** The attributes of a `GeometryPool`. */
@@ -79,6 +83,7 @@ export function groundSurface(look: GroundLook, tier: Tier, inputs = POOLED_INPU
     const tilt = mix(coats[0].tilt, coats[1].tilt, share).toVar();
 
     albedo.assign(color.rgb.min(0.95));
+    if (inputs.canopy) albedo.assign(underCanopy(albedo, inputs.canopy, normal, mottle));
     normalWorld.assign(normal.add(tilt.xyz.sub(normal.mul(tilt.xyz.dot(normal)))).normalize());
     roughness.assign(tilt.w.saturate());
     glow.assign(color.rgb.mul(color.a));

@@ -17,6 +17,7 @@ export type { TextureSet } from './materials/texture-set.ts';
 export type { PooledChunk } from './mesh-pool.ts';
 export type { Emitter, EmitterOptions } from './particles/emitters.ts';
 export type { WeatherKind } from './particles/weathers.ts';
+export type { PlantModels } from './plants/models/model.ts';
 export type { Site } from './tsl-field/sites.ts';
 export { TslField } from './tsl-field/tsl-field.ts';
 export { type FrameStats, type ViewSettings, WorldView, type WorldViewOptions } from './world-view.ts';

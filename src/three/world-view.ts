@@ -31,6 +31,8 @@ import { type Emitter, type EmitterOptions, Emitters } from './particles/emitter
 import { Shelter } from './particles/shelter.ts';
 import { checkWeather, Weather } from './particles/weather.ts';
 import type { WeatherKind } from './particles/weathers.ts';
+import { checkPlantModels, type PlantModels } from './plants/models/model.ts';
+import { Vegetation } from './plants/vegetation.ts';
 import { Sky } from './sky.ts';
 import { Terrain, type TerrainStats } from './terrain.ts';
 import { WaterMaterial } from './water-material.ts';
@@ -55,6 +57,11 @@ export interface ViewSettings extends LightSettings, ChunkStreamOptions, GroundS
   /** Whether the ground is drawn, and the water. Both are by default; switch one off to measure its cost. */
   readonly ground?: boolean;
   readonly water?: boolean;
+  /** Whether the recipe's trees, bushes, flowers and rocks are drawn, and its blades of grass. Both are by default. */
+  readonly trees?: boolean;
+  readonly grass?: boolean;
+  /** Your own models for the recipe's species, by name. */
+  readonly plantModels?: PlantModels;
 }
 
 /** The caller's own three.js objects, which the view never disposes, and its settings. */
@@ -86,6 +93,9 @@ const VIEW_OPTIONS = [
   'uploadBytes',
   'ground',
   'water',
+  'trees',
+  'grass',
+  'plantModels',
   ...LIGHT_OPTIONS,
   ...GROUND_OPTIONS,
   ...STREAM_OPTIONS,
@@ -113,6 +123,7 @@ export class WorldView {
 
   readonly #stream: ChunkStream;
   readonly #terrain: Terrain;
+  readonly #vegetation: Vegetation | undefined;
   readonly #look: GroundLook;
   readonly #murk: Murk;
   readonly #sky: Sky;
@@ -144,6 +155,9 @@ export class WorldView {
       farGround = true,
       ground = true,
       water = true,
+      trees = true,
+      grass = true,
+      plantModels = {},
       shadows,
       clouds,
       haze,
@@ -162,6 +176,8 @@ export class WorldView {
     checkWeather(weather);
     this.holdTime(time);
     checkSwitch('portals', portals);
+    const grown = { trees: checkSwitch('trees', trees), grass: checkSwitch('grass', grass) };
+    const models = checkPlantModels(plantModels, trees ? world?.plants?.species : undefined);
     if (transcript !== undefined && typeof transcript !== 'function')
       throw new KarstError(`transcript is ${show(transcript)}; it must be a function that takes text`);
     const light = checkLight({ shadows, clouds, haze, hdri });
@@ -219,6 +235,13 @@ export class WorldView {
       scenery.push(this.#houses);
       this.#sky.casters.push(this.#houses);
     }
+    if (world.plants && (trees || grass)) {
+      const [workers, time] = [this.#stream.plantWorkers, this.#clock.node];
+      const options = { ...grown, renderer, scene, workers, viewDistance, time, models, look: this.#look };
+      this.#vegetation = new Vegetation(world, options);
+      scenery.push(this.#vegetation);
+      this.#sky.casters.push(this.#vegetation);
+    }
     // Last, since it shelters under the buildings that the rest have listed.
     scenery.push(this.#weather);
     this.#frame = new Frame({
@@ -266,7 +289,7 @@ export class WorldView {
 
   /** How much of the camera's surroundings is at full detail, 0 to 1. */
   get progress(): number {
-    return this.#terrain.progress;
+    return Math.min(this.#terrain.progress, this.#vegetation?.progress ?? 1);
   }
 
   /** Figures for the last frame. */
@@ -326,6 +349,7 @@ export class WorldView {
     this.#followCamera();
     await this.#renderer.init();
     await this.#terrain.ready();
+    await this.#vegetation?.ready(this.#eye);
     this.#houses?.catchUp();
   }
 
@@ -359,6 +383,7 @@ export class WorldView {
     this.#weather.advance();
     this.#look.fitTo(this.#renderer.domElement.height);
     this.#terrain.upload(this.#clock.step);
+    this.#vegetation?.follow(this.#eye);
     this.#murk.update(this.#eye, this.#sky.brightness);
     this.#sky.update(Math.min(this.#stream.viewDistance, this.#camera.far), this.#terrain.isGroundMissing);
     this.#frame.draw();

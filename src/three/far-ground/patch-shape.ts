@@ -97,6 +97,7 @@ export function patchShape(
     normal: normalAt(inside(ownUv), inside(parentUv), inside(morph)),
     cover: inside(morphed('cover')),
     stone: inside(morphed('stone')),
+    canopy: inside(morphed('canopy')),
     daylight: float(1),
   };
 }

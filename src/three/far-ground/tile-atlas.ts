@@ -42,7 +42,7 @@ export class TileAtlas {
   readonly capacity: number;
 
   readonly #height: TslField<'height'>;
-  readonly #cover: TslField<Material>;
+  readonly #cover: TslField<Material | 'canopy'>;
   /** Holds the heights of one batch, for the other two passes to read. */
   readonly #heights: TilePass;
   readonly #normals: TilePass;
@@ -54,7 +54,7 @@ export class TileAtlas {
     const tilesASide = clamp(Math.ceil(Math.sqrt(tiles)), 1, MOST_TILES_A_SIDE);
     this.capacity = tilesASide ** 2;
     this.#height = new TslField({ height: ground.graph }, ground.options);
-    this.#cover = new TslField(ground.cover, ground.options);
+    this.#cover = new TslField({ ...ground.cover, canopy: ground.canopy }, ground.options);
     this.#heights = new TilePass(JOBS_A_SIDE, { ...EXACT, format: RedFormat }, (at) => this.#shadeHeight(at));
     this.#normals = new TilePass(tilesASide, { format: RGFormat }, (at) => this.#shadeNormal(at));
     this.#vertices = new TilePass(tilesASide, EXACT, (at) => this.#shadeVertex(at));
@@ -152,7 +152,7 @@ export class TileAtlas {
       const [a, b, c, d] = MATERIALS.slice(first).map((name) => weights[name]);
       return vec4(a, b, c, d);
     });
-    return packVertex({ height, cover, stone });
+    return packVertex({ height, cover, stone, canopy: weights.canopy });
   }
 
   /** The height under a texel of a tile's normals. */

@@ -24,6 +24,7 @@ export interface TileVertex {
   /** The weights of `MATERIALS`, four and four. */
   readonly cover: Node<'vec4'>;
   readonly stone: Node<'vec4'>;
+  readonly canopy: Node<'float'>;
 }
 
 /** A float32 holds three bytes exactly. */
@@ -39,8 +40,8 @@ const unpackBytes = (packed: Node<'float'>): Node<'vec3'> =>
     0x100,
   ).div(255);
 
-export function packVertex({ height, cover, stone }: TileVertex): Node<'vec4'> {
-  return vec4(height, packBytes(cover.xyz), packBytes(stone.xyz), packBytes(vec3(cover.w, stone.w, 0)));
+export function packVertex({ height, cover, stone, canopy }: TileVertex): Node<'vec4'> {
+  return vec4(height, packBytes(cover.xyz), packBytes(stone.xyz), packBytes(vec3(cover.w, stone.w, canopy)));
 }
 
 export function unpackVertex(texel: Node<'vec4'>): TileVertex {
@@ -49,6 +50,7 @@ export function unpackVertex(texel: Node<'vec4'>): TileVertex {
     height: texel.x,
     cover: vec4(unpackBytes(texel.y), last.x),
     stone: vec4(unpackBytes(texel.z), last.y),
+    canopy: last.z,
   };
 }
 

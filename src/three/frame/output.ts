@@ -1,4 +1,4 @@
-import { texture } from 'three/tsl';
+import { texture, vec4 } from 'three/tsl';
 import { HalfFloatType, RenderPipeline, RenderTarget, Vector2, type WebGPURenderer } from 'three/webgpu';
 
 const size = new Vector2();
@@ -17,7 +17,8 @@ export class Output {
       stencilBuffer: true,
       samples: renderer.samples,
     });
-    this.#pipeline = new RenderPipeline(renderer, texture(this.target.texture));
+    // The edges of leaves leave their cover in the alpha.
+    this.#pipeline = new RenderPipeline(renderer, vec4(texture(this.target.texture).rgb, 1));
   }
 
   /** Call before each frame. */

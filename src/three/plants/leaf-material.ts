@@ -91,7 +91,8 @@ export class LeafMaterial extends MeshLambertNodeMaterial {
     this.positionNode = leaf.position;
     this.colorNode = leaf.color;
     this.normalNode = cameraViewMatrix.mul(vec4(leaf.normal, 0)).xyz.normalize();
-    this.aoNode = leaf.sky;
+    // A leaf takes the sky's light on both its faces.
+    this.aoNode = leaf.sky.mul(leaf.thinness.mul(0.5).add(1));
   }
 
   /** Cuts it out by its colour's alpha, and draws only the pixels that `isShown` holds for. */

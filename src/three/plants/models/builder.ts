@@ -112,7 +112,7 @@ export class ShapeBuilder {
       facing.toArray(normal, 3 * index);
       uv.set(vertex.uv, 2 * index);
       look.set(
-        [SHEETS.indexOf(vertex.sheet), (0.15 + 0.85 * sky) * shade, Number(vertex.isLeaf), vertex.tone],
+        [SHEETS.indexOf(vertex.sheet), (0.3 + 0.7 * sky) * shade, Number(vertex.isLeaf), vertex.tone],
         4 * index,
       );
     });

@@ -55,7 +55,7 @@ export function growConifer(conifer: Conifer, random: Random): Shape {
       across: towards(bearing).multiplyScalar(0.5),
       sheet: needles,
     });
-  return builder.finish(0.55);
+  return builder.finish(0.8);
 }
 
 /** It sags, and lifts again at its tip. */

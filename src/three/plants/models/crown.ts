@@ -77,7 +77,7 @@ export function growCrown(crown: Crown, random: Random): Shape {
       );
     }
   }
-  return builder.finish(0.6);
+  return builder.finish(0.8);
 }
 
 function addClump(

@@ -30,7 +30,7 @@ export interface Model {
 export type PlantModels = Readonly<Record<string, Object3D>>;
 
 /** Averaging thins leaves away, so each smaller mipmap's alpha is raised by this share. */
-const ALPHA_PER_MIPMAP = 0.2;
+const ALPHA_PER_MIPMAP = 0.07;
 
 const modelOf = ({ name, model = name }: Species): string => model;
 
@@ -95,6 +95,6 @@ function surfaceOf(sheets: DataArrayTexture): Node<'vec4'> {
   const look = attribute<'vec4'>('look', 'vec4');
   const texel = texture(sheets, uv()).depth(look.x.round().toInt());
   const texels = uv().mul(SHEET_SIDE);
-  const mipmap = texels.dFdx().length().max(texels.dFdy().length()).max(1).log2();
+  const mipmap = texels.dFdx().length().min(texels.dFdy().length()).max(1).log2();
   return vec4(texel.rgb.mul(look.w), texel.a.mul(mipmap.mul(ALPHA_PER_MIPMAP).add(1)));
 }

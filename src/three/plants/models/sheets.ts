@@ -39,7 +39,7 @@ function sprayOf(random: Random, counts: readonly number[], spread: number): Sho
       return grow({
         from: ahead(shoot.from, shoot.bearing, along * shoot.length),
         bearing: shoot.bearing + (index % 2 ? 1 : -1) * spread * random.between(0.8, 1.15),
-        length: shoot.length * share * random.between(0.36, 0.55) * (shoot.order > 0 ? 0.75 : 1),
+        length: shoot.length * share * random.between(0.42, 0.66) * (shoot.order > 0 ? 0.55 : 1),
         order: shoot.order + 1,
       });
     });
@@ -74,7 +74,7 @@ function needles(counts: readonly number[], length: number, perLength: number, [
 function leaves(length: number, width: number, outline: Outline, [dark, light]: Shades): Paint {
   return (painter, random) => {
     painter.clear(blend(dark, light, 0.45));
-    const shoots = sprayOf(random, [10, 7], 0.85);
+    const shoots = sprayOf(random, [11, 8], 0.9);
     for (const shoot of shoots)
       painter.stroke(shoot.from, shoot.bearing, shoot.length, 0.01 / (1 + shoot.order), TWIG);
     for (const shoot of shoots) {
@@ -156,7 +156,7 @@ function furrows(depth: number, [dark, light]: Shades): Paint {
     painter.fill((x, y) => {
       const ridge = Math.min(Math.abs(ridges(x + 0.02 * wander(x, y), y)) * 2.6, 1);
       const color = blend(dark, light, 0.7 + depth * (ridge - 0.8) + 0.25 * flakes(x, y));
-      return blend(color, [88, 98, 66], stains(x, y) * 0.6);
+      return blend(color, [88, 98, 66], stains(x, y) * 0.4);
     });
   };
 }
@@ -180,13 +180,13 @@ const granite: Paint = (painter, random) => {
 };
 
 const PAINTS = {
-  spruce: needles([22, 30], 0.021, 520, [
-    [44, 64, 38],
-    [78, 104, 54],
+  spruce: needles([14, 30], 0.02, 520, [
+    [52, 72, 42],
+    [88, 112, 60],
   ]),
-  fir: needles([20, 26], 0.024, 520, [
-    [40, 62, 44],
-    [68, 96, 62],
+  fir: needles([13, 24], 0.023, 520, [
+    [48, 70, 46],
+    [80, 106, 66],
   ]),
   pine: needles([9, 7], 0.075, 420, [
     [54, 76, 48],
@@ -210,8 +210,8 @@ const PAINTS = {
   daisy: blossom(19, 0.12, [232, 232, 224], [226, 178, 34]),
   bells,
   roughBark: furrows(0.75, [
-    [40, 34, 28],
-    [122, 106, 90],
+    [52, 44, 36],
+    [140, 124, 106],
   ]),
   smoothBark: furrows(0.14, [
     [74, 72, 66],
@@ -219,7 +219,7 @@ const PAINTS = {
   ]),
   redBark: furrows(0.6, [
     [54, 40, 32],
-    [152, 112, 84],
+    [150, 118, 94],
   ]),
   birchBark,
   granite,
@@ -244,6 +244,7 @@ export function paintSheets(): DataArrayTexture {
       wrapT: RepeatWrapping,
       magFilter: LinearFilter,
       minFilter: LinearMipmapLinearFilter,
+      anisotropy: 4,
       generateMipmaps: true,
       needsUpdate: true,
     },
