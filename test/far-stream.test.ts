@@ -1,6 +1,6 @@
 import { ChunkStream, openWorld, presets } from 'karst';
-import { expect, onTestFinished, test } from 'vitest';
-import { mismatched } from './support/far-world.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { lakeland, mismatched } from './support/far-world.ts';
 
 const widthOf = ({ level }) => 16 << level;
 const isOver = (column, x, z) =>
@@ -54,6 +54,27 @@ test('in the valley, voxels keep the near ground and the mouths, and lakes go on
   expect(lakes.length).toBeGreaterThan(20);
   const sheets = [...stream.water.values()].map(({ key }) => key);
   for (const point of lakes) expect(sheets.filter((key) => isOver(key, ...point))).toHaveLength(1);
+});
+
+test('a new place has its lakes after a fraction of the work', async () => {
+  const world = openWorld(lakeland, { seed: 2 });
+  const surveyColumn = vi.spyOn(world, 'surveyColumn');
+  const stream = streamOf(world, [0, 0, 0], { viewDistance: 8000 });
+  for (const x of [0, 9000]) {
+    const [eye, before] = [[x, world.ground.heightAt(x, 0) + 150, 0], stream.water];
+    surveyColumn.mockClear();
+    stream.update(eye);
+    while (stream.water === before) await new Promise(setImmediate);
+    const surveysToFirst = surveyColumn.mock.calls.length;
+    const sheets = [...stream.water.values()].map(({ key }) => key);
+    const lakes = [...pointsAround(eye, 5000, 250)].filter((point) => world.ground.heightAt(...point) < 0);
+    expect(lakes.filter((point) => sheets.some((key) => isOver(key, ...point))).length).toBeGreaterThan(
+      0.95 * lakes.length,
+    );
+    expect(stream.progress).toBeLessThan(1);
+    await stream.ready();
+    expect(surveysToFirst).toBeLessThan(surveyColumn.mock.calls.length / 3);
+  }
 });
 
 test('only a stream that is asked, of a world with a height stack, has far ground', () => {

@@ -5,6 +5,7 @@ import {
   chunkBox,
   field,
   heightOps,
+  op,
   openWorld,
   ops,
   presets,
@@ -12,7 +13,7 @@ import {
   type World,
 } from 'karst';
 import { describe, expect, test } from 'vitest';
-import { heightsUnder, openEdges } from './support/surfaces.ts';
+import { heightsUnder, openEdges, piecesOf } from './support/surfaces.ts';
 
 async function settled(world: World, eye: Vec3, options: ChunkStreamOptions) {
   const stream = new ChunkStream(world, { detail: 1, workers: 2, ...options });
@@ -92,17 +93,55 @@ describe('from afar', () => {
     }
   });
 
-  test('a mouth is still open under its roof', async () => {
+  describe("over the open world's own caves", () => {
+    /** Hills that are only a shell, 1.5 m thick. They cross the plane in which chunks of all levels have corners. */
+    const shell = (hills, ...more) => ({
+      ops: [
+        ops.terrain({ height: [heightOps.landform({ base: 1, hills, mountains: 0, detail: hills / 3 })] }),
+        op(({ density }) => ({ density: density.max(density.add(1.5).neg()) })),
+        ...more,
+      ],
+    });
+
+    test.each([2, 60])('a thin roof has no hole and no open edge, with hills of %i m', async (hills) => {
+      const world = openWorld(shell(hills), { seed: 2 });
+      const eye: Vec3 = [5, world.ground.heightAt(5, 9) + 20, 9];
+      const { meshes, levels } = await settled(world, eye, { viewDistance: 100, workers: 0 });
+      expect(levels.size).toBeGreaterThan(2);
+      expect(openEdges(meshes).filter((at) => distance(at, eye) < 100)).toEqual([]);
+      // A hole would join the roof's top to its underside.
+      const isLarge = (piece) => piece.length > 2000;
+      expect(piecesOf(meshes).filter(isLarge)).toHaveLength(2);
+    });
+
+    test('a real opening stays open', async () => {
+      const well = field.length(field.x.sub(100), field.z).sub(9);
+      const world = openWorld(
+        shell(
+          2,
+          op(({ density }) => ({ density: density.max(well.neg()) })),
+        ),
+      );
+      const { meshes } = await settled(world, [100, 140, 0], { viewDistance: 160, workers: 0 });
+      expect([100.3, 120.3].map((x) => heightsUnder(meshes, x, 0.2).length)).toEqual([0, 2]);
+    });
+  });
+
+  test('every mouth within 2 km is open under its roof, amid far ground', async () => {
     const world = openWorld(presets.valley, { seed: 3 });
-    const [{ path }] = world
-      .landmarks({ kind: 'passage', near: world.spawn(), radius: 300 })
-      .filter(({ stratum }) => stratum === world.strata[0].name);
-    const [x, y, z] = path[0];
-    const { chunks, meshes } = await settled(world, [x, y + 240, z], { viewDistance: 300 });
-    expect(Math.min(...chunks.map(({ key }) => key.level))).toBe(3);
-    // A vertical line through the adit meets the hill, the roof and the floor.
-    const roofed = path.slice(2, 8).filter(([x, , z]) => heightsUnder(meshes, x, z).length >= 3);
-    expect(roofed.length).toBeGreaterThanOrEqual(4);
+    // From this high, the farthest mouths are near that distance, and there is little else to mesh.
+    const eye: Vec3 = [0, 1400, 0];
+    const { chunks, meshes } = await settled(world, eye, { viewDistance: 2100, detail: 2, farGround: true });
+    const passages = world
+      .landmarks({ kind: 'passage', radius: 1500 })
+      .filter(({ stratum, position }) => stratum === world.strata[0].name && distance(position, eye) < 2000);
+    expect(Math.max(...passages.map(({ position }) => distance(position, eye)))).toBeGreaterThan(1800);
+    for (const { id, path } of passages) {
+      // A vertical line through the adit meets the hill, the roof and the floor.
+      const roofed = path.slice(2, 8).filter(([x, , z]) => heightsUnder(meshes, x, z).length >= 3);
+      expect(roofed.length, id).toBeGreaterThanOrEqual(3);
+    }
+    expect(chunks.length).toBeLessThan(16 * passages.length);
   });
 
   test('whatever is thicker than a thirtieth of its distance is still there', async () => {

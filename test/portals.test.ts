@@ -21,7 +21,10 @@ import { createView } from './support/views.ts';
 
 const [WIDTH, HEIGHT] = [60, 40];
 const HILL = [98, 0, 7];
-const recipe = defineWorld({ voxelSize: 1, density: field.y.min(field.sphere({ center: HILL, radius: 2.5 })) });
+const recipe = defineWorld({
+  voxelSize: 1,
+  density: field.y.min(field.sphere({ center: HILL, radius: 2.5 })),
+});
 
 const flat = (color, more = {}) => new MeshBasicMaterial({ color, fog: false, ...more });
 const middleOf = (picture) => colorAt(picture, WIDTH / 2, HEIGHT / 2);

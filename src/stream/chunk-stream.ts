@@ -14,7 +14,7 @@ import { planCut } from './cut.ts';
 import type { DrawnChunks } from './drawn.ts';
 import { Focus, type Scale, scaleOf } from './focus.ts';
 import type { ChunkMesher, WorldDescription } from './jobs.ts';
-import { nextTask } from './next-task.ts';
+import { nextTask, pause } from './next-task.ts';
 import { Octree } from './octree.ts';
 import type { PlantWorkers } from './plant-stream.ts';
 import { Residents } from './residents.ts';
@@ -26,7 +26,7 @@ export type StreamedWorld = ChunkMesher &
   WorldDescription &
   CavernousWorld &
   EditableWorld &
-  Pick<World, 'voxelSize' | 'ground'>;
+  Pick<World, 'voxelSize' | 'ground' | 'hasCrust'>;
 
 export interface ChunkStreamOptions extends ChunkPoolOptions {
   /** Metres from the eye within which there is always ground. */
@@ -107,6 +107,7 @@ export class ChunkStream {
   readonly hasFarGround: boolean;
 
   readonly #scale: Scale;
+  readonly #hasCrust: boolean;
   readonly #edits: StreamEdits;
   readonly #pool: ChunkPool;
   readonly #octree: Octree;
@@ -151,6 +152,7 @@ export class ChunkStream {
       world.ground !== undefined &&
       this.#scale.rootLevel >= FINEST_FAR_LEVEL;
 
+    this.#hasCrust = world.hasCrust;
     this.#edits = new StreamEdits(world);
     this.#pool = new ChunkPool(world, options, this.#edits.log);
     this.#octree = new Octree(this.#scale, (requests) => this.#pool.survey(requests));
@@ -315,7 +317,8 @@ export class ChunkStream {
 
   #needsPlanning(): boolean {
     if (this.#failure || this.#isFinal(this.#steps.at(-1) ?? this.#drawnStep)) return false;
-    if (this.#edits.isBehind) return this.#steps.length === 0;
+    // The next plan's surveys would go ahead of a sketch's meshes.
+    if (this.#edits.isBehind || this.#steps.at(-1)?.cut.isSketch) return this.#steps.length === 0;
     return (
       this.#steps.length < MAX_STEPS_AHEAD && this.#pool.pending < LOW_WATER_JOBS * this.#pool.concurrency
     );
@@ -329,7 +332,8 @@ export class ChunkStream {
     }
     const foci = [...this.#foci.values()];
     const columns = this.#columns ? await this.#columns.plan(foci) : ALL_VOXELS;
-    const cut = await planCut(this.#octree, foci, this.#scale, columns);
+    const cut = await planCut(this.#octree, foci, this.#scale, columns, this.#hasCrust);
+    await pause();
     if (this.#failure) return;
     this.#steps.push(new Step(cut, this.#residents, this.#edits.taken));
     this.#isPlanning = false;

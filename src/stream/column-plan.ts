@@ -1,10 +1,12 @@
 // Shares the land out between voxels and far ground, column by column.
+import { levelDistance } from '../math/space.ts';
 import { type ChunkKey, chunkSize } from '../mesh/chunk.ts';
 import type { Column, ColumnSurvey } from '../world/columns.ts';
 import { mayDisturb } from '../world/edits/plainness.ts';
 import type { Stroke } from '../world/edits/stroke.ts';
+import { coarsestLevelWith } from '../world/resolution.ts';
 import type { World } from '../world/world.ts';
-import { FINEST_FAR_LEVEL, nameOfColumn, quartersOf } from './column-layout.ts';
+import { FINEST_FAR_LEVEL, holds, quartersOf } from './column-layout.ts';
 import type { Focus } from './focus.ts';
 
 /** Who draws a column: far ground, voxels, or each a part. */
@@ -15,96 +17,169 @@ export interface ColumnPlan {
   readonly voxelColumns: readonly Column[];
   /** The chunks in far ground's columns that a lake's surface may pass through. */
   readonly farWater: readonly ChunkKey[];
-  /** For a root, or a column whose parent is not far ground's. */
+  /** Whether some place has only a first, rough share-out, which the next plan finishes. */
+  readonly isSketch: boolean;
+  /** For a root, or a column whose parent is not far ground's. It holds until the next plan begins. */
   ownerOf(column: Column): Owner;
 }
 
 /** The plan of a stream with no far ground, which has no use for a list of columns. */
-export const ALL_VOXELS: ColumnPlan = { voxelColumns: [], farWater: [], ownerOf: () => 'voxels' };
+export const ALL_VOXELS: ColumnPlan = {
+  voxelColumns: [],
+  farWater: [],
+  isSketch: false,
+  ownerOf: () => 'voxels',
+};
+
+/** A sketch takes this share of the detail, and so about a quarter of the columns. */
+const SKETCH_DETAIL = 1 / 4;
+/** A place is new when no focus of the last plan was within the width of a chunk of this level. */
+const NEW_PLACE_LEVEL = 6;
 
 type PlannedWorld = Pick<World, 'recipe'>;
-type Surveyed = ColumnSurvey & { readonly column: Column };
 type Survey = (columns: readonly Column[]) => Promise<readonly ColumnSurvey[]>;
 
-/** Far ground gets each column that is plain and close to no focus. A column that is close is divided first. */
+interface ColumnNode extends Column {
+  survey: ColumnSurvey | undefined;
+  /** What the last plan made of it. One that no focus reaches is nobody's, which passes for far ground's. */
+  isReached: boolean;
+  isClose: boolean;
+  quarters: readonly ColumnNode[] | undefined;
+  owner: Owner;
+}
+
+/**
+ * Far ground gets each column that is plain and close to no focus. A column is divided first if it is close, or
+ * holds a mouth, which only the finest columns can show.
+ */
 export class ColumnPlanner {
   readonly #world: PlannedWorld;
   readonly #ask: Survey;
-  /** Those that the last plan read, by name. */
-  #surveys = new Map<string, Surveyed>();
+  readonly #mouthLevel: number;
+  #roots: readonly ColumnNode[] = [];
+  #foci: readonly Focus[] = [];
+  #wasSketch = false;
 
   constructor(world: PlannedWorld, survey: Survey) {
     this.#world = world;
     this.#ask = survey;
+    this.#mouthLevel = coarsestLevelWith('mouths', world.recipe.voxelSize);
   }
 
-  /** The plan depends on the foci alone. One planner takes one call at a time. */
+  /** Unless it is a sketch, the plan depends on the foci alone. One planner takes one call at a time. */
   async plan(foci: readonly Focus[]): Promise<ColumnPlan> {
-    const roots = [...new Map(foci.flatMap((focus) => focus.rootKeys()).map(columnEntry)).values()];
-    const surveys = new Map<string, Surveyed>();
-    const isClose = (column: Column): boolean => {
-      const survey = surveys.get(nameOfColumn(column));
-      return survey !== undefined && foci.some((focus) => focus.isCloseTo(column, survey.heights[1]));
-    };
-    const isDivided = (column: Column): boolean => column.level > FINEST_FAR_LEVEL && isClose(column);
+    // Never two sketches running, or a very fast eye would see nothing else.
+    const sketched = this.#wasSketch ? [] : foci.filter((focus) => this.#isNewPlace(focus));
+    const known = foci.filter((focus) => !sketched.includes(focus));
+    this.#foci = foci;
+    this.#wasSketch = sketched.length > 0;
+    this.#plant(foci.flatMap((focus) => focus.rootKeys()));
 
-    for (let layer = roots; layer.length > 0; layer = layer.filter(isDivided).flatMap(quartersOf)) {
-      await this.#survey(
-        layer.filter((column) => foci.some((focus) => focus.reaches(column))),
-        surveys,
-      );
+    for (let layer = this.#roots; layer.length > 0; layer = layer.flatMap(({ quarters }) => quarters ?? [])) {
+      for (const node of layer) node.isReached = foci.some((focus) => focus.reaches(node));
+      await this.#survey(layer.filter(({ isReached, survey }) => isReached && !survey));
+      for (const node of layer) this.#divide(node, known, sketched);
     }
-    this.#surveys = surveys;
 
-    const owners = new Map<string, Owner>();
     const farWater: ChunkKey[] = [];
-    const assign = (column: Column): Column[] => {
-      const survey = surveys.get(nameOfColumn(column));
-      let voxelColumns = survey && (!survey.isPlain || isClose(column)) ? [column] : [];
-      if (isDivided(column)) {
-        const parts = quartersOf(column).flatMap(assign);
-        const isWhole = parts.filter(({ level }) => level === column.level - 1).length === 4;
-        voxelColumns = isWhole ? [column] : parts;
-      } else if (survey && voxelColumns.length === 0) farWater.push(...this.#waterIn(column, survey));
-
-      const owner = voxelColumns.length === 0 ? 'far' : voxelColumns[0] === column ? 'voxels' : 'both';
-      owners.set(nameOfColumn(column), owner);
-      return voxelColumns;
-    };
     return {
-      voxelColumns: roots.flatMap(assign),
+      voxelColumns: this.#roots.flatMap((root) => this.#assign(root, farWater)),
       farWater,
-      ownerOf: (column) => owners.get(nameOfColumn(column)) ?? 'voxels',
+      isSketch: this.#wasSketch,
+      ownerOf: (column) => this.#find(column)?.owner ?? 'voxels',
     };
   }
 
   /** Forgets the surveys that changed strokes may have outdated. */
-  forget(changed: readonly Stroke[]): void {
+  forget(changed: readonly Stroke[], nodes = this.#roots): void {
     const { voxelSize } = this.#world.recipe;
-    for (const [name, { column, heights }] of this.#surveys) {
-      const lattice = { column, voxelSize, top: heights[1] };
-      if (changed.some((stroke) => mayDisturb(stroke, lattice))) this.#surveys.delete(name);
+    for (const column of nodes) {
+      const top = column.survey?.heights[1] ?? Infinity;
+      if (changed.some((stroke) => mayDisturb(stroke, { column, voxelSize, top }))) column.survey = undefined;
+      this.forget(changed, column.quarters ?? []);
     }
   }
 
-  async #survey(columns: readonly Column[], found: Map<string, Surveyed>): Promise<void> {
-    const unknown = columns.filter((column) => !this.#surveys.has(nameOfColumn(column)));
-    (await this.#ask(unknown)).forEach((survey, i) => {
-      this.#surveys.set(nameOfColumn(unknown[i]), { ...survey, column: unknown[i] });
-    });
-    for (const name of columns.map(nameOfColumn)) found.set(name, this.#surveys.get(name) as Surveyed);
+  #isNewPlace({ eye }: Focus): boolean {
+    const reach = chunkSize(NEW_PLACE_LEVEL, this.#world.recipe.voxelSize);
+    return this.#foci.every((known) => levelDistance(known.eye, eye) > reach);
   }
 
-  #waterIn(column: Column, { heights: [lowest] }: ColumnSurvey): ChunkKey[] {
+  #plant(columns: readonly Column[]): void {
+    const roots: ColumnNode[] = [];
+    for (const column of columns) {
+      if (roots.some((root) => holds(root, column))) continue;
+      roots.push(this.#roots.find((root) => holds(root, column)) ?? createNode(column));
+    }
+    this.#roots = roots;
+  }
+
+  async #survey(nodes: readonly ColumnNode[]): Promise<void> {
+    if (nodes.length === 0) return;
+    (await this.#ask(nodes.map(plain))).forEach((survey, i) => {
+      nodes[i].survey = survey;
+    });
+  }
+
+  #divide(node: ColumnNode, known: readonly Focus[], sketched: readonly Focus[]): void {
+    const survey = node.isReached ? node.survey : undefined;
+    const top = survey?.heights[1];
+    node.isClose =
+      top !== undefined &&
+      (known.some((focus) => focus.isCloseTo(node, top)) ||
+        sketched.some((focus) => focus.isCloseTo(node, top, SKETCH_DETAIL)));
+    // Mouths are kept as far as the parent of the coarsest column that knows of them is sure to be divided.
+    const reach = 2 ** (this.#mouthLevel + 1 - node.level);
+    const showsMouth =
+      survey?.hasMouth && known.some((focus) => focus.isCloseTo(node, survey.heights[1], reach));
+    const isDivided = node.level > FINEST_FAR_LEVEL && (node.isClose || showsMouth);
+    node.quarters = isDivided ? (node.quarters ?? quartersOf(node).map(createNode)) : undefined;
+  }
+
+  /** Sets the owners of a column and of those in it, and returns the largest that are voxels'. */
+  #assign(node: ColumnNode, farWater: ChunkKey[]): Column[] {
+    const { quarters } = node;
+    const survey = node.isReached ? node.survey : undefined;
+    if (quarters) {
+      const parts = quarters.flatMap((quarter) => this.#assign(quarter, farWater));
+      // A column that is shared is split, and so are its mouths' columns, down to the finest.
+      const isWhole = !survey?.hasMouth && quarters.every(({ owner }) => owner === 'voxels');
+      node.owner = isWhole ? 'voxels' : parts.length > 0 ? 'both' : 'far';
+      if (!isWhole) return parts;
+    } else {
+      node.owner = survey && (node.isClose || !survey.isPlain) ? 'voxels' : 'far';
+      if (survey && node.owner === 'far') this.#addWater(node, survey, farWater);
+    }
+    return node.owner === 'voxels' ? [plain(node)] : [];
+  }
+
+  #find(column: Column): ColumnNode | undefined {
+    let node = this.#roots.find((root) => holds(root, column));
+    while (node && node.level > column.level) {
+      const depth = node.level - column.level - 1;
+      node = node.quarters?.[((column.x >> depth) & 1) + 2 * ((column.z >> depth) & 1)];
+    }
+    return node;
+  }
+
+  #addWater({ x, z, level }: Column, { heights: [lowest] }: ColumnSurvey, farWater: ChunkKey[]): void {
     const { water = -Infinity, voxelSize } = this.#world.recipe;
     // A level on a chunk's face belongs to the chunk below.
-    return lowest < water
-      ? [{ ...column, y: Math.ceil(water / chunkSize(column.level, voxelSize)) - 1 }]
-      : [];
+    if (lowest < water) farWater.push({ x, y: Math.ceil(water / chunkSize(level, voxelSize)) - 1, z, level });
   }
 }
 
-const columnEntry = ({ x, z, level }: Column): [string, Column] => [
-  nameOfColumn({ x, z, level }),
-  { x, z, level },
-];
+const plain = ({ x, z, level }: Column): Column => ({ x, z, level });
+
+function createNode({ x, z, level }: Column): ColumnNode {
+  return {
+    x,
+    z,
+    level,
+    survey: undefined,
+    isReached: false,
+    isClose: false,
+    quarters: undefined,
+    owner: 'far',
+  };
+}

@@ -3,8 +3,10 @@
 // surface reaches their borders, so they need no mesh, no children and no seams.
 import { type ChunkKey, NEIGHBOURS } from '../mesh/chunk.ts';
 import type { Column } from '../world/columns.ts';
+import { FINEST_FAR_LEVEL } from './column-layout.ts';
 import type { ColumnPlan } from './column-plan.ts';
 import type { Focus, Scale } from './focus.ts';
+import { pause } from './next-task.ts';
 import { NEIGHBOUR_PATHS, OCTANTS, octantOf, TOUCHING_OCTANTS } from './octants.ts';
 import { nameOf, type Octree, type OctreeNode } from './octree.ts';
 
@@ -23,6 +25,8 @@ export interface Cut {
   readonly leaves: readonly Leaf[];
   /** The coarsest level at which a focus wants a split that is not made: 0 when the cut is all that they want. */
   readonly levelsLeft: number;
+  /** Whether it is the first, rough picture of a place. */
+  readonly isSketch: boolean;
   /** With far ground, the columns that the leaves fill. It draws the rest. */
   readonly voxelColumns: readonly Column[];
   /** The chunks of that rest whose water is still wanted. */
@@ -51,21 +55,30 @@ export function planCut(
   foci: readonly Focus[],
   { detail, routeLevel }: Scale,
   columns: ColumnPlan,
+  hasCrust: boolean,
 ): Promise<Cut> {
-  return new Planner(octree, foci, routeLevel, columns).plan(SPLITS_PER_STEP * detail * detail);
+  return new Planner(octree, foci, routeLevel, columns, hasCrust).plan(SPLITS_PER_STEP * detail * detail);
 }
 
 class Planner {
   readonly #octree: Octree;
   readonly #foci: readonly Focus[];
   readonly #routeLevel: number;
+  readonly #hasCrust: boolean;
   readonly #columns: ColumnPlan;
   readonly #roots: ReadonlyMap<string, OctreeNode>;
   readonly #splits = new Map<OctreeNode, Split>();
   /** Every node in the cut, split or not. */
   readonly #nodes = new Set<OctreeNode>();
 
-  constructor(octree: Octree, foci: readonly Focus[], routeLevel: number, columns: ColumnPlan) {
+  constructor(
+    octree: Octree,
+    foci: readonly Focus[],
+    routeLevel: number,
+    columns: ColumnPlan,
+    hasCrust: boolean,
+  ) {
+    this.#hasCrust = hasCrust;
     this.#columns = columns;
     this.#routeLevel = routeLevel;
     this.#octree = octree;
@@ -80,9 +93,12 @@ class Planner {
     let layer = this.#admit(roots).filter((node) => node !== undefined);
 
     // A new place gets its coarsest ground first, so that there is soon something to see.
-    let room = strangers > roots.length / 2 ? 0 : mostSplits;
+    const { voxelColumns, farWater, isSketch } = this.#columns;
+    let room = isSketch || strangers > roots.length / 2 ? 0 : mostSplits;
     let levelsLeft = 0;
     while (layer.length > 0) {
+      // A frame may come between one level and the next.
+      await pause();
       // A leaf fills its whole column, so none may lie in a column that far ground has a share of.
       const isShared = (node: OctreeNode): boolean => this.#columns.ownerOf(node) === 'both';
       const wanted = layer.filter(
@@ -94,8 +110,9 @@ class Planner {
       await this.#splitAll(chosen);
       layer = chosen.flatMap((node) => this.#splitOf(node).children).filter((node) => node !== undefined);
     }
-    const { voxelColumns, farWater } = this.#columns;
-    return { foci: this.#foci, leaves: this.#leaves(), levelsLeft, voxelColumns, farWater };
+    if (isSketch) levelsLeft = Math.max(levelsLeft, FINEST_FAR_LEVEL + 1);
+    await pause();
+    return { foci: this.#foci, leaves: this.#leaves(), levelsLeft, isSketch, voxelColumns, farWater };
   }
 
   #splitOf(node: OctreeNode): Split {
@@ -133,7 +150,8 @@ class Planner {
     if (holders.size > 0) await this.#splitAll([...holders]);
 
     const children = nodes.flatMap((node) => this.#octree.childrenOf(node));
-    await this.#octree.survey(children.filter((child) => !child.contents && this.#isSeen(child)));
+    const unknown = children.filter((child) => !child.contents && this.#isSeen(child));
+    if (unknown.length > 0) await this.#octree.survey(unknown);
     for (const node of nodes) {
       node.wasSplit = true;
       const children = this.#admit(this.#octree.childrenOf(node));
@@ -168,8 +186,8 @@ class Planner {
       neighbours.forEach((neighbour, side) => {
         const leaf = leaves.get(neighbour);
         if (!leaf) return;
-        // Where routes end, the two sides read different fields, and must agree on every sample that they share.
-        if (level === this.#routeLevel + 1) {
+        // Where routes end, and under a crust, the two sides read different fields, and must agree on every sample that they share.
+        if (this.#hasCrust || level === this.#routeLevel + 1) {
           leaf.sureSeams |= 1 << (NEIGHBOURS.length - 1 - side);
           return;
         }

@@ -109,10 +109,10 @@ export class Focus {
   }
 
   /** Whether a column is too near for far ground, or its caves are. It has only air above `top`. */
-  isCloseTo(column: Column, top: number): boolean {
+  isCloseTo(column: Column, top: number, shareOfDetail = 1): boolean {
     const { detail, caves } = this.#scale;
     const key = this.#nearestIn(column, top);
-    const isNear = this.#gap(key, this.#eyes[key.level]) < detail * this.#sizeOf(key.level);
+    const isNear = this.#gap(key, this.#eyes[key.level]) < shareOfDetail * detail * this.#sizeOf(key.level);
     return isNear || (this.#caveSight.radius > 0 && this.#isWithin(key, caves.distance));
   }
 

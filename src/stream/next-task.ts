@@ -14,3 +14,6 @@ export function nextTask(task: () => void): void {
   waiting.push(task);
   channel.port2.postMessage(null);
 }
+
+/** Lets other tasks, such as a frame, run first. */
+export const pause = (): Promise<void> => new Promise(nextTask);

@@ -35,8 +35,9 @@ export class Step {
     this.#residents = residents;
     const leaves = cut.leaves.toSorted((a, b) => a.node.level - b.node.level);
     const wet = leaves.map(({ node }) => node).filter(({ contents }) => contents?.water);
-    for (const key of [...wet, ...cut.farWater]) {
-      this.#hold({ id: `${nameOf(key)}~`, kind: 'water', request: { ...key, simplified: true } });
+    for (const { x, y, z, level } of [...wet, ...cut.farWater]) {
+      const request = { x, y, z, level, simplified: true };
+      this.#hold({ id: `${nameOf(request)}~`, kind: 'water', request });
     }
     this.#undecided = leaves.filter(({ node }) => node.contents?.ground);
     this.advance();

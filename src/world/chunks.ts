@@ -1,10 +1,19 @@
 // Makes a world's chunks, each from the simplest field that will do for it.
 import type { FieldReader } from '../field/compile.ts';
-import type { Box } from '../math/space.ts';
+import { type Box, perAxis } from '../math/space.ts';
 import { type ChunkAir, chartAir } from '../mesh/air.ts';
-import { type ChunkRequest, checkChunk, chunkBox, type GridSource, type Surface } from '../mesh/chunk.ts';
+import {
+  CHUNK_CELLS,
+  type ChunkRequest,
+  checkChunk,
+  chunkBox,
+  type GridSource,
+  type Surface,
+} from '../mesh/chunk.ts';
 import { extractSurface } from '../mesh/surface.ts';
 import { classify, HALVINGS } from './classify.ts';
+import { CRUST_CELLS, Crust, type Undermined } from './crust.ts';
+import type { Ground } from './ground.ts';
 import { type Paint, paint } from './materials.ts';
 import type { Recipe } from './recipe.ts';
 import { coarsestLevelWith, ROUTE_RELIEF } from './resolution.ts';
@@ -31,13 +40,15 @@ export interface ChunkFields {
   landscape(): FieldReader;
   /** Whether any edit may affect a box. */
   isEdited(box: Box): boolean;
+  /** The height stack, if simplified chunks keep a crust under it. */
+  undermined(): Ground | undefined;
 }
 
 /** A chunk whose floor is this many metres above the strata is meshed without them. */
 const CLEAR_OF_STRATA = 4;
 
 /** One rendition of the world: a density, its paint and its water. */
-class Rendition implements Waters, GridSource {
+class Rendition implements Waters, Undermined {
   readonly field: FieldReader;
   readonly output: string;
   readonly levels: readonly number[];
@@ -49,6 +60,12 @@ class Rendition implements Waters, GridSource {
   }
 
   sampleGrid: GridSource['sampleGrid'] = (grid, out) => this.field.sampleGrid(grid, out, this.output);
+
+  samplePoints(points: readonly number[]): Float32Array {
+    const densities = new Float32Array(points.length / 3);
+    this.field.samplePoints(points, { [this.output]: densities });
+    return densities;
+  }
 }
 
 export class Chunks {
@@ -79,8 +96,14 @@ export class Chunks {
     // Routes end at the first level without them, whose borders must meet what the finer chunks show.
     const meetsRoutes = own === this.#landscape && Boolean(request.finerCorners);
     const finer = this.#renditionFor({ ...request, level: request.level - 1 }, box);
-    const borders = meetsRoutes ? { seams: finer, corners: this.#aboveStrata } : undefined;
-    const surface = extractSurface(own, request, this.#recipe.voxelSize, borders);
+    const { voxelSize } = this.#recipe;
+    const stack = request.simplified ? this.#fields.undermined() : undefined;
+    const [source, seams] = [own, meetsRoutes ? finer : own].map((each) =>
+      stack ? new Crust(each, stack, voxelSize) : each,
+    );
+    const borders =
+      meetsRoutes || stack ? { seams, corners: meetsRoutes ? this.#aboveStrata : own } : undefined;
+    const surface = extractSurface(source, request, voxelSize, borders);
     if (!surface) return null;
     const charted = request.simplified && { air: chartAir(surface, request.finer) };
     return { ...surface, ...charted, ...paint(own.field, surface) };
@@ -99,12 +122,20 @@ export class Chunks {
       own === this.#landscape ? taller(box, ROUTE_RELIEF) : box,
       own.output,
     );
-    const ground = verdict === 'mixed';
+    const ground = verdict === 'mixed' || (verdict === 'air' && this.#mayHoldCrust(request, own, box));
     const water = verdict !== 'solid' && levelsIn(own, box).length > 0;
     // A dig may have opened the strata to the sky.
     const isBuried = (): boolean =>
       own === this.#whole && !this.#fields.isEdited(box) && this.#isRockAboveStrata(box);
     return { ground, water, landscape: (ground || water) && !isBuried() };
+  }
+
+  /** Whether a chunk of air may be so near a roof that the crust reaches it. */
+  #mayHoldCrust({ level, simplified }: ChunkRequest, own: Rendition, { min, max }: Box): boolean {
+    if (!simplified || level === 0 || !this.#fields.undermined()) return false;
+    const reach = (CRUST_CELLS * (max[0] - min[0])) / CHUNK_CELLS;
+    const around = { min: perAxis((axis) => min[axis] - reach), max: perAxis((axis) => max[axis] + reach) };
+    return classify(own.field, around, own.output) !== 'air';
   }
 
   #isRockAboveStrata({ min, max }: Box): boolean {

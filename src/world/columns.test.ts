@@ -33,17 +33,17 @@ function keepsItsPromise(world, { x, z, level }) {
     const [atX, atZ] = [(32 * x + 4 * (i % 9)) * cell, (32 * z + 4 * Math.floor(i / 9)) * cell];
     const height = world.ground.heightAt(atX, atZ);
     const densityAt = (cells) => world.density(atX, height + cells * cell, atZ);
-    if (densityAt(-0.5) >= 0 || [0.501, 1, 3, 12].some((cells) => densityAt(cells) < 0)) return false;
+    if (densityAt(-0.25) >= 0 || [0.251, 1, 3, 12].some((cells) => densityAt(cells) < 0)) return false;
   }
   return true;
 }
 
 test.each([
   ['valley', presets.valley, 3],
-  ['surface', presets.surface, 6],
+  ['surface', presets.surface, 7],
   ['chasms', onHills(ops.chasms({ spacing: 300, size: [14, 20] })), 3],
 ])(
-  'in %s, many columns are plain, and each that is has its surface within half a cell',
+  'in %s, many columns are plain, and each that is has its surface within a quarter of a cell',
   (_, recipe, level) => {
     const world = openWorld(recipe, { seed: 4 });
     const columns = [0, 1, 2, 3, 4, 5, 6, 7].map((i) =>
@@ -55,9 +55,13 @@ test.each([
   },
 );
 
-test("an op of one's own keeps columns from being plain until their cells are twice as wide as its effect", () => {
-  expect([3, 4, 5].map((level) => isPlain(onHills(lumps(3)), [0, 0, 0], level))).toEqual([false, true, true]);
-  expect([3, 4, 5].map((level) => isPlain(onHills(lumps(7)), [0, 0, 0], level))).toEqual([
+test("an op of one's own keeps columns from being plain until their cells are four times as wide as its effect", () => {
+  expect([3, 4, 5].map((level) => isPlain(onHills(lumps(1.5)), [0, 0, 0], level))).toEqual([
+    false,
+    true,
+    true,
+  ]);
+  expect([3, 4, 5].map((level) => isPlain(onHills(lumps(3.5)), [0, 0, 0], level))).toEqual([
     false,
     false,
     true,

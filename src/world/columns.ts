@@ -5,14 +5,15 @@ import { globalIntervals } from '../field/intervals.ts';
 import { Tables } from '../field/tables.ts';
 import { writeTape } from '../field/tape.ts';
 import { KarstError } from '../math/error.ts';
-import { WORLD_LIMIT } from '../math/space.ts';
+import { boxAround, boxContains, WORLD_LIMIT } from '../math/space.ts';
 import { CHUNK_CELLS, type ChunkKey, checkChunk, chunkSize } from '../mesh/chunk.ts';
 import type { Assembly } from './assemble.ts';
 import type { EditLog } from './edits/edit-log.ts';
 import { disturbs } from './edits/plainness.ts';
 import type { Ground } from './ground.ts';
 import { PIT_REACH } from './houses/earthworks.ts';
-import { coarsestLevelWith } from './resolution.ts';
+import type { LandmarkFinder } from './landmarks.ts';
+import { CRAG_RADIUS, coarsestLevelWith } from './resolution.ts';
 
 /** The chunks of one level that stand one above another. */
 export type Column = Omit<ChunkKey, 'y'>;
@@ -21,14 +22,18 @@ export interface ColumnSurvey {
   /** The least and greatest of the stack's heights at the corners of the column's cells, in metres. */
   readonly heights: readonly [low: number, high: number];
   /**
-   * True is a proof: at each of those corners there is rock half a cell under the stack's height, and only air
-   * from half a cell over it, and no edit shows. Cellars do not count, since their houses cover them.
+   * True is a proof: at each of those corners there is rock a quarter of a cell under the stack's height, and only air
+   * from as far over it, and no edit shows. Cellars do not count, since their houses cover them.
    */
   readonly isPlain: boolean;
+  /** Whether a mouth's crag may reach into it. Columns too coarse to keep their mouths have none. */
+  readonly hasMouth: boolean;
 }
 
-/** How far, in cells, the surface of a plain column may lie from the stack. Meshing moves it as far. */
-const PLAIN_TOLERANCE = 1 / 2;
+/** How far, in cells, the surface of a plain column may lie from the stack: at the default detail, 1/256 of its distance. */
+const PLAIN_TOLERANCE = 1 / 4;
+/** Metres under the stack within which lost rock leaves a dent, and no hole. */
+const DENT = 2;
 
 const SIDE = CHUNK_CELLS + 1;
 
@@ -36,12 +41,13 @@ export class ColumnSurveyor {
   readonly #ground: Ground;
   readonly #voxelSize: number;
   readonly #edits: EditLog;
+  readonly #mouths: LandmarkFinder | undefined;
   readonly #bounds: Bounds;
   readonly #ids: Readonly<Record<'withRoutes' | 'withoutRoutes' | 'height' | 'altitude' | 'pits', number>>;
   readonly #samples = new Float32Array(SIDE * SIDE);
 
   constructor(
-    { ground, outputs: whole, landscape = whole, earthworks }: Assembly,
+    { ground, outputs: whole, landscape = whole, earthworks, yard }: Assembly,
     voxelSize: number,
     edits: EditLog,
   ) {
@@ -49,6 +55,7 @@ export class ColumnSurveyor {
     this.#ground = ground;
     this.#voxelSize = voxelSize;
     this.#edits = edits;
+    this.#mouths = yard.finders.find(({ kind }) => kind === 'mouth');
 
     // The tape shares equal expressions, so these are the very instructions that the density reads.
     const { instructions, outputs } = writeTape({
@@ -71,13 +78,28 @@ export class ColumnSurveyor {
     this.#bounds = new Bounds(instructions, globalIntervals(instructions), seed, new Tables(tables), true);
   }
 
+  /** False is a proof that the open world's ops leave no air deeper than `DENT` under the stack, but in cellars. */
+  get isUndermined(): boolean {
+    const bounds = this.#bounds;
+    const { altitude, pits, withoutRoutes } = this.#ids;
+    bounds.enter(boxAround([0, 0, 0], [WORLD_LIMIT, WORLD_LIMIT, WORLD_LIMIT]));
+    bounds.assume(altitude, -Infinity, -DENT);
+    bounds.assume(pits, PIT_REACH, PIT_REACH);
+    bounds.require(withoutRoutes);
+    return bounds.intervals.high[withoutRoutes] >= 0;
+  }
+
   survey(column: Column): ColumnSurvey {
     checkChunk({ ...column, y: 0 }, this.#voxelSize);
     const size = chunkSize(column.level, this.#voxelSize);
     const [left, near] = [column.x * size, column.z * size];
     const cell = size / CHUNK_CELLS;
     this.#ground.sampleGrid({ origin: [left, 0, near], step: cell, size: [SIDE, 1, SIDE] }, this.#samples);
-    const [low, high] = [Math.min(...this.#samples), Math.max(...this.#samples)];
+    let [low, high] = [Infinity, -Infinity];
+    for (const sample of this.#samples) {
+      low = Math.min(low, sample);
+      high = Math.max(high, sample);
+    }
 
     const { height, altitude, pits, withRoutes, withoutRoutes } = this.#ids;
     const density = column.level > coarsestLevelWith('routes', this.#voxelSize) ? withoutRoutes : withRoutes;
@@ -101,9 +123,16 @@ export class ColumnSurveyor {
       !isEdited &&
       densityBetween(tolerance, WORLD_LIMIT)[0] >= 0 &&
       densityBetween(-tolerance, -tolerance)[1] < 0;
-    return {
-      heights: [low, high],
-      isPlain,
-    };
+    return { heights: [low, high], isPlain, hasMouth: this.#hasMouth(column) };
+  }
+
+  #hasMouth({ x, z, level }: Column): boolean {
+    if (!this.#mouths || level > coarsestLevelWith('mouths', this.#voxelSize)) return false;
+    const half = chunkSize(level, this.#voxelSize) / 2;
+    const box = boxAround(
+      [(2 * x + 1) * half, 0, (2 * z + 1) * half],
+      [half + CRAG_RADIUS, WORLD_LIMIT, half + CRAG_RADIUS],
+    );
+    return this.#mouths.over(box).some(({ position }) => boxContains(box, ...position));
   }
 }

@@ -82,6 +82,7 @@ export class World {
   readonly #chunks: Chunks;
   #surveyor: ColumnSurveyor | undefined;
   #knownStart: { start: Start | undefined } | undefined;
+  #isUndermined: boolean | undefined;
 
   constructor(recipe: Recipe, seed: string, prune: boolean) {
     this.recipe = frozen(recipe);
@@ -102,6 +103,7 @@ export class World {
       {
         whole: this.#field,
         landscape: () => edited(compile(landscape)),
+        undermined: () => (this.hasCrust ? ground : undefined),
         isEdited: (box) => this.editLog.newestIn(box) !== undefined,
       },
       prune,
@@ -193,8 +195,13 @@ export class World {
 
   /** Whether the height stack alone can stand for a column's simplified chunks. It throws if there is none. */
   surveyColumn(column: Column): ColumnSurvey {
-    this.#surveyor ??= new ColumnSurveyor(this.#assembly, this.voxelSize, this.editLog);
-    return this.#surveyor.survey(column);
+    return this.#columns.survey(column);
+  }
+
+  /** Whether the open world's ops may carve under the height stack, so that simplified chunks keep a crust there. */
+  get hasCrust(): boolean {
+    this.#isUndermined ??= this.ground !== undefined && this.#columns.isUndermined;
+    return this.#isUndermined;
   }
 
   /** How much of the open sky's light reaches a point: 1 outdoors, 0 deep in a cave. */
@@ -244,6 +251,11 @@ export class World {
       landmarks: this.landmarks.bind(this),
     };
     return findShot(scenery, name);
+  }
+
+  get #columns(): ColumnSurveyor {
+    this.#surveyor ??= new ColumnSurveyor(this.#assembly, this.voxelSize, this.editLog);
+    return this.#surveyor;
   }
 
   get #start(): Start {

@@ -11,7 +11,7 @@ const [x, z] = [field.x, field.z].map((axis) =>
 const balloons = field.length(x, field.y.sub(900), z).sub(20);
 
 /** Voxels lie nearly as far above or below the height stack as the finest patches allow. */
-const swell = field.fbm2({ wavelength: 300, octaves: 1 }).mul(30).clamp(-1.9, 1.9);
+const swell = field.fbm2({ wavelength: 300, octaves: 1 }).mul(30).clamp(-0.95, 0.95);
 
 const terrain = ops.terrain({
   height: [heightOps.landform({ base: 10, hills: 40, mountains: 160, wavelength: 900 })],

@@ -39,3 +39,34 @@ export function openEdges(meshes) {
     .filter(([, opposite]) => !edges.has(opposite))
     .map(([edge]) => edge.split(' ')[0].split(',').map(Number));
 }
+
+/** The connected pieces of some meshes, each as the Y of its vertices' normals. */
+export function piecesOf(meshes) {
+  const leaders = new Map();
+  const leaderOf = (name) => {
+    while (leaders.get(name) !== name) {
+      leaders.set(name, leaders.get(leaders.get(name)));
+      name = leaders.get(name);
+    }
+    return name;
+  };
+  const rises = new Map();
+  for (const { origin, positions, normals, indices } of meshes) {
+    const names = Array.from({ length: positions.length / 3 }, (_, vertex) => {
+      const name = origin.map((at, axis) => at + positions[3 * vertex + axis]).join();
+      if (!leaders.has(name)) leaders.set(name, name);
+      rises.set(name, normals[3 * vertex + 1]);
+      return name;
+    });
+    indices.forEach((vertex, i) => {
+      if (i % 3 > 0) leaders.set(leaderOf(names[vertex]), leaderOf(names[indices[i - 1]]));
+    });
+  }
+  const pieces = new Map();
+  for (const [name, rise] of rises) {
+    const leader = leaderOf(name);
+    if (!pieces.has(leader)) pieces.set(leader, []);
+    pieces.get(leader).push(rise);
+  }
+  return [...pieces.values()];
+}

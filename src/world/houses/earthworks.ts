@@ -21,7 +21,7 @@ import {
   patchUnder,
 } from './patch.ts';
 
-/** The ground moves no farther than this, which is under half a cell of the finest far ground. */
+/** The ground moves no farther than this, which far ground can stand for once its cells are 8 m wide. */
 const MOST_RISE = 1.8;
 /** Metres from a plot at which its bank has surely met the land. */
 const BANK_REACH = 8;
