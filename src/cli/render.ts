@@ -3,6 +3,7 @@ import { encode } from 'fast-png';
 import { KarstError, type Pose, type Vec3, type World } from '../index.ts';
 import { loadAssets, loadHdri, MAX_PICTURE_SIDE, renderWorld } from '../node/index.ts';
 import { WEATHERS, type WeatherKind } from '../three/particles/weathers.ts';
+import { QUALITIES, type Quality } from '../three/post/quality.ts';
 import { prepareOutput, preparePng } from './output-file.ts';
 import * as parse from './parse.ts';
 import { showProgress } from './progress.ts';
@@ -15,6 +16,7 @@ interface RenderFlags extends WorldFlags {
   size: parse.Size;
   output: string;
   hour?: number;
+  quality?: Quality;
   hdri?: string;
   weather?: WeatherKind;
   frames?: number;
@@ -35,6 +37,9 @@ const SWITCHES = [
   'farGround',
   'tiers',
   'weightSkip',
+  'ssao',
+  'bloom',
+  'exposure',
 ] as const;
 type Switch = (typeof SWITCHES)[number];
 
@@ -55,6 +60,7 @@ export const renderCommand = worldCommand('render')
   .option('--hour <hour>', 'the time of day, 0 to 24', parse.numberFrom(0, 24))
   .addOption(new Option('--weather <kind>', 'what falls from the sky').choices(WEATHERS))
   .addOption(new Option('--hdri <file>', 'a .hdr or .exr panorama to light the world with').conflicts('hour'))
+  .addOption(new Option('--quality <level>', 'how much a frame may cost (default: high)').choices(QUALITIES))
   .option('--frames <count>', 'frames to time, after one to warm up', parse.integerFrom(1, 10_000))
   .option('--transcript <file>', "write each frame's turns to a text file")
   .option('--assets <folder>', 'scanned materials, in place of the built-in ones')
@@ -76,6 +82,7 @@ export const renderCommand = worldCommand('render')
     const { picture, ...cost } = await renderWorld(world, {
       ...size,
       ...switches,
+      quality: flags.quality,
       pose,
       materials,
       tier: flags.tier,

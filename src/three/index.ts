@@ -18,6 +18,8 @@ export type { PooledChunk } from './mesh-pool.ts';
 export type { Emitter, EmitterOptions } from './particles/emitters.ts';
 export type { WeatherKind } from './particles/weathers.ts';
 export type { PlantModels } from './plants/models/model.ts';
+export { QUALITIES, type Quality } from './post/quality.ts';
+export type { PostSettings } from './post/settings.ts';
 export type { Site } from './tsl-field/sites.ts';
 export { TslField } from './tsl-field/tsl-field.ts';
 export { type FrameStats, type ViewSettings, WorldView, type WorldViewOptions } from './world-view.ts';

@@ -12,12 +12,12 @@ import { show } from '../math/error.ts';
 import { checkKeys, checkRange, checkSwitch } from '../math/options.ts';
 import { STREAM_OPTIONS } from '../stream/chunk-stream.ts';
 import type { Building } from '../visibility/building.ts';
+import type { CaveCells } from '../visibility/caves/cave-cells.ts';
 import { type Room, roomAt } from '../visibility/rooms.ts';
 import { type SightChanges, SightWatcher } from '../visibility/sight-watcher.ts';
 import { Buildings } from './frame/building.ts';
 import { Clock } from './frame/clock.ts';
 import { Frame } from './frame/frame.ts';
-import { Output } from './frame/output.ts';
 import type { Scenery } from './frame/scenery.ts';
 import { type UserBuilding, UserBuildings } from './gltf-building/user-buildings.ts';
 import { GroundMaterial } from './ground-material.ts';
@@ -33,13 +33,15 @@ import { checkWeather, Weather } from './particles/weather.ts';
 import type { WeatherKind } from './particles/weathers.ts';
 import { checkPlantModels, type PlantModels } from './plants/models/model.ts';
 import { Vegetation } from './plants/vegetation.ts';
+import { Output } from './post/output.ts';
+import { POST_OPTIONS, type PostSettings, planPost } from './post/settings.ts';
 import { Sky } from './sky.ts';
 import { Terrain, type TerrainStats } from './terrain.ts';
 import { WaterMaterial } from './water-material.ts';
 import { createWaveTexture } from './wave-texture.ts';
 
 /** How a world looks, and how it streams. */
-export interface ViewSettings extends LightSettings, ChunkStreamOptions, GroundSettings {
+export interface ViewSettings extends PostSettings, LightSettings, ChunkStreamOptions, GroundSettings {
   /** The time of day, 0 to 24. The default is mid-afternoon. */
   readonly hour?: number;
   /** The default is `'clear'`. */
@@ -79,6 +81,8 @@ export interface FrameStats extends TerrainStats {
   readonly draws: number;
   /** The main thread's time in `render`, in milliseconds. */
   readonly cpuMs: number;
+  /** The share of the picture's width and height that the scene was drawn at. */
+  readonly renderScale: number;
 }
 
 const VIEW_OPTIONS = [
@@ -98,6 +102,7 @@ const VIEW_OPTIONS = [
   'plantModels',
   ...LIGHT_OPTIONS,
   ...GROUND_OPTIONS,
+  ...POST_OPTIONS,
   ...STREAM_OPTIONS,
 ];
 const DEFAULT_HOUR = 15.5;
@@ -132,6 +137,7 @@ export class WorldView {
   readonly #emitters: Emitters;
   readonly #weather: Weather;
   readonly #frame: Frame;
+  readonly #output: Output;
   /** All that `dispose` frees. */
   readonly #owned: { dispose(): void }[];
 
@@ -167,8 +173,10 @@ export class WorldView {
       tiers,
       tier,
       weightSkip,
-      ...streaming
+      ...others
     } = options;
+    const { quality, post, ssao, bloom, exposure, renderScale, frameRate, ...streaming } = others;
+    const plan = planPost({ quality, post, ssao, bloom, exposure, renderScale, frameRate });
     this.world = world;
     this.#renderer = renderer;
     this.#camera = camera;
@@ -220,7 +228,8 @@ export class WorldView {
     this.#emitters = new Emitters({ ...particles, world });
     this.#weather = new Weather(weather, { ...particles, shelter, ceiling: caves.ceiling });
 
-    const output = new Output(renderer);
+    const output = new Output(renderer, camera, this.#clock, plan);
+    this.#output = output;
     const scenery: Scenery[] = [this.#terrain];
     this.doors = new Doors(world);
     if (world.hamlets) {
@@ -295,7 +304,7 @@ export class WorldView {
   /** Figures for the last frame. */
   get stats(): FrameStats {
     const { triangles, draws } = this.#frame;
-    return { ...this.#terrain.stats, triangles, draws, cpuMs: this.#cpuMs };
+    return { ...this.#terrain.stats, triangles, draws, cpuMs: this.#cpuMs, renderScale: this.#output.scale };
   }
 
   /** Whether what is hidden behind walls and rock is culled. Changing it changes only the cost. */
@@ -319,6 +328,11 @@ export class WorldView {
   /** The user's buildings, and the houses that are near enough to look into. */
   get buildings(): readonly Building[] {
     return this.#buildings.all;
+  }
+
+  /** The cells and portals of the caves on show. */
+  get caves(): Pick<CaveCells, 'cellAt' | 'outlinesIn'> {
+    return this.#terrain.caves;
   }
 
   /** The rooms that the last frame saw into. */

@@ -20,6 +20,7 @@ export function createView(headless, recipe, { scene = new Scene(), ...settings 
     camera,
     viewDistance: 150,
     time: 0,
+    post: false,
     ...settings,
   });
 

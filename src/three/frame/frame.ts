@@ -5,12 +5,12 @@ import type { Sight } from '../../visibility/sight.ts';
 import type { SightWatcher } from '../../visibility/sight-watcher.ts';
 import { Transcript } from '../../visibility/transcript.ts';
 import { FrameWalk } from '../../visibility/walk.ts';
+import type { Output } from '../post/output.ts';
 import type { Terrain } from '../terrain.ts';
 import type { Buildings } from './building.ts';
 import { CameraLens } from './camera-lens.ts';
 import { Catcher, type Submit } from './catcher.ts';
 import type { CaughtDraw } from './caught-draw.ts';
-import type { Output } from './output.ts';
 import { Replay } from './replay.ts';
 import type { Scenery } from './scenery.ts';
 
