@@ -71,6 +71,7 @@ export class Frame {
     const { camera, output, scenery, terrain, buildings } = this.#options;
     output.fit();
     if (!this.isFrozen || !this.#sight) this.#lens.follow(camera, output.target.height);
+    for (const part of scenery) part.prepare?.(this.#lens);
     this.#walk.culls = this.portals && this.#hasEye;
     const outlook = this.#walk.look(this.#lens, buildings.all);
     const sight = this.#walk.culls ? terrain.narrow(outlook) : outlook;

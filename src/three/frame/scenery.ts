@@ -1,9 +1,11 @@
 import type { Object3D } from 'three/webgpu';
 import type { Role } from '../../visibility/item.ts';
-import type { Sight } from '../../visibility/sight.ts';
+import type { Lens, Sight } from '../../visibility/sight.ts';
 
 /** Things spread over the land, which cull themselves. Give their objects the role `land`. */
 export interface Scenery {
+  /** Called before the walk finds the eye's room. It is the time to add buildings, and to open their doors. */
+  prepare?(lens: Lens): void;
   /** Chooses what to submit in this frame, and returns its triangles. */
   show(sight: Sight): number;
   dispose(): void;
