@@ -7,6 +7,7 @@ import { field, openWorld } from '../index.ts';
 import { createHeadlessRenderer, type HeadlessRenderer } from '../node/headless-renderer.ts';
 import { Caves } from '../stream/caves.ts';
 import { ChunkBatch } from './chunk-batch.ts';
+import { Clock } from './frame/clock.ts';
 import { GeometryPool } from './geometry-pool.ts';
 import { GroundMaterial } from './ground-material.ts';
 import { GroundLook } from './materials/ground-look.ts';
@@ -21,7 +22,7 @@ const [LEVEL, STEEP] = [
 describe.skipIf(lacksChromium)('the ground', () => {
   const pool = new GeometryPool(256);
   const world = openWorld({ density: field.y });
-  const murk = new Murk(world, new Caves(world, 150));
+  const murk = new Murk(world, new Caves(world, 150), new Clock());
   const look = new GroundLook();
   look.fitTo(32);
   const batch = new ChunkBatch(pool, new GroundMaterial(look, murk, 'both'));

@@ -21,7 +21,7 @@ import {
 } from 'three/webgpu';
 import type { Tier } from '../stream/tiers.ts';
 import { fillLight, lampOn } from './cave-light.ts';
-import { exactPositionView, seenThroughAir } from './chunk-material.ts';
+import { exactPositionView } from './chunk-material.ts';
 import { type GroundInputs, type GroundSurface, groundSurface } from './ground-surface.ts';
 import type { GroundLook } from './materials/ground-look.ts';
 import type { Murk } from './murk.ts';
@@ -92,6 +92,6 @@ export class GroundMaterial extends MeshStandardNodeMaterial {
   }
 
   override setupFog(builder: NodeBuilder, lit: Node<'vec4'>): Node {
-    return seenThroughAir(lit, (clear) => super.setupFog(builder, clear), this.#daylightNode, this.#murk);
+    return this.#murk.overLit(lit, (clear) => super.setupFog(builder, clear), this.#daylightNode);
   }
 }

@@ -2,22 +2,26 @@
 import {
   cameraViewMatrix,
   color,
+  Fn,
+  float,
+  If,
   mix,
+  output,
   positionView,
   renderGroup,
   select,
   smoothstep,
   uniform,
-  vec3,
   vec4,
 } from 'three/tsl';
 import { MathUtils, type Node, type Vector3 } from 'three/webgpu';
 import type { Caves, World } from '../index.ts';
+import type { Clock } from './frame/clock.ts';
+import { caustics, DEEP_ALBEDO, transmittance } from './water/optics.ts';
 
 const DARKNESS = color(0x06080c).rgb;
-/** The share of each of red, green and blue that a metre of water takes. */
-const ABSORPTION = vec3(0.3, 0.1, 0.085);
-const DEEP_WATER = color(0x12434a).rgb;
+/** Water seems this much brighter from within than from above, since it scatters light forwards. */
+const INNER_GLOW = 2.2;
 /** A height that stands for infinity in a shader, in metres. */
 const ENDLESS = 1e7;
 
@@ -27,6 +31,10 @@ export class Murk {
   /** Whether the eye is under the caves' ceiling or under water, where no sky or background may show. */
   isEnclosed = false;
 
+  /** How sharp the light on the water is: 1 in sunshine, and 0 at night or in a cave. */
+  readonly #sunniness = shared();
+  readonly #clock: Clock;
+  #fog: { readonly node: Node; readonly haze: Node } | undefined;
   readonly #world: World;
   readonly #caves: Caves;
   /** Metres from the eye up to the caves' ceiling, and to the water's surface: zero or less if it is above. */
@@ -36,7 +44,8 @@ export class Murk {
   /** How brightly the water around the eye is lit. */
   readonly #waterLight = shared();
 
-  constructor(world: World, caves: Caves) {
+  constructor(world: World, caves: Caves, clock: Clock) {
+    this.#clock = clock;
     this.#world = world;
     this.#caves = caves;
     this.#caveDistance.value = caves.distance;
@@ -53,15 +62,40 @@ export class Murk {
     const level = (mayBeWet ? this.#world.waterLevel(x, y, z) : null) ?? y;
     this.#ceiling.value = MathUtils.clamp(ceiling - y, -ENDLESS, ENDLESS);
     this.#surface.value = level - y;
-    this.#waterLight.value = y > ceiling ? skyLight : 0.2;
+    this.#waterLight.value = y > ceiling ? skyLight * Math.exp(-0.06 * (level - y)) : 0.2;
+    this.#sunniness.value = y > ceiling ? MathUtils.smoothstep(skyLight, 0.4, 0.9) : 0;
     this.isEnclosed = y < ceiling || y < level;
   }
 
-  /** Dims the colour of the fragment being shaded. */
-  overFragment(lit: Node<'vec4'>): Node<'vec4'> {
-    const ray = vec4(positionView, 0).mul(cameraViewMatrix).xyz.toVar();
-    const distance = ray.length().toVar();
-    return vec4(this.over(lit.rgb, ray.y.div(distance), distance), lit.a);
+  /** Makes a scene's `fogNode` of the open air's haze, with the murk over it, so that every material takes both. */
+  fogAround(haze: Node): Node {
+    // Haze is sunlit air, so there is none on what lies under the caves' ceiling.
+    const node = Fn(() => {
+      const isOutdoors = vec4(positionView, 0).mul(cameraViewMatrix).y.greaterThan(this.#ceiling);
+      return this.#overAir(output, () => haze, float(isOutdoors));
+    })();
+    this.#fog = { node, haze };
+    return node;
+  }
+
+  /**
+   * The fog of a material that knows its own daylight. It takes the murk even where the scene has a fog of its own.
+   *
+   * @param fogged Lays the scene's fog over a colour.
+   */
+  overLit(lit: Node<'vec4'>, fogged: (clear: Node<'vec4'>) => Node, daylight: Node<'float'>): Node<'vec4'> {
+    return Fn((builder) => {
+ const { fogNode } = builder as { fogNode?: Node };
+      const fog = this.#fog;
+      if (!fog || fog.node !== fogNode) return this.#overAir(lit, fogged, daylight);
+      output.assign(lit);
+      return this.#overAir(output, () => fog.haze, daylight);
+    })();
+  }
+
+  /** The colour of endless water around the eye, along a unit vector whose Y is `rise`. */
+  glowTowards(rise: Node<'float'>): Node<'vec3'> {
+    return DEEP_ALBEDO.mul(this.#waterLight.mul(INNER_GLOW).mul(rise.exp()));
   }
 
   /** Dims a colour that lies `distance` metres off, along a unit vector whose Y is `rise`. */
@@ -72,7 +106,22 @@ export class Murk {
     // Caves are meshed no farther than their distance, so whatever is seen through more of them must be hidden.
     const gloom = smoothstep(0.25, 0.97, lastBelow(this.#ceiling).div(this.#caveDistance));
     const wetMetres = lastBelow(this.#surface).mul(this.#surface.sign());
-    const clarity = ABSORPTION.mul(wetMetres).negate().exp();
-    return mix(DEEP_WATER.mul(this.#waterLight), mix(seen, DARKNESS, gloom), clarity);
+    return mix(this.glowTowards(rise), mix(seen, DARKNESS, gloom), transmittance(wetMetres));
+  }
+
+  #overAir(lit: Node<'vec4'>, hazed: (clear: Node<'vec4'>) => Node, daylight: Node<'float'>): Node<'vec4'> {
+    const clear = lit.toVar();
+    const ray = vec4(positionView, 0).mul(cameraViewMatrix).xyz.toVar();
+    const distance = ray.length().toVar();
+    // A cave so far off must be seen from outdoors.
+    const haziness = smoothstep(150, 400, distance).max(daylight);
+    const seen = mix(clear.rgb, (hazed(clear) as Node<'vec4'>).rgb, haziness).toVar();
+    If(this.#surface.greaterThan(0), () => {
+      // Its light has come down through the water, and the ripples have gathered it.
+      const depth = this.#surface.sub(ray.y).max(0).toVar();
+      const dapple = caustics(this.#clock, ray, depth).mul(this.#sunniness).add(1);
+      seen.mulAssign(transmittance(depth.mul(this.#sunniness)).mul(dapple));
+    });
+    return vec4(this.over(seen, ray.y.div(distance), distance), clear.a);
   }
 }

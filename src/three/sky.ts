@@ -61,6 +61,7 @@ export class Sky implements Daylight {
   readonly #heavens: Heavens;
   readonly #shadows: Shadows | undefined;
   readonly #haze: Haze;
+  readonly #fog: Node;
   readonly #sun = new Sun(this);
   readonly #backdrop: Backdrop;
   readonly #conditions = { hour: 12, overcast: 0 };
@@ -96,6 +97,7 @@ export class Sky implements Daylight {
       floor,
       options.haze,
     );
+    this.#fog = options.murk.fogAround(this.#haze.node);
     this.#backdrop = new Backdrop((direction) => this.#backdropNode(direction));
     scene.add(this.#sun, this.#backdrop);
   }
@@ -139,7 +141,7 @@ export class Sky implements Daylight {
     this.#shadows?.update(isSunOut ? this.toSun.value : undefined, this.casters, camera.layers.mask);
 
     // Claimed here, since a view that is being replaced holds the scene's fog until it is disposed.
-    if (!scene.fog) scene.fogNode ??= this.#haze.node;
+    if (!scene.fog) scene.fogNode ??= this.#fog;
     this.#haze.follow(eye.y, reach);
     const isWhole = murk.isEnclosed || !(scene.background || scene.backgroundNode);
     this.#standIn.value = Number(isGroundMissing);
@@ -170,21 +172,11 @@ export class Sky implements Daylight {
     })();
   }
 
-  /** What level water mirrors in a direction. Low down that is most likely land, so it is darker than the sky. */
-  reflection(mirrored: Node<'vec3'>): Node<'vec3'> {
-    const direction = vec3(mirrored.x, mirrored.y.abs(), mirrored.z).toVar();
-    const glitter = this.#sunlight.mul(direction.dot(this.toSun).max(0).pow(700).mul(10));
-    const land = smoothstep(0.03, 0.26, direction.y).oneMinus().mul(0.72);
-    return mix(this.#heavens.blurred(direction, float(0)), LAND.mul(this.lightOnLevelGround), land).add(
-      glitter,
-    );
-  }
-
   dispose(): void {
     const { scene } = this.#options;
     const backdrop = this.#backdrop;
     scene.remove(this.#sun, backdrop);
-    if (scene.fogNode === this.#haze.node) scene.fogNode = null;
+    if (scene.fogNode === this.#fog) scene.fogNode = null;
     for (const part of [this.#sun, this.#heavens, this.#shadows, backdrop.geometry, backdrop.material])
       part?.dispose();
   }

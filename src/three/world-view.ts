@@ -26,7 +26,6 @@ import { Houses } from './houses/houses.ts';
 import { checkLight, LIGHT_OPTIONS, type LightSettings } from './light/settings.ts';
 import { GROUND_OPTIONS, GroundLook, type GroundSettings } from './materials/ground-look.ts';
 import { Murk } from './murk.ts';
-import { createNoiseVolumes } from './noise-volumes.ts';
 import { type Emitter, type EmitterOptions, Emitters } from './particles/emitters.ts';
 import { Shelter } from './particles/shelter.ts';
 import { checkWeather, Weather } from './particles/weather.ts';
@@ -37,7 +36,7 @@ import { Output } from './post/output.ts';
 import { POST_OPTIONS, type PostSettings, planPost } from './post/settings.ts';
 import { Sky } from './sky.ts';
 import { Terrain, type TerrainStats } from './terrain.ts';
-import { WaterMaterial } from './water-material.ts';
+import { WaterMaterial } from './water/water-material.ts';
 import { createWaveTexture } from './wave-texture.ts';
 
 /** How a world looks, and how it streams. */
@@ -195,8 +194,8 @@ export class WorldView {
     this.#stream = new ChunkStream(world, { ...streaming, farGround });
 
     const { caves, viewDistance } = this.#stream;
-    const volumes = createNoiseVolumes();
-    this.#murk = new Murk(world, this.#stream.caves);
+    const waves = createWaveTexture();
+    this.#murk = new Murk(world, caves, this.#clock);
     this.#sky = new Sky(world, {
       renderer,
       scene,
@@ -215,14 +214,20 @@ export class WorldView {
       streaming,
       uploadBytes,
       shows,
-      waterMaterial: new WaterMaterial(volumes, this.#sky, this.#murk),
+      waterMaterial: new WaterMaterial({
+        world,
+        viewDistance,
+        waves,
+        clock: this.#clock,
+        sky: this.#sky,
+        murk: this.#murk,
+      }),
       createGroundMaterial: (shading, inputs) => new GroundMaterial(this.#look, this.#murk, shading, inputs),
     });
 
     if (ground) this.#sky.casters.push(this.#terrain.caster);
 
-    const waves = createWaveTexture();
-    const particles = { scene, waves, clock: this.#clock, sky: this.#sky, murk: this.#murk };
+    const particles = { scene, waves, clock: this.#clock, sky: this.#sky };
     const shelter = new Shelter(this.#stream, this.#buildings, world.voxelSize);
     this.#userBuildings = new UserBuildings(scene, this.#buildings);
     this.#emitters = new Emitters({ ...particles, world });
@@ -273,7 +278,6 @@ export class WorldView {
       this.#look,
       this.#sky,
       output,
-      ...Object.values(volumes),
     ];
   }
 

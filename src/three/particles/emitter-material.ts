@@ -10,7 +10,6 @@ import {
   vec4,
 } from 'three/tsl';
 import { type Node, type Object3D, type Texture, Vector4 } from 'three/webgpu';
-import type { Murk } from '../murk.ts';
 import type { Sky } from '../sky.ts';
 import { corner, dice, ParticleMaterial, slot } from './particle-material.ts';
 import { type Plume, SLOWEST, WIND } from './plumes.ts';
@@ -38,7 +37,7 @@ function perEmitter(read: (into: Vector4, plume: Plume, state: EmitterState) => 
   });
 }
 
-export function createEmitterMaterial(waves: Texture, sky: Sky, murk: Murk): ParticleMaterial {
+export function createEmitterMaterial(waves: Texture, sky: Sky): ParticleMaterial {
   const state = perEmitter((v, plume, { births, daylight }) =>
     v.set(births, plume.particles, daylight, plume.glow),
   );
@@ -82,5 +81,5 @@ export function createEmitterMaterial(waves: Texture, sky: Sky, murk: Murk): Par
   const heat = age.oneMinus().toVarying().mul(density.mul(0.7).add(0.3)).toVar();
   const flame = vec3(heat, heat.pow2().mul(0.45), heat.pow4().mul(0.12)).mul(glow);
   const color = vec4(paint.rgb.mul(light).add(flame), density.mul(opacity.toVarying()));
-  return new ParticleMaterial('karst emitter', positionView, color, murk);
+  return new ParticleMaterial('karst emitter', positionView, color);
 }

@@ -15,7 +15,6 @@ import { number, object, oneOf, parse, vec3 } from '../../math/schema.ts';
 import { lerp, type Vec3 } from '../../math/space.ts';
 import type { Clock } from '../frame/clock.ts';
 import { withRole } from '../frame/scenery.ts';
-import type { Murk } from '../murk.ts';
 import type { Sky } from '../sky.ts';
 import { BIRTHS, createEmitterMaterial, type EmitterState } from './emitter-material.ts';
 import { createQuads } from './particle-material.ts';
@@ -82,7 +81,6 @@ export interface EmittersOptions {
   readonly clock: Clock;
   readonly waves: Texture;
   readonly sky: Sky;
-  readonly murk: Murk;
 }
 
 /** A view's emitters. Each is one object, and all share a material. */
@@ -94,7 +92,7 @@ export class Emitters {
 
   constructor(options: EmittersOptions) {
     this.#options = options;
-    this.#material = createEmitterMaterial(options.waves, options.sky, options.murk);
+    this.#material = createEmitterMaterial(options.waves, options.sky);
   }
 
   add(options: EmitterOptions): Emitter {

@@ -1,14 +1,6 @@
 // What emitters and weather share. A particle is a quad that keeps no state: the clock and its number say where it is.
 import { hash, positionGeometry, vec3 } from 'three/tsl';
-import {
-  BufferAttribute,
-  BufferGeometry,
-  DoubleSide,
-  type Node,
-  type NodeBuilder,
-  NodeMaterial,
-} from 'three/webgpu';
-import type { Murk } from '../murk.ts';
+import { BufferAttribute, BufferGeometry, DoubleSide, type Node, NodeMaterial } from 'three/webgpu';
 
 /** From -1 to 1 across the quad. */
 export const corner = positionGeometry.xy;
@@ -39,12 +31,10 @@ export function dice(id: Node<'float'>, draw: number): Node<'vec3'> {
 
 export class ParticleMaterial extends NodeMaterial {
   readonly #positionView: Node<'vec3'>;
-  readonly #murk: Murk;
 
-  constructor(name: string, positionView: Node<'vec3'>, color: Node<'vec4'>, murk: Murk) {
+  constructor(name: string, positionView: Node<'vec3'>, color: Node<'vec4'>) {
     super();
     this.#positionView = positionView;
-    this.#murk = murk;
     this.colorNode = color;
     this.setValues({
       name,
@@ -58,9 +48,5 @@ export class ParticleMaterial extends NodeMaterial {
 
   override setupPositionView(): Node {
     return this.#positionView;
-  }
-
-  override setupFog(builder: NodeBuilder, lit: Node<'vec4'>): Node {
-    return this.#murk.overFragment((super.setupFog(builder, lit) as Node<'vec4'>).toVar());
   }
 }

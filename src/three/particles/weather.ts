@@ -14,7 +14,6 @@ import { oneOf, parse } from '../../math/schema.ts';
 import type { Sight } from '../../visibility/sight.ts';
 import type { Clock } from '../frame/clock.ts';
 import { type Scenery, withRole } from '../frame/scenery.ts';
-import type { Murk } from '../murk.ts';
 import type { Sky } from '../sky.ts';
 import { corner, createQuads, dice, ParticleMaterial, slot } from './particle-material.ts';
 import { WIND } from './plumes.ts';
@@ -42,7 +41,6 @@ export interface WeatherOptions {
   readonly scene: Scene;
   readonly clock: Clock;
   readonly sky: Sky;
-  readonly murk: Murk;
   /** The weather disposes it. */
   readonly shelter: Shelter;
   /** The height under which there are only caves. */
@@ -130,7 +128,7 @@ export class Weather implements Scenery {
   }
 
   #createMaterial(): ParticleMaterial {
-    const { sky, murk, shelter } = this.#options;
+    const { sky, shelter } = this.#options;
     const [home, manner] = [dice(slot, 0), dice(slot, 1)];
     const cube = slot.mod(3);
     const narrowing = select(
@@ -183,6 +181,6 @@ export class Weather implements Scenery {
       sky.lightOnLevelGround.mul(0.85).toVarying(),
       corner.dot(corner).oneMinus().max(0).mul(opacity),
     );
-    return new ParticleMaterial('karst weather', positionView, color, murk);
+    return new ParticleMaterial('karst weather', positionView, color);
   }
 }
