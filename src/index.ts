@@ -41,7 +41,7 @@ export { type HeightChannels, heightOp, heightOps } from './world/heights/catalo
 export type { HeightOp } from './world/heights/height-op.ts';
 export { HOUSE_PLANS, type PlanName } from './world/houses/blueprints.ts';
 export { type House, pointInPlan, pointOfHouse } from './world/houses/house.ts';
-export type { DoorLeaf } from './world/houses/joinery.ts';
+export type { DoorLeaf } from './world/houses/leaves.ts';
 export { FINISHES, type Finish, type HouseMesh } from './world/houses/mason.ts';
 export {
   closedShell,
@@ -49,9 +49,9 @@ export {
   type HousePlan,
   type HouseRoom,
   housePlan,
-  type Solid,
 } from './world/houses/plan.ts';
 export type { HouseQuery } from './world/houses/query.ts';
+export type { Solid } from './world/houses/solids.ts';
 export { LANDMARK_KINDS, type Landmark, type LandmarkKind, type LandmarkQuery } from './world/landmarks.ts';
 export {
   drawMap,

@@ -242,6 +242,7 @@ export class WorldView {
         scene,
         buildings: this.#buildings,
         doors: this.doors,
+        emitters: this.#emitters,
         clock: this.#clock,
         viewDistance,
       };

@@ -47,6 +47,7 @@ const inView = (direction: Node<'vec3'>): Node<'vec3'> =>
 export class HouseMaterial extends MeshStandardNodeMaterial {
   readonly #patterns = createPatternTexture();
   readonly #palettes = createPaletteTexture();
+  readonly #albedo: Node<'vec3'>;
   readonly #flicker = uniform(1).setGroup(renderGroup);
 
   constructor() {
@@ -86,7 +87,7 @@ export class HouseMaterial extends MeshStandardNodeMaterial {
       .oneMinus()
       .mul(light.x.sub(0.9).max(0));
     const wear = stain.mul(0.36).add(0.82).sub(damp.mul(3));
-    this.colorNode = mix(first.rgb, second.rgb, pattern.a).mul(pattern.b.mul(2).mul(wear));
+    this.#albedo = mix(first.rgb, second.rgb, pattern.a).mul(pattern.b.mul(2).mul(wear));
 
     const slope = pattern.rg.mul(2).sub(1);
     this.normalNode = inView(normalGeometry)
@@ -103,6 +104,11 @@ export class HouseMaterial extends MeshStandardNodeMaterial {
   set seconds(seconds: number) {
     this.#flicker.value =
       1 + 0.07 * Math.sin(7.3 * seconds) + 0.06 * Math.sin(11.9 * seconds) * Math.sin(2.3 * seconds);
+  }
+
+  /** With a `colorNode`, three.js r188 would read the patterns for shadow maps too, to learn their alpha. */
+  override setupDiffuseColor(): void {
+    diffuseColor.assign(vec4(this.#albedo, 1));
   }
 
   override setupPositionView(): Node {

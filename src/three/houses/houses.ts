@@ -9,8 +9,10 @@ import type { BuildingModel, Buildings } from '../frame/building.ts';
 import type { Clock } from '../frame/clock.ts';
 import { type Scenery, withRole } from '../frame/scenery.ts';
 import type { Cascade, Caster } from '../light/caster.ts';
+import type { Emitters } from '../particles/emitters.ts';
 import { outdoors } from './baked-light.ts';
 import type { Doors } from './doors.ts';
+import { HEARTH_RANGE, Hearths } from './hearths.ts';
 import { HouseBatch } from './house-batch.ts';
 import { houseGeometry } from './house-geometry.ts';
 import { HouseMaterial } from './house-material.ts';
@@ -21,6 +23,7 @@ export interface HousesOptions {
   readonly scene: Scene;
   readonly buildings: Buildings;
   readonly doors: Doors;
+  readonly emitters: Emitters;
   readonly clock: Clock;
   readonly viewDistance: number;
 }
@@ -40,7 +43,13 @@ interface Stock {
   readonly shape: InstancedBufferGeometry;
   readonly shells: HouseBatch;
   readonly shadows: HouseBatch;
-  open?: { readonly shared: OpenPlan; readonly shadows: HouseBatch; readonly spare: OpenHouse[] };
+  open?: OpenStock;
+}
+
+interface OpenStock {
+  readonly shared: OpenPlan;
+  readonly shadows: HouseBatch;
+  readonly spare: OpenHouse[];
 }
 
 interface Opened {
@@ -56,6 +65,8 @@ export class Houses implements Scenery, Caster {
 
   readonly #options: HousesOptions;
   readonly #neighbourhood: Neighbourhood;
+  readonly #hearths: Hearths;
+  readonly #preparations: Iterator<unknown>;
   readonly #stocks = new Map<PlanName, Stock>();
   readonly #opened = new Map<string, Opened>();
   readonly #box = new Box3();
@@ -67,6 +78,8 @@ export class Houses implements Scenery, Caster {
   constructor(hamlets: Hamlets, options: HousesOptions) {
     this.#options = options;
     this.#neighbourhood = new Neighbourhood(hamlets);
+    this.#hearths = new Hearths(options.emitters);
+    this.#preparations = this.#prepare(hamlets.plans);
   }
 
   /** Has the next frame show every house, however long that takes. */
@@ -95,14 +108,19 @@ export class Houses implements Scenery, Caster {
     for (const { shells } of this.#stocks.values()) shells.begin(eye);
     for (const { bounds, houses } of this.#neighbourhood.hamlets) {
       const nearest = gapTo(bounds, eye);
-      if (nearest > opens && (nearest > range || !sight.mayShow(bounds))) continue;
+      if (nearest > Math.max(opens, HEARTH_RANGE.smoke) && (nearest > range || !sight.mayShow(bounds)))
+        continue;
       for (const house of houses) {
         const gap = gapTo(house.bounds, eye);
+        if (gap <= range) this.#hearths.tend(house, gap);
         if (gap <= opens) this.#keepOpen(house, gap);
         else if (gap <= range && sight.mayShow(house.bounds)) this.#stockOf(house.plan).shells.push(house);
       }
     }
     for (const opened of this.#opened.values()) if (opened.frame !== this.#frame) this.#close(opened);
+
+    this.#hearths.sweep();
+    if (clock.step > 0 && this.#neighbourhood.hamlets.length > 0) this.#preparations.next();
 
     if (this.#material) this.#material.seconds = clock.seconds;
     let triangles = 0;
@@ -138,6 +156,17 @@ export class Houses implements Scenery, Caster {
     }
     for (const batch of this.casters.children as HouseBatch[]) batch.geometry.dispose();
     this.#material?.dispose();
+  }
+
+  /** A step for each of a running view's first frames, so that nothing is left to build when a house comes near. */
+  *#prepare(plans: readonly PlanName[]): Generator<unknown> {
+    const [house] = this.#neighbourhood.hamlets[0].houses;
+    // Drawing a shell, in sight or not, compiles the shader.
+    yield this.#stockOf(house.plan).shells.push(house);
+    for (const plan of new Set(plans)) {
+      yield housePlan(plan);
+      yield this.#openStockOf(plan);
+    }
   }
 
   get #sharedMaterial(): HouseMaterial {
@@ -178,13 +207,17 @@ export class Houses implements Scenery, Caster {
     opened.object.doorCastsShadow = gap <= SUNLIT_ROOMS;
   }
 
+  #openStockOf(plan: PlanName): OpenStock {
+    const stock = this.#stockOf(plan);
+    if (stock.open) return stock.open;
+    const shared = new OpenPlan(housePlan(plan));
+    stock.open = { shared, shadows: this.#casterOf(shared.body, CAPACITY.sunlit), spare: [] };
+    return stock.open;
+  }
+
   #open(house: House): Opened {
-    const stock = this.#stockOf(house.plan);
-    if (!stock.open) {
-      const shared = new OpenPlan(housePlan(house.plan));
-      stock.open = { shared, shadows: this.#casterOf(shared.body, CAPACITY.sunlit), spare: [] };
-    }
-    const object = stock.open.spare.pop() ?? new OpenHouse(stock.open.shared, this.#sharedMaterial);
+    const { shared, spare } = this.#openStockOf(house.plan);
+    const object = spare.pop() ?? new OpenHouse(shared, this.#sharedMaterial);
     const opened = { house, object, model: object.moveTo(house), frame: this.#frame };
     this.#options.scene.add(object);
     this.#options.buildings.add(opened.model);
@@ -195,7 +228,7 @@ export class Houses implements Scenery, Caster {
   #close({ house, object, model }: Opened): void {
     object.removeFromParent();
     this.#options.buildings.remove(model);
-    this.#stockOf(house.plan).open?.spare.push(object);
+    this.#openStockOf(house.plan).spare.push(object);
     this.#opened.delete(house.id);
   }
 }

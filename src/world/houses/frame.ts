@@ -61,8 +61,12 @@ export class Frame {
   }
 
   at(x: number, y: number, z: number): Vec3 {
-    const offset = faced([x, y, z], this.facing);
-    return perAxis((axis) => snap(this.origin[axis] + offset[axis]));
+    const { origin, facing } = this;
+    return [
+      snap(origin[0] + x * facing[1] + z * facing[0]),
+      snap(origin[1] + y),
+      snap(origin[2] + z * facing[1] - x * facing[0]),
+    ];
   }
 
   moved(x: number, y: number, z: number): Frame {

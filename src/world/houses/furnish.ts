@@ -2,11 +2,12 @@
 import { hashText } from '../../math/hash.ts';
 import { AXES, type Box, levelDistance } from '../../math/space.ts';
 import { Dice } from '../planners/dice.ts';
-import type { Use } from './blueprints.ts';
+import type { PlanName, Use } from './blueprints.ts';
 import { across, Frame, grown, middleOf, overlap, SIDES, sizeOf } from './frame.ts';
 import { PIECES, type Piece } from './furniture.ts';
 import { FIREPLACE } from './joinery.ts';
 import { type Layout, type Room, STAIR_RUN, STAIRS } from './layout.ts';
+import { perPlan } from './per-plan.ts';
 
 /** In order of need: a piece that finds no place is left out. */
 const WANTED: Readonly<Record<Use, readonly (keyof typeof PIECES)[]>> = {
@@ -25,6 +26,7 @@ const STEP = 0.2;
 
 export interface Placed {
   readonly piece: Piece;
+  readonly room: Room;
   readonly frame: Frame;
   readonly box: Box;
 }
@@ -45,7 +47,7 @@ function keptClear({ apertures, hearths, flights }: Layout): { built: Box[]; way
           : frame.box(across(width + 0.2), [0.02, height], [-depth - 0.7, 0]),
       ),
       ...flights.flatMap(({ frame, drop }) => [
-        frame.box(across(STAIRS.width + 1.4), [0, 2], [-0.9, 0]),
+        frame.box(across(STAIRS.width + 2), [0, 2], [-0.9, 0.5]),
         frame.box(across(STAIRS.width + 1.4), [-drop, 2 - drop], [STAIR_RUN, STAIR_RUN + 0.9]),
       ]),
     ],
@@ -68,7 +70,11 @@ function framesFor({ size: [width, , depth], isFree }: Piece, { box }: Room): Fr
   });
 }
 
-export function furnish(room: Room, layout: Layout): Placed[] {
+export const furnitureOf: (name: PlanName) => readonly Placed[] = perPlan((layout) =>
+  layout.rooms.flatMap((room) => furnish(room, layout)),
+);
+
+function furnish(room: Room, layout: Layout): Placed[] {
   const { built, ways } = keptClear(layout);
   const middle = middleOf(room.box);
   const dice = new Dice(hashText(room.id + sizeOf(room.box).join()));
@@ -93,7 +99,7 @@ export function furnish(room: Room, layout: Layout): Placed[] {
       );
       const isBlocked =
         built.some((other) => overlap(other, way)) || (!isFlat && ways.some((other) => overlap(other, box)));
-      if (isInside && !isBlocked) best = { piece, frame, box, way, cost };
+      if (isInside && !isBlocked) best = { piece, room, frame, box, way, cost };
     });
     if (!best) continue;
     placed.push(best);

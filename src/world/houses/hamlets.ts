@@ -8,11 +8,11 @@ import { cached, type PerCell, visitCells } from '../planners/cells.ts';
 import type { Dice } from '../planners/dice.ts';
 import type { Routes } from '../planners/routes.ts';
 import type { Workshop } from '../workshop.ts';
-import { HOUSE_PLANS } from './blueprints.ts';
+import { HOUSE_PLANS, type PlanName } from './blueprints.ts';
 import { type Hamlet, planHamlet } from './hamlet.ts';
 import { pointOfHouse } from './house.ts';
 import { GREEN_RADIUS, type Land } from './lanes.ts';
-import { CELLAR_FLOOR, LAYOUTS } from './layout.ts';
+import { CELLAR_FLOOR, FOOTING, LAYOUTS } from './layout.ts';
 
 const houseCount = integer(1, 1000);
 
@@ -54,6 +54,9 @@ const FREEBOARD = 0.8;
 /** Metres of bank and lane that lie beyond where the land allows anything. */
 const FRINGE = 16;
 
+/** No part of a house is this far above or below the natural ground, in metres. */
+const TALLEST = 14;
+
 /** A circle that nothing may stand in, on ground below `top`. */
 interface KeepOut {
   readonly center: Vec3;
@@ -76,6 +79,7 @@ function keepOutsOf(path: readonly Vec3[]): KeepOut[] {
 export class Hamlets {
   /** Metres along the squares. Square (0, 0) is centred on the origin. */
   readonly spacing: number;
+  readonly plans: readonly PlanName[];
   /** The hamlet of a square, which lies wholly inside it. The first call for a square plans it. */
   readonly at: PerCell<Hamlet | undefined>;
 
@@ -91,6 +95,7 @@ export class Hamlets {
   constructor(recipe: HamletsRecipe, ground: Ground, routes: () => Routes | undefined, workshop: Workshop) {
     const { water = -Infinity, lowest = -Infinity } = workshop.layer;
     this.spacing = recipe.spacing;
+    this.plans = recipe.plans;
     this.#recipe = recipe;
     this.#ground = ground;
     this.#routes = routes;
@@ -114,6 +119,13 @@ export class Hamlets {
       if (hamlet) found.push(hamlet);
     });
     return found;
+  }
+
+  /** False is a proof that no house touches a box. It plans nothing. */
+  mayStandIn({ min, max }: Box): boolean {
+    if (max[1] < this.#lowest + FOOTING || min[1] > this.#ground.maxDisplacement + TALLEST) return false;
+    const [low, high] = this.#ground.bounds(min[0], min[2], max[0], max[2]);
+    return max[1] >= low - TALLEST && min[1] <= high + TALLEST;
   }
 
   finders(): LandmarkFinder[] {

@@ -1,35 +1,10 @@
-// What is built into rooms: beams, frames, stairs, fireplaces and doors. Nothing leaves the air of its own room,
-// except into masonry.
+// What is built into rooms: beams, frames and fireplaces. Nothing leaves the air of its own room, except into masonry.
 import type { Range } from '../../math/schema.ts';
-import { type Box, lerp, type Vec3 } from '../../math/space.ts';
-import { across, Frame, faced, grown, middleOf, overlap, SIDES, sizeOf } from './frame.ts';
-import {
-  type Aperture,
-  type Flight,
-  type Hearth,
-  type Layout,
-  type Room,
-  SLAB,
-  STAIR_RUN,
-  STAIRS,
-  wellOf,
-} from './layout.ts';
-import { type HouseMesh, Mason } from './mason.ts';
+import { lerp } from '../../math/space.ts';
+import { across, Frame, grown, middleOf, overlap, SIDES, sizeOf } from './frame.ts';
+import { type Aperture, type Hearth, type Layout, type Room, wellOf } from './layout.ts';
+import type { Mason } from './mason.ts';
 
-export interface DoorLeaf {
-  /** The `door` of its portal. */
-  readonly name: string;
-  /** The cell that it swings into, and the one beyond. */
-  readonly cells: readonly [string, string | null];
-  /** As it is when shut, measured from `hinge`. It then covers its portal from both sides. */
-  readonly mesh: HouseMesh;
-  readonly hinge: Vec3;
-  /** It opens by `swing` whole turns about this, by the right-hand rule. */
-  readonly axis: Vec3;
-  readonly swing: number;
-}
-
-const SWING = 0.24;
 const JOIST = { width: 0.14, depth: 0.15, spacing: 0.95 };
 export const FIREPLACE = { width: 1.9, depth: 0.6, opening: 1.15 };
 
@@ -95,63 +70,6 @@ export function casing(masonOf: (room: Room) => Mason, aperture: Aperture): void
   for (const y of [0.04, height - 0.025])
     mason.box(across(width), across(0.05, y), [-0.115, -0.065], 'linen');
   for (const y of [1 / 3, 2 / 3]) mason.box(across(width), across(0.022, y * height), [-0.1, -0.08], 'linen');
-}
-
-/** Metres from the middle of some stairs to the wall of a room, on the side of their -X and of their +X. */
-function roomBeside({ frame }: Flight, { box }: Room): Range {
-  const { min, max } = frame.measure(box);
-  return [-min[0], max[0]];
-}
-
-/** A hatch is hinged on the side that has less room. */
-function hingeSide(flight: Flight): number {
-  const [left, right] = roomBeside(flight, flight.upper);
-  return left < right ? -1 : 1;
-}
-
-/** Returns the boxes that the rails round its well take up. */
-export function staircase(masonOf: (room: Room) => Mason, flight: Flight): Box[] {
-  const { frame, drop, lower, upper } = flight;
-  const { width, steps, tread } = STAIRS;
-  const below = masonOf(lower).in(frame);
-  const riser = drop / steps;
-  for (let step = 1; step < steps; step++) {
-    const [top, z] = [-step * riser, [(step - 1) * tread, step * tread] as const];
-    if (lower.use === 'cellar') below.box(across(width - 0.01), [-drop, top], z, 'dressed');
-    else {
-      below.box(across(width - 0.06), [top - 0.04, top], [z[0], z[1] + 0.03], 'wood');
-      below.box(across(width - 0.06), [top - riser, top - 0.04], [z[1] - 0.02, z[1]], 'wood');
-    }
-  }
-  if (lower.use !== 'cellar') {
-    const string = [
-      [0, -SLAB - 0.2],
-      [0, -0.02],
-      [STAIR_RUN + 0.1, riser - drop],
-      [STAIR_RUN + 0.1, -drop],
-      [STAIR_RUN - 0.1, -drop],
-    ] as const;
-    for (const side of [-1, 1])
-      below.extrude(string, across(0.05, side * (width / 2 - 0.03)), 'timber', [0, -drop, STAIR_RUN]);
-  }
-
-  const half = width / 2 + 0.07;
-  const open = -hingeSide(flight) * half;
-  const rails: [Range, Range][] = [
-    [across(0.06, open), [0, STAIR_RUN + 0.04]],
-    [across(2 * half + 0.06), across(0.06, STAIR_RUN + 0.07)],
-  ];
-  const above = masonOf(upper).in(frame);
-  for (const [x, z] of rails) {
-    above.box(x, [0.86, 0.92], z, 'timber');
-    const count = Math.round(Math.max(x[1] - x[0], z[1] - z[0]) / 0.21);
-    for (let post = 0; post <= count; post++) {
-      const [atX, atZ] = [x, z].map(([from, to]) => lerp(from + 0.03, to - 0.03, post / count));
-      const thickness = post % count === 0 ? 0.058 : 0.03;
-      above.box(across(thickness, atX), [0, 0.86], across(thickness, atZ), 'timber');
-    }
-  }
-  return rails.map(([x, z]) => frame.box(x, [0, 0.92], z));
 }
 
 export function fireplace(room: Mason, { frame, room: { box } }: Hearth): void {
@@ -220,47 +138,4 @@ export function jug(mason: Mason, size: number): void {
     8,
     'clay',
   );
-}
-
-export const doorNameOf = ({ beyond, room }: Aperture): string => (beyond ? room.id : 'front');
-
-export function doorLeaf(aperture: Aperture): DoorLeaf {
-  const { frame, width, height, room, beyond } = aperture;
-  const inset = 0.045;
-  const mason = new Mason('plain', new Frame([0, 0, 0], frame.facing));
-  const finish = beyond ? 'planks' : 'paint';
-  mason.box([-0.015, width + 0.015], [-0.015, height + 0.015], [0, inset + 0.012], finish);
-  for (const y of [0.35, height - 0.35]) {
-    mason.box([0.03, width - 0.03], across(0.13, y), [-0.02, 0], finish);
-    mason.box([0.01, 0.62], across(0.045, y), [inset, inset + 0.02], 'iron');
-  }
-  mason.box(across(0.03, width - 0.11), [0.95, 1.13], [-0.04, inset + 0.05], 'iron');
-  return {
-    name: doorNameOf(aperture),
-    cells: [room.id, beyond?.id ?? null],
-    mesh: mason.finish(),
-    hinge: frame.at(-width / 2, 0, -inset),
-    axis: [0, 1, 0],
-    swing: SWING,
-  };
-}
-
-export function hatchLeaf(flight: Flight): DoorLeaf {
-  const { frame, lower, upper } = flight;
-  const side = hingeSide(flight);
-  const mason = new Mason('plain', new Frame([0, 0, 0], frame.facing));
-  const width = STAIRS.width + 0.03;
-  const x = across(width, (-side * width) / 2);
-  mason.box(x, [-0.005, 0.035], [-0.015, STAIR_RUN + 0.015], 'planks');
-  for (const share of [0.15, 0.5, 0.85]) {
-    mason.box([x[0] + 0.05, x[1] - 0.05], [-0.035, -0.005], across(0.1, share * STAIR_RUN), 'timber');
-  }
-  return {
-    name: lower.id,
-    cells: [upper.id, lower.id],
-    mesh: mason.finish(),
-    hinge: frame.at((side * width) / 2, 0, 0),
-    axis: faced([0, 0, -side], frame.facing),
-    swing: SWING,
-  };
 }

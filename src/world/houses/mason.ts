@@ -2,7 +2,6 @@
 import type { Range } from '../../math/schema.ts';
 import { lerp, type Vec3 } from '../../math/space.ts';
 import { headingOf } from '../../math/turns.ts';
-import { planeOf } from '../../visibility/plane.ts';
 import { Frame, faced } from './frame.ts';
 
 /** What a face is made of. A renderer chooses the colours, by a house's `style`. */
@@ -77,19 +76,20 @@ export class Mason {
 
   /** A convex polygon. Its grain lies level unless one is given that runs along it. */
   face(corners: readonly Vec3[], finish: Finish, grain?: Vec3): void {
-    const points = corners.map(([x, y, z]) => this.frame.at(x, y, z));
-    const normal = planeOf(points)?.normal;
+    const points = corners.map((corner) => this.frame.at(corner[0], corner[1], corner[2]));
+    const normal = normalOf(points[0], points[1], points[2]);
     if (!normal) return;
     const { positions, normals, grains, finishes, indices } = this.#lists;
-    const along = grainOn(normal, grain && faced(grain, this.frame.facing));
+    const along = (grain && flattened(faced(grain, this.frame.facing), normal)) ?? levelOn(normal);
     const first = finishes.length;
-    points.forEach((point, index) => {
-      positions.push(...point);
-      normals.push(...normal);
-      grains.push(...along);
-      finishes.push(FINISHES.indexOf(finish));
+    const code = FINISHES.indexOf(finish);
+    for (let index = 0; index < points.length; index++) {
+      positions.push(points[index][0], points[index][1], points[index][2]);
+      normals.push(normal[0], normal[1], normal[2]);
+      grains.push(along[0], along[1], along[2]);
+      finishes.push(code);
       if (index > 1) indices.push(first, first + index - 1, first + index);
-    });
+    }
   }
 
   /** Wood's grain follows the longest side. */
@@ -180,12 +180,21 @@ export function rectangle([left, right]: Range, [low, high]: Range): Point2[] {
   ];
 }
 
-function grainOn([x, y, z]: Vec3, wanted: Vec3 | undefined): Vec3 {
-  for (const [gx, gy, gz] of [wanted ?? [z, 0, -x], [z, 0, -x]]) {
-    const rise = gx * x + gy * y + gz * z;
-    const [u, v, w] = [gx - rise * x, gy - rise * y, gz - rise * z];
-    const length = Math.sqrt(u * u + v * v + w * w);
-    if (length > 0.1) return [u / length, v / length, w / length];
-  }
-  return [1, 0, 0];
+function unitOf(x: number, y: number, z: number, shortest: number): Vec3 | undefined {
+  const length = Math.sqrt(x * x + y * y + z * z);
+  return length > shortest ? [x / length, y / length, z / length] : undefined;
 }
+
+function normalOf(a: Vec3, b: Vec3, c: Vec3): Vec3 | undefined {
+  const u: Vec3 = [b[0] - a[0], b[1] - a[1], b[2] - a[2]];
+  const v: Vec3 = [c[0] - a[0], c[1] - a[1], c[2] - a[2]];
+  return unitOf(u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0], 1e-9);
+}
+
+/** A direction laid into a face, unless it stands nearly square to it. */
+function flattened(grain: Vec3, normal: Vec3): Vec3 | undefined {
+  const rise = grain[0] * normal[0] + grain[1] * normal[1] + grain[2] * normal[2];
+  return unitOf(grain[0] - rise * normal[0], grain[1] - rise * normal[1], grain[2] - rise * normal[2], 0.1);
+}
+
+const levelOn = (normal: Vec3): Vec3 => unitOf(normal[2], 0, -normal[0], 0.1) ?? [1, 0, 0];

@@ -1,35 +1,20 @@
 // A plan as plain data in its own frame: the origin is the middle of the plot, and the front faces +Z.
-import { KarstError, show } from '../../math/error.ts';
 import { AXES, type Box, perAxis, type Vec3 } from '../../math/space.ts';
-import { suggest } from '../../math/suggest.ts';
-import type { Heading } from '../../math/turns.ts';
 import type { Level, Portal } from '../../visibility/cell-graph.ts';
 import type { Plane } from '../../visibility/plane.ts';
-import { HOUSE_PLANS, type PlanName } from './blueprints.ts';
-import { DOORSTEPS, dressWalls } from './facades.ts';
-import { across, type Frame } from './frame.ts';
-import { furnish } from './furnish.ts';
-import {
-  beams,
-  casing,
-  type DoorLeaf,
-  doorLeaf,
-  doorNameOf,
-  FIREPLACE,
-  fireplace,
-  hatchLeaf,
-  skirting,
-  staircase,
-} from './joinery.ts';
-import { FLOOR, LAYOUTS, type Layout, type Room, STAIR_RUN, STAIRS } from './layout.ts';
-import { line, masonryOf } from './lining.ts';
+import type { PlanName } from './blueprints.ts';
+import { dressWalls } from './facades.ts';
+import { across } from './frame.ts';
+import { furnitureOf } from './furnish.ts';
+import { beams, casing, fireplace, skirting } from './joinery.ts';
+import { type Layout, type Room, STAIR_RUN, STAIRS } from './layout.ts';
+import { type DoorLeaf, doorLeaf, doorNameOf, hatchLeaf } from './leaves.ts';
+import { line } from './lining.ts';
 import { type HouseMesh, Mason, rectangle } from './mason.ts';
-import { CHIMNEY, flueOf, raiseRoofs, slopesOf } from './roofs.ts';
-
-/** A box, or with `descends` the wedge of it whose top falls that way from the box's top to its bottom. */
-export interface Solid extends Box {
-  readonly descends?: Heading;
-}
+import { perPlan } from './per-plan.ts';
+import { flueOf, raiseRoofs } from './roofs.ts';
+import { type Solid, solidsOf } from './solids.ts';
+import { staircase } from './stairs.ts';
 
 /** A place in a plan. Its cell is null outdoors. */
 export interface Fixture<Kind extends string> {
@@ -61,27 +46,24 @@ export interface HousePlan {
   readonly solids: readonly Solid[];
 }
 
-function remembered<T>(make: (layout: Layout, name: PlanName) => T): (name: PlanName) => T {
-  const made = new Map<PlanName, T>();
-  return (name) => {
-    if (!HOUSE_PLANS.includes(name)) {
-      throw new KarstError(`there is no house plan ${show(name)}; ${suggest(String(name), HOUSE_PLANS)}`);
-    }
-    if (!made.has(name)) made.set(name, make(LAYOUTS[name], name));
-    return made.get(name) as T;
-  };
-}
-
 /** One of `HOUSE_PLANS`. It is built on first use and then shared, so do not change it. */
-export const housePlan: (name: PlanName) => HousePlan = remembered(buildPlan);
+export const housePlan: (name: PlanName) => HousePlan = perPlan(buildPlan);
 
 /** The outside of a plan in few triangles, with its doors shut and its windows filled. */
-export const closedShell: (name: PlanName) => HouseMesh = remembered((layout) => {
+export const closedShell: (name: PlanName) => HouseMesh = perPlan((layout) => {
   const mason = new Mason('rough');
   dressWalls(mason, layout);
   raiseRoofs(mason, layout);
   return mason.finish();
 });
+
+/** A plan's `emitters`, without the cost of its meshes. */
+export const emittersOf: (name: PlanName) => HousePlan['emitters'] = perPlan((layout) =>
+  layout.hearths.flatMap((hearth): HousePlan['emitters'] => [
+    { kind: 'fire', position: hearth.frame.at(0, 0.22, 0.32), cell: hearth.room.id },
+    { kind: 'smoke', position: flueOf(hearth, layout), cell: null },
+  ]),
+);
 
 function buildPlan(layout: Layout, name: PlanName): HousePlan {
   const { rooms, apertures, flights, hearths } = layout;
@@ -98,15 +80,11 @@ function buildPlan(layout: Layout, name: PlanName): HousePlan {
   }
   for (const aperture of apertures) casing(masonOf, aperture);
   for (const hearth of hearths) fireplace(masonOf(hearth.room), hearth);
-  const rails = flights.flatMap((flight) => staircase(masonOf, flight));
-  const furniture = rooms.flatMap((room) => furnish(room, layout).map((placed) => ({ ...placed, room })));
+  for (const flight of flights) staircase(masonOf, flight);
+  const furniture = furnitureOf(name);
   for (const { piece, frame, room } of furniture) piece.build(masonOf(room).in(frame));
 
-  const fires = hearths.map(({ frame, room }) => ({
-    kind: 'fire' as const,
-    position: frame.at(0, 0.25, 0.32),
-    cell: room.id,
-  }));
+  const emitters = emittersOf(name);
   return {
     name,
     level: levelOf(layout),
@@ -116,17 +94,14 @@ function buildPlan(layout: Layout, name: PlanName): HousePlan {
       ...apertures.filter(({ kind }) => kind === 'door').map(doorLeaf),
       ...flights.filter(({ lower }) => lower === layout.cellar).map(hatchLeaf),
     ],
-    emitters: [
-      ...fires,
-      ...hearths.map((hearth) => ({ kind: 'smoke' as const, position: flueOf(hearth, layout), cell: null })),
-    ],
+    emitters,
     lamps: [
-      ...fires,
+      ...emitters.flatMap(({ kind, position, cell }) => (kind === 'fire' ? { kind, position, cell } : [])),
       ...furniture.flatMap(({ piece: { lamp }, frame, room }) =>
         lamp ? { kind: 'candle' as const, position: frame.at(...lamp), cell: room.id } : [],
       ),
     ],
-    solids: [...masonryOf(layout), ...fittingsOf(layout), ...rails, ...furniture.map(({ box }) => box)],
+    solids: solidsOf(name),
   };
 }
 
@@ -158,31 +133,4 @@ function levelOf({ rooms, parts, apertures, flights, cellar }: Layout): Level {
       parts: parts.filter(({ room }) => room === own).map(({ box }) => planesOf(box)),
     })),
   };
-}
-
-/** Stairs, doorsteps, fireplaces, chimneys and roofs. */
-function fittingsOf(layout: Layout): Solid[] {
-  const ramp = (frame: Frame, ...ranges: Parameters<Frame['box']>): Solid => ({
-    ...frame.box(...ranges),
-    descends: frame.facing,
-  });
-  const { flights, apertures, hearths, wings } = layout;
-  return [
-    ...flights.map(({ frame, drop }) =>
-      ramp(frame, across(STAIRS.width), [-drop, 0], [0, STAIR_RUN + STAIRS.tread]),
-    ),
-    ramp(
-      apertures[0].frame,
-      across(DOORSTEPS.width),
-      [-FLOOR, 0],
-      [0, (DOORSTEPS.count + 1) * DOORSTEPS.tread],
-    ),
-    ...hearths.flatMap(({ frame, outside }) => [
-      frame.box(across(FIREPLACE.width), [0, 2.4], [0, FIREPLACE.depth]),
-      outside.box(across(CHIMNEY.width), [0, CHIMNEY.shoulder], [0, CHIMNEY.depth]),
-    ]),
-    ...wings.flatMap((wing) =>
-      slopesOf(wing, layout).map(({ frame, x, rise, halfSpan }) => ramp(frame, x, [0, rise], [0, halfSpan])),
-    ),
-  ];
 }

@@ -1,0 +1,72 @@
+// Rays against the solids of houses. Doors belong to a view, so rays pass through every doorway.
+import { AXES, type Box, boxOfPoints, perAxis, type Vec3 } from '../../math/space.ts';
+import { pointOn, type Ray } from '../queries/ray.ts';
+import { faced } from './frame.ts';
+import type { Hamlets } from './hamlets.ts';
+import { type House, pointInPlan } from './house.ts';
+import { type Solid, solidsOf } from './solids.ts';
+
+export interface HouseHit {
+  readonly distance: number;
+  readonly normal: Vec3;
+  readonly house: House;
+}
+
+/** Metres of a ray that are tested at a time, so that it plans no hamlet beyond what it hits. */
+const LEG = 250;
+
+/** Where a ray enters a convex solid: at zero, and facing back along it, if it starts inside. */
+function entryInto(
+  solid: Solid,
+  origin: Vec3,
+  direction: Vec3,
+  length: number,
+): Omit<HouseHit, 'house'> | undefined {
+  const { min, max, descends } = solid;
+  let [enters, leaves] = [0, length];
+  let normal = perAxis((axis) => 0 - direction[axis]);
+  const clip = (x: number, y: number, z: number, offset: number): void => {
+    const over = x * origin[0] + y * origin[1] + z * origin[2] - offset;
+    const closing = x * direction[0] + y * direction[1] + z * direction[2];
+    if (closing === 0) leaves = over > 0 ? -1 : leaves;
+    else if (closing > 0) leaves = Math.min(leaves, -over / closing);
+    else if (-over / closing >= enters) [enters, normal] = [-over / closing, [x, y, z]];
+  };
+  for (const axis of AXES) {
+    const [x, y, z] = [Number(axis === 0), Number(axis === 1), Number(axis === 2)];
+    clip(x, y, z, max[axis]);
+    clip(0 - x, 0 - y, 0 - z, -min[axis]);
+    if (enters >= leaves) return undefined;
+  }
+  if (descends) {
+    const [rise, run] = [max[1] - min[1], descends[0] ? max[0] - min[0] : max[2] - min[2]];
+    const slant = Math.sqrt(rise * rise + run * run);
+    const [x, y, z] = [(descends[0] * rise) / slant, run / slant, (descends[1] * rise) / slant];
+    clip(x, y, z, (x * (min[0] + max[0]) + y * (min[1] + max[1]) + z * (min[2] + max[2])) / 2);
+  }
+  return enters < leaves ? { distance: enters, normal } : undefined;
+}
+
+export function castAtHouses(hamlets: Hamlets, ray: Ray): HouseHit | undefined {
+  const { origin, direction } = ray;
+  let hit: HouseHit | undefined;
+  for (let from = 0; from < ray.length && !hit; from += LEG) {
+    const end = Math.min(from + LEG, ray.length);
+    const meets = ({ bounds }: { bounds: Box }): boolean =>
+      entryInto(bounds, origin, direction, end) !== undefined;
+    const box = boxOfPoints([...pointOn(ray, from), ...pointOn(ray, end)], 0, 2);
+    if (!hamlets.mayStandIn(box)) continue;
+    for (const house of hamlets
+      .over(box)
+      .filter(meets)
+      .flatMap(({ houses }) => houses.filter(meets))) {
+      const start = pointInPlan(house, origin);
+      const way = pointInPlan({ position: [0, 0, 0], facing: house.facing }, direction);
+      for (const solid of solidsOf(house.plan)) {
+        const entry = entryInto(solid, start, way, hit?.distance ?? end);
+        if (entry) hit = { distance: entry.distance, normal: faced(entry.normal, house.facing), house };
+      }
+    }
+  }
+  return hit;
+}
