@@ -134,6 +134,11 @@ export class CellGraph {
   /** The first of the level's `cells` that holds a point, or null for the outdoors. */
   cellAt(point: Vec3): CellId | null {
     checkPoint(point, 'the point');
+    return this.holderOf(point);
+  }
+
+  /** @internal `cellAt`, for a point that is known to be one. */
+  holderOf(point: Vec3): CellId | null {
     for (const { id, parts } of this.cells) for (const part of parts) if (holds(part, point)) return id;
     return null;
   }

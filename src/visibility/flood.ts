@@ -34,6 +34,12 @@ const [UNPROJECTED, WHOLE_VIEW] = [-2, -3];
 export function floodPortals(graph: CellGraph, query: FloodQuery, into = new Flood(graph)): Flood {
   if (into.graph !== graph)
     throw new KarstError('a flood can be reused only with the graph that it was made for');
+  checkPoint(query?.eye, 'eye');
+  const { viewProjection } = query;
+  let isSound = viewProjection?.length === 16;
+  for (let at = 0; isSound && at < 16; at++) isSound = Number.isFinite(viewProjection[at]);
+  if (!isSound)
+    throw new KarstError(`viewProjection is ${show(viewProjection)}; it must be 16 finite numbers`);
   into.run(query);
   return into;
 }
@@ -140,14 +146,8 @@ export class Flood {
 
   /** @internal `through` gives the first cell some windows in place of the whole screen. */
   run(query: FloodQuery, through?: Outlook): void {
-    checkPoint(query?.eye, 'eye');
     const { cell, eye, viewProjection, budget = BUDGET_AN_OPENING * this.graph.openingCount } = query;
-    this.#matrix.fill(Number.NaN);
-    if (viewProjection?.length === 16) this.#matrix.set(viewProjection);
-    if (!this.#matrix.every(Number.isFinite)) {
-      throw new KarstError(`viewProjection is ${show(viewProjection)}; it must be 16 finite numbers`);
-    }
-
+    for (let at = 0; at < 16; at++) this.#matrix[at] = viewProjection[at];
     const root = this.graph.indexOf(cell);
     this.#root = root ?? OUTDOORS;
     this.#eye = eye;
@@ -163,9 +163,10 @@ export class Flood {
     this.#reachedCount = 0;
     this.#views.clear();
     const screen = this.#views.rectangle(-1, -1, 1, 1);
-    if (!through) this.#offer(this.#root, screen, 0);
+    this.#distances[this.#root] = 0;
+    if (!through) this.#offer(this.#root, screen);
     for (let i = 0; through && i < through.windowCount; i++) {
-      this.#offer(this.#root, this.#views.copy(through.views, through.windows[i]), 0);
+      this.#offer(this.#root, this.#views.copy(through.views, through.windows[i]));
     }
     return screen;
   }
@@ -212,23 +213,31 @@ export class Flood {
 
   #pass(opening: Opening, view: View, from: number): void {
     if (view === NO_VIEW || opening.to === this.#root) return;
-    const isFirst = this.#viewCounts[opening.to] === 0;
-    this.#offer(
-      opening.to,
-      view,
-      isFirst ? Math.max(farthest(opening.polygon, this.#eye), this.#distances[from]) : 0,
-    );
+    if (this.#viewCounts[opening.to] === 0) this.#measure(opening, from);
+    this.#offer(opening.to, view);
     if (this.#isSeenThrough[opening.index]) return;
     this.#isSeenThrough[opening.index] = 1;
     this.#blockers[opening.to]++;
   }
 
-  /** Gives a cell a view, unless one that it has shows as much. `distance` counts only for its first. */
-  #offer(cell: number, offered: View, distance: number): void {
+  /** A cell is as far off as the farthest corner on the way to it, by squared distance. */
+  #measure({ to, polygon }: Opening, from: number): void {
+    const [distances, eye] = [this.#distances, this.#eye];
+    distances[to] = distances[from];
+    for (const point of polygon) {
+      const x = point[0] - eye[0];
+      const y = point[1] - eye[1];
+      const z = point[2] - eye[2];
+      distances[to] = Math.max(distances[to], x * x + y * y + z * z);
+    }
+  }
+
+  /** Gives a cell a view, unless one that it has shows as much. */
+  #offer(cell: number, offered: View): void {
     const [views, slots] = [this.#views, this.#slots];
     const first = cell * VIEWS_A_CELL;
     const count = this.#viewCounts[cell];
-    if (count === 0) this.#reach(cell, distance);
+    if (count === 0) this.#reach(cell);
 
     let chosen = count;
     let leastGrowth = Infinity;
@@ -247,9 +256,8 @@ export class Flood {
     this.#queue.add(cell, this.#distances[cell]);
   }
 
-  #reach(cell: number, distance: number): void {
+  #reach(cell: number): void {
     this.#reached[this.#reachedCount++] = cell;
-    this.#distances[cell] = distance;
     this.#blockers[cell] = 0;
     this.#fresh[cell] = 0;
     for (const { index } of this.graph.openings[cell]) {
@@ -267,8 +275,10 @@ export class Flood {
         if (opening.door.isOpen && this.#viewCounts[opening.to] === 0) this.#pass(opening, screen, cell);
       }
     }
-    if (evenCutOff)
-      for (let cell = 0; cell < this.graph.ids.length; cell++) this.#offer(cell, screen, Infinity);
+    for (let cell = 0; evenCutOff && cell < this.graph.ids.length; cell++) {
+      if (this.#viewCounts[cell] === 0) this.#distances[cell] = Infinity;
+      this.#offer(cell, screen);
+    }
   }
 
   /** Lists each cell once those that it is seen through are listed, the nearest first. */
@@ -287,18 +297,7 @@ export class Flood {
         }
       }
     }
-    this.cells.length = count;
+    // Setting the length would give up the array's room.
+    while (this.cells.length > count) this.cells.pop();
   }
-}
-
-/** The squared distance to a polygon's farthest corner. */
-function farthest(polygon: readonly Vec3[], eye: Vec3): number {
-  let most = 0;
-  for (const point of polygon) {
-    const x = point[0] - eye[0];
-    const y = point[1] - eye[1];
-    const z = point[2] - eye[2];
-    most = Math.max(most, x * x + y * y + z * z);
-  }
-  return most;
 }

@@ -15,9 +15,19 @@ const [COUNT, LEFT, BOTTOM, RIGHT, TOP, CORNERS] = [0, 1, 2, 3, 4, 5];
 const MAX_CORNERS = 24;
 /** Far less than a pixel, and far more than rounding. */
 const SLIVER = 1e-9;
+const LEAST_AREA = 1e-15;
 
 /** Sutherland–Hodgman clipping goes back and forth between two of these: x, y and w for each corner. */
 const SCRATCH_LENGTH = 3 * 2 * (MAX_PORTAL_VERTICES + MAX_CORNERS);
+
+// Lines go in arrays, since V8 allocates for each double that is passed to a function which it has not inlined.
+const SCREEN_SIDES = [
+  [1, 0, 1],
+  [-1, 0, 1],
+  [0, 1, 1],
+  [0, -1, 1],
+].map((line) => Float64Array.from(line));
+const edge = new Float64Array(3);
 
 export class Views {
   #data = new Float64Array(2048);
@@ -59,8 +69,7 @@ export class Views {
       }
     }
     this.#count = polygon.length;
-    if (!(this.#clip(1, 0, 1) && this.#clip(-1, 0, 1) && this.#clip(0, 1, 1) && this.#clip(0, -1, 1)))
-      return NO_VIEW;
+    for (const side of SCREEN_SIDES) if (!this.#clip(side)) return NO_VIEW;
 
     const points = this.#points;
     for (let at = 0; at < 3 * this.#count; at += 3) {
@@ -68,7 +77,7 @@ export class Views {
       points[at + 1] /= points[at + 2];
     }
     // A mirrored camera turns polygons over.
-    if (this.#doubleArea() < 0) this.#reverse();
+    if (this.#winding() < 0) this.#reverse();
     return this.#keep();
   }
 
@@ -89,7 +98,10 @@ export class Views {
       const dx = data[to] - data[from];
       const dy = data[to + 1] - data[from + 1];
       if (!Views.isEdge(dx, dy)) continue;
-      if (!this.#clip(-dy, dx, dy * data[from] - dx * data[from + 1])) return NO_VIEW;
+      edge[0] = -dy;
+      edge[1] = dx;
+      edge[2] = dy * data[from] - dx * data[from + 1];
+      if (!this.#clip(edge)) return NO_VIEW;
     }
     return this.#keep();
   }
@@ -181,7 +193,10 @@ export class Views {
   }
 
   /** Keeps the part of the working polygon where `x·byX + y·byY + w·byW ≥ 0`, and says whether any is left. */
-  #clip(byX: number, byY: number, byW: number): boolean {
+  #clip(line: Float64Array): boolean {
+    const byX = line[0];
+    const byY = line[1];
+    const byW = line[2];
     const points = this.#points;
     const kept = this.#spare;
     const end = 3 * this.#count;
@@ -204,7 +219,8 @@ export class Views {
     return count >= 9;
   }
 
-  #doubleArea(): number {
+  /** 1 for counter-clockwise, -1 for clockwise, and 0 for a sliver. */
+  #winding(): number {
     const points = this.#points;
     let area = 0;
     for (let at = 6; at < 3 * this.#count; at += 3) {
@@ -212,7 +228,7 @@ export class Views {
         (points[at - 3] - points[0]) * (points[at + 1] - points[1]) -
         (points[at] - points[0]) * (points[at - 2] - points[1]);
     }
-    return area;
+    return area > LEAST_AREA ? 1 : area < -LEAST_AREA ? -1 : 0;
   }
 
   #reverse(): void {
@@ -227,7 +243,7 @@ export class Views {
 
   /** Makes a view of the working polygon, unless it is a sliver. */
   #keep(): View {
-    if (!(this.#doubleArea() > SLIVER * SLIVER * 1e3)) return NO_VIEW;
+    if (this.#winding() <= 0) return NO_VIEW;
     const view = this.#end;
     if (view + CORNERS + 2 * this.#count > this.#data.length) {
       const grown = new Float64Array(2 * this.#data.length);

@@ -29,7 +29,7 @@ export class Visit {
   /** Whether every room is drawn, seen or not. */
   showsAll = false;
   /** Metres from the eye to the farthest corner of its bounds. */
-  farthest = 0;
+  farthest = Infinity;
 
   /** In the building's own frame. */
   readonly #query = {
@@ -60,13 +60,14 @@ export class Visit {
     for (let axis = 0; axis < 3; axis++) {
       const before = eye[axis] - bounds.min[axis];
       const after = bounds.max[axis] - eye[axis];
-      squared += Math.max(before, after) ** 2;
+      const reach = Math.max(before, after);
+      squared += reach * reach;
       isAmid &&= before >= 0 && after >= 0;
     }
     this.farthest = Math.sqrt(squared);
     this.shell.clear();
     this.contents.clear();
-    query.cell = isAmid ? graph.cellAt(query.eye) : null;
+    query.cell = isAmid ? graph.holderOf(query.eye) : null;
     // An eye in a wall, or in a gap between cells, may see into any of them.
     this.showsAll = isAmid && query.cell === null && this.#isBesideCell();
     return query.cell;

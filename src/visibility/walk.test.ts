@@ -263,6 +263,24 @@ test('a frame is the same 10,000 km out, and with no transcript', () => {
   });
 });
 
+test('a warm walk refills the records and lists that it has', () => {
+  const { collect, walk } = sceneOf([house('a'), house('b', [0, 0, 20], { turn: Math.PI })], [rain]);
+  const holdings = (pose) => {
+    const record = collect(lensAt(...pose));
+    return [
+      record,
+      record.commands.items,
+      record.apertures.vertices,
+      ...record.events.items,
+      ...walk.visits.items,
+    ];
+  };
+  holdings(AT_THE_DOOR);
+  const first = holdings(OUT_OF_THE_HALL);
+  holdings(AT_THE_DOOR);
+  expect(holdings(OUT_OF_THE_HALL).filter((held, i) => held !== first[i])).toEqual([]);
+});
+
 test('rooms are found by point and by sight, as the same objects', () => {
   const { building, parts } = house('a', [50, 0, 0], { closed: ['inner'] });
   const { look, walk } = sceneOf([{ building, parts }]);
