@@ -85,7 +85,7 @@ export class Murk {
    */
   overLit(lit: Node<'vec4'>, fogged: (clear: Node<'vec4'>) => Node, daylight: Node<'float'>): Node<'vec4'> {
     return Fn((builder) => {
- const { fogNode } = builder as { fogNode?: Node };
+      const { fogNode } = builder as { fogNode?: Node };
       const fog = this.#fog;
       if (!fog || fog.node !== fogNode) return this.#overAir(lit, fogged, daylight);
       output.assign(lit);

@@ -221,6 +221,9 @@ export class WorldView {
         clock: this.#clock,
         sky: this.#sky,
         murk: this.#murk,
+        quality: plan.quality,
+        rain: () => this.#weather.rain,
+        isIndoors: () => this.roomAt(this.#eye.toArray()) !== null,
       }),
       createGroundMaterial: (shading, inputs) => new GroundMaterial(this.#look, this.#murk, shading, inputs),
     });

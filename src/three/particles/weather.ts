@@ -77,6 +77,11 @@ export class Weather implements Scenery {
     this.#options = options;
   }
 
+  /** How hard it rains, 0 to 1. */
+  get rain(): number {
+    return this.#falling === 'rain' ? this.#strength : 0;
+  }
+
   /** Call before each frame. What falls must stop before something else can. */
   advance(): void {
     const { step } = this.#options.clock;
@@ -178,7 +183,7 @@ export class Weather implements Scenery {
       .mul(smoothstep(0.3, 0.9, distance));
     const opacity = fade.mul(trueRadius.div(radius).sqrt()).mul(this.#opacity).toVarying();
     const color = vec4(
-      sky.lightOnLevelGround.mul(0.85).toVarying(),
+      sky.lightOnLevelGround.mul(1.25).toVarying(),
       corner.dot(corner).oneMinus().max(0).mul(opacity),
     );
     return new ParticleMaterial('karst weather', positionView, color);

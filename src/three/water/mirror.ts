@@ -5,6 +5,7 @@ import {
   cameraProjectionMatrix,
   float,
   If,
+  int,
   Loop,
   positionView,
   screenUV,
@@ -16,7 +17,6 @@ import {
 import type { Node } from 'three/webgpu';
 import type { Behind } from './behind.ts';
 
-const STEPS = 14;
 const HALVINGS = 5;
 /** What is nearer than this share of the ray's own distance is taken to stand in front of it, and not in its way. */
 const THICKNESS = 0.8;
@@ -35,10 +35,16 @@ export interface Mirrored {
  * Follows a ray from the fragment across the screen, to where it would end at infinity. Steps are even in pixels,
  * so a few of them find the near shore and the far mountains alike. Call it within a shader's function.
  *
+ * @param steps With none, it finds nothing.
  * @param direction A unit vector in view space.
  * @param blur How far the picture is smeared along the ray, as a share of the way to the hit.
  */
-export function mirrored(behind: Behind, direction: Node<'vec3'>, blur: Node<'float'>): Mirrored {
+export function mirrored(
+  behind: Behind,
+  steps: Node<'float'>,
+  direction: Node<'vec3'>,
+  blur: Node<'float'>,
+): Mirrored {
   const start = cameraProjectionMatrix.mul(vec4(positionView, 1)).toVar();
   const heading = cameraProjectionMatrix.mul(vec4(direction, 0)).toVar();
   // After `t` metres the ray is at `screenUV + s * course`, where s = t / (start.w + t * heading.w).
@@ -57,8 +63,8 @@ export function mirrored(behind: Behind, direction: Node<'vec3'>, blur: Node<'fl
       .min(cameraFar.mul(0.99));
 
   const [before, after] = [float(0).toVar(), float(-1).toVar()];
-  Loop(STEPS, ({ i }) => {
-    const s = float(i).add(1).div(STEPS).mul(end).toVar();
+  Loop({ start: int(0), end: int(steps) }, ({ i }) => {
+    const s = float(i).add(1).div(steps).mul(end).toVar();
     const met = behind.distanceAt(placeAt(s)).toVar();
     If(met.lessThan(distanceAt(s)).and(met.greaterThan(distanceAt(before).mul(THICKNESS))), () => {
       after.assign(s);
@@ -82,6 +88,9 @@ export function mirrored(behind: Behind, direction: Node<'vec3'>, blur: Node<'fl
     const color = behind.colorAt(hit).add(smear[0]).add(smear[1]).div(3);
     seen.assign(vec4(color, smoothstep(0, BORDER, hit.y.min(hit.y.oneMinus()))));
   });
-  const endsInSky = behind.distanceAt(placeAt(end)).greaterThan(cameraFar.mul(0.99));
+  const endsInSky = behind
+    .distanceAt(placeAt(end))
+    .greaterThan(cameraFar.mul(0.99))
+    .and(steps.greaterThan(0));
   return { color: seen.rgb, trust: seen.w, endsInSky };
 }

@@ -1,29 +1,24 @@
 import {
   attribute,
-  cameraViewMatrix,
-  diffuseColor,
   Fn,
   float,
   If,
   mix,
   positionView,
   positionViewDirection,
-  property,
   reflect,
+  renderGroup,
   screenUV,
   select,
   smoothstep,
+  uniform,
   vec2,
   vec3,
   vec4,
 } from 'three/tsl';
 import {
-  type AnalyticLightNode,
-  DirectionalLight,
   DoubleSide,
-  type Light,
-  LightingModel,
-  type LightingModelDirectInput,
+  type LightingModel,
   type Node,
   type NodeBuilder,
   NodeMaterial,
@@ -34,72 +29,28 @@ import { fillLight, lampLight } from '../cave-light.ts';
 import { exactPositionView } from '../chunk-material.ts';
 import type { Clock } from '../frame/clock.ts';
 import type { Murk } from '../murk.ts';
+import type { Quality } from '../post/quality.ts';
 import type { Sky } from '../sky.ts';
 import { Behind } from './behind.ts';
 import { Horizon } from './horizon.ts';
 import { mirrored } from './mirror.ts';
 import { caustics, DEEP_ALBEDO, REFRACTIVE_INDEX, reflectance, transmittance } from './optics.ts';
 import { type Ripples, ripplesAt } from './ripples.ts';
+import { daylight, surface, toView, toWorld, WaterLighting } from './water-lighting.ts';
 
 /** The water fades in over this many metres of depth, which hides the line where it meets the ground. */
 const SHORE_DEPTH = 0.03;
 const FOAM_DEPTH = 0.11;
 const FOAM_ALBEDO = 0.8;
-const BRIGHTEST_GLINT = 8;
 /** Wet ground is this much darker. */
 const WETNESS = 0.72;
 /** Land that is not in the picture is mirrored in this colour. */
 const LAND_ALBEDO = vec3(0.075, 0.095, 0.07);
 
-const daylight = attribute<'float'>('daylight', 'float').saturate();
+const MIRROR_STEPS = { low: 6, medium: 10, high: 14, ultra: 24 };
 
-/** What the surface leaves for the lights and the fog. */
-const surface = {
-  normalView: property('vec3', 'waterNormal'),
-  /** The exponent of a glint, and its strength. */
-  sharpness: property('float', 'waterSharpness'),
-  gloss: property('float', 'waterGloss'),
-  /** What caustics add to the bed in full sun. */
-  dapple: property('vec3', 'waterDapple'),
-  /** Its own light that no lamp of the scene gives it. */
-  ambient: property('vec3', 'waterAmbient'),
-  /** The light that it takes from the picture behind, which is fogged already, and the share of the whole that is. */
-  borrowed: property('vec3', 'waterBorrowed'),
-  borrowedShare: property('vec3', 'waterBorrowedShare'),
-};
-
-const toWorld = (direction: Node<'vec3'>): Node<'vec3'> => vec4(direction, 0).mul(cameraViewMatrix).xyz;
-const toView = (direction: Node<'vec3'>): Node<'vec3'> => cameraViewMatrix.mul(vec4(direction, 0)).xyz;
-
-/** Each light brightens the water's body and its foam, and glints on its ripples. */
-class WaterLighting extends LightingModel {
-  override direct({ lightNode, lightDirection, lightColor, reflectedLight }: LightingModelDirectInput): void {
-    const isSun = (lightNode as AnalyticLightNode<Light>).light instanceof DirectionalLight;
-    const light = (lightColor as Node<'vec3'>).mul(isSun ? daylight.pow3() : 1).toVar();
-    const toLight = lightDirection as Node<'vec3'>;
-    const { normalView, sharpness, gloss } = surface;
-    const halfway = toLight.add(positionViewDirection).normalize().toVar();
-    const lobe = normalView
-      .dot(halfway)
-      .max(0)
-      .pow(sharpness)
-      .mul(sharpness.div(8 * Math.PI));
-    const glint = lobe
-      .mul(reflectance(halfway.dot(toLight)))
-      .min(BRIGHTEST_GLINT)
-      .mul(gloss);
-    const body = (isSun ? diffuseColor.rgb.add(surface.dapple) : diffuseColor.rgb).mul(
-      toWorld(toLight).y.max(0).div(Math.PI),
-    );
-    (reflectedLight.directDiffuse as Node<'vec3'>).addAssign(light.mul(body.add(glint)));
-  }
-
-  override indirect({ context }: NodeBuilder): void {
-    (
-      context as LightingModelDirectInput & { reflectedLight: { indirectDiffuse: Node<'vec3'> } }
-    ).reflectedLight.indirectDiffuse.addAssign(surface.ambient);
-  }
-}
+const eachFrame = (read: () => number): Node<'float'> =>
+  uniform(0).setGroup(renderGroup).onRenderUpdate(read);
 
 export interface WaterOptions {
   readonly world: World;
@@ -108,6 +59,11 @@ export interface WaterOptions {
   readonly clock: Clock;
   readonly sky: Sky;
   readonly murk: Murk;
+  readonly quality: Quality;
+  /** How hard it rains, 0 to 1. */
+  rain(): number;
+  /** Whether the eye is in a building. */
+  isIndoors(): boolean;
 }
 
 /** Still water. It refracts and mirrors what has been drawn, so it comes after all that is opaque. */
@@ -155,12 +111,12 @@ export class WaterMaterial extends NodeMaterial {
 
   /** Fills in `surface`, and returns the albedo of what scatters light. */
   #shade(): Node<'vec3'> {
-    const { waves, clock, sky, murk } = this.#options;
+    const { waves, clock, sky, murk, quality, rain, isIndoors } = this.#options;
     const fromEye = toWorld(positionView).toVar();
     const ray = toWorld(positionViewDirection).negate().toVar();
     const isBelow = ray.y.greaterThan(0).toVar();
     const steepness = ray.y.abs().toVar();
-    const ripples = ripplesAt(waves, clock, fromEye.xz, daylight);
+    const ripples = ripplesAt(waves, clock, fromEye.xz, daylight, eachFrame(rain));
 
     // Of ripples too small to see, the eye meets mostly the faces that lean towards it.
     const unresolved = smoothstep(0.02, 0.8, fromEye.xz.fwidth().length()).toVar();
@@ -195,7 +151,9 @@ export class WaterMaterial extends NodeMaterial {
     bounce.assign(
       vec3(bounce.x, bounce.y.abs().max(steepness.mul(0.3)).mul(normal.y.sign()), bounce.z).normalize(),
     );
-    const found = mirrored(this.#behind, toView(bounce).toVar(), unresolved.mul(0.03).add(roughness));
+    // Indoors, the picture so far holds only what the windows let through, cut off wherever culling chose.
+    const steps = eachFrame(() => (isIndoors() ? 0 : MIRROR_STEPS[quality]));
+    const found = mirrored(this.#behind, steps, toView(bounce).toVar(), unresolved.mul(0.03).add(roughness));
 
     const darkness = daylight.oneMinus().pow2();
     const caveLight = lampLight
