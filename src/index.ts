@@ -32,6 +32,7 @@ export { TIER_FADE, type Tier, tierOf } from './stream/tiers.ts';
 export { archetypes } from './world/archetypes.ts';
 export type { Verdict } from './world/classify.ts';
 export type { Column, ColumnSurvey } from './world/columns.ts';
+export type { Daylit } from './world/daylight/daylight.ts';
 export { hashWorld } from './world/digest.ts';
 export { type Edit, type EditAction, type EditShape, MAX_EDIT_SPAN } from './world/edits/edit.ts';
 export type { EditChange, EditListener } from './world/edits/editor.ts';

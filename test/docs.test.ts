@@ -56,7 +56,7 @@ const RUNNERS = {
   },
 };
 
-describe.each(['recipes.md', 'fields.md', 'edits.md', 'visibility.md'])('%s', (page) => {
+describe.each(['recipes.md', 'fields.md', 'edits.md', 'dark-places.md', 'visibility.md'])('%s', (page) => {
   const snippets = snippetsOf(page);
 
   for (const [index, { language, source, line }] of snippets.entries()) {

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { ChunkPool, ChunkStream, diffChunks, field, openWorld, ops, presets } from 'karst';
 import { expect, onTestFinished, test } from 'vitest';
 import { dig, fill } from './support/random-edits.ts';
@@ -6,6 +7,10 @@ import { countCracks } from './support/weld.ts';
 
 const tick = () => new Promise((resolve) => setImmediate(resolve));
 const meshesOf = (drawn) => [...drawn.values()].map(({ mesh }) => mesh);
+const digestsOf = (drawn) =>
+  meshesOf(drawn)
+    .map(({ origin, positions, daylight }) => `${origin} ${hash('md5', positions)} ${hash('md5', daylight)}`)
+    .sort();
 /** A ball whose top is at the origin, where eight chunks of every level meet. */
 const planet = () => openWorld({ density: field.sphere({ center: [0, -60, 0], radius: 60 }) });
 
@@ -37,12 +42,7 @@ test.each([0, 2])('digs that outpace %d workers leave no crack and no backlog', 
 
   await stream.ready();
   const fresh = await settled(world, [0, 2, 0]);
-  expect([...stream.drawn.keys()].sort()).toEqual([...fresh.drawn.keys()].sort());
-  for (const [id, { mesh }] of fresh.drawn) {
-    expect(
-      Buffer.from(stream.drawn.get(id).mesh.positions.buffer).equals(Buffer.from(mesh.positions.buffer)),
-    ).toBe(true);
-  }
+  expect(digestsOf(stream.drawn)).toEqual(digestsOf(fresh.drawn));
   expect(stream.stats.residentBytes).toBeLessThan(1.5 * residentBytes);
 });
 
@@ -94,4 +94,30 @@ test('a pool alone meshes the edits made before each job', async () => {
   expect((await pool.submit(key).result).indices).toEqual(world.meshChunk(key).indices);
   world.undo();
   expect(await pool.submit(key).result).toBeNull();
+});
+
+test('daylight follows edits in other chunks, and dark ones are left alone until it can reach them', async () => {
+  const world = planet();
+  world.edit({ op: 'dig', shape: 'capsule', from: [-24, -24, 8], to: [24, -24, 8], radius: 3 });
+  const stream = await settled(world, [0, -20, 8]);
+  const { meshed } = stream.stats;
+  world.edit(dig([8, -24, 8], 3.5));
+  await stream.ready();
+  expect(stream.stats.meshed - meshed).toBe(1);
+
+  const lightOfNeighbour = () =>
+    Math.max(
+      ...[...stream.drawn.values()].find(({ mesh }) => `${mesh.origin}` === '-16,-32,0').mesh.daylight,
+    );
+  const shaft = { op: 'dig', shape: 'capsule', from: [8, -24, 8], to: [8, 2, 8], radius: 2.5 };
+  for (const [change, isLit] of [
+    [() => world.edit(shaft), true],
+    [() => world.edit(fill([8, -2, 8], 5)), false],
+    [() => world.undo(), true],
+  ]) {
+    change();
+    await stream.ready();
+    expect(lightOfNeighbour() > 0).toBe(isLit);
+  }
+  expect(digestsOf(stream.drawn)).toEqual(digestsOf((await settled(world, [0, -20, 8])).drawn));
 });

@@ -47,6 +47,9 @@ export const NEIGHBOURS: readonly Vec3[] = [-1, 0, 1]
   .flatMap((z) => [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x): Vec3 => [x, y, z])))
   .filter((offset) => offset.includes(0) && offset.some((along) => along !== 0));
 
+/** Offsets to a chunk's children, in their widths. */
+export const OCTANTS = Array.from({ length: 8 }, (_, i): Vec3 => [i & 1, (i >> 1) & 1, i >> 2]);
+
 /** Metres along the side of a chunk. */
 export function chunkSize(level: number, voxelSize: number): number {
   return CHUNK_CELLS * voxelSize * (1 << level);

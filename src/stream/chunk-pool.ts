@@ -124,6 +124,11 @@ export class ChunkPool {
     return this.#inBatches(columns, (batch) => ({ kind: 'survey', columns: batch }));
   }
 
+  /** @internal Runs `world.reachOfDarkness` on each chunk, ahead of all meshing. */
+  surveyDarkness(requests: readonly ChunkRequest[]): Promise<(number | null)[]> {
+    return this.#inBatches(requests.map(plain), (dark) => ({ kind: 'survey', dark }));
+  }
+
   /** Stops the workers, and rejects the jobs that remain. */
   dispose(): void {
     this.#close(new KarstError('This chunk pool has been disposed'));

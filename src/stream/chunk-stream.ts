@@ -161,7 +161,6 @@ export class ChunkStream {
       : undefined;
     this.#residents = new Residents(
       this.#pool,
-      this.#edits,
       world.voxelSize,
       budgetBytes,
       () => this.#advance(),
@@ -326,9 +325,10 @@ export class ChunkStream {
 
   async #plan(): Promise<void> {
     if (this.#edits.isBehind && this.#steps.length === 0) {
-      const changed = this.#edits.catchUp();
-      this.#octree.forget(changed, (key) => this.#edits.sampledBy(key));
-      this.#columns?.forget(changed);
+      const batch = this.#edits.catchUp();
+      this.#octree.forget(batch);
+      this.#columns?.forget(batch.strokes);
+      await this.#residents.outdate(batch, this.#edits.taken);
     }
     const foci = [...this.#foci.values()];
     const columns = this.#columns ? await this.#columns.plan(foci) : ALL_VOXELS;

@@ -1,13 +1,13 @@
 // A cut through the octree of chunks: leaves that fill the view once, and differ by at most one level
 // wherever they share a face or an edge. Chunks proved to be all rock or all air are simply absent. No
 // surface reaches their borders, so they need no mesh, no children and no seams.
-import { type ChunkKey, NEIGHBOURS } from '../mesh/chunk.ts';
+import { type ChunkKey, NEIGHBOURS, OCTANTS } from '../mesh/chunk.ts';
 import type { Column } from '../world/columns.ts';
 import { FINEST_FAR_LEVEL } from './column-layout.ts';
 import type { ColumnPlan } from './column-plan.ts';
 import type { Focus, Scale } from './focus.ts';
 import { pause } from './next-task.ts';
-import { NEIGHBOUR_PATHS, OCTANTS, octantOf, TOUCHING_OCTANTS } from './octants.ts';
+import { NEIGHBOUR_PATHS, octantOf, TOUCHING_OCTANTS } from './octants.ts';
 import { nameOf, type Octree, type OctreeNode } from './octree.ts';
 
 /** A chunk to draw, and what decides its seams. */

@@ -75,6 +75,7 @@ export function hemOf(
     normals: copied(mesh.normals, sources, mesh),
     materials: copied(mesh.materials, sources, mesh),
     daylight: copied(mesh.daylight, sources, mesh),
+    daylightReach: 0,
     indices: new Uint32Array(3 * edges.length),
   };
   for (let from = 0; from < edges.length; from += 2) {

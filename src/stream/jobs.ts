@@ -10,7 +10,7 @@ import { nextTask } from './next-task.ts';
 
 /** What a job needs of a world. A mesh must own its arrays, because a worker gives them away. */
 export type ChunkMesher = Pick<World, 'meshChunk' | 'meshWater' | 'surveyChunk' | 'surveyColumn'> &
-  Partial<Pick<World, 'edit' | 'undo' | 'editCount' | 'plants'>>;
+  Partial<Pick<World, 'edit' | 'undo' | 'editCount' | 'reachOfDarkness' | 'plants'>>;
 
 export interface PlantTask {
   readonly kind: 'plants';
@@ -22,11 +22,13 @@ export type Task =
   | PlantTask
   | { kind: 'ground' | 'water'; request: ChunkRequest }
   | { kind: 'survey'; requests: readonly ChunkRequest[] }
+  | { kind: 'survey'; dark: readonly ChunkRequest[] }
   | { kind: 'survey'; columns: readonly Column[] };
 
 function perform(world: ChunkMesher, task: Task): unknown {
   if (task.kind === 'plants')
     return task.key.layer === 'turf' ? world.plants?.turf(task.key) : world.plants?.tile(task.key);
+  if ('dark' in task) return task.dark.map((request) => world.reachOfDarkness?.(request) ?? null);
   if ('columns' in task) return task.columns.map((column) => world.surveyColumn(column));
   if (task.kind === 'survey') return task.requests.map((request) => world.surveyChunk(request));
   return task.kind === 'ground' ? world.meshChunk(task.request) : world.meshWater(task.request);

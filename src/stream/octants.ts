@@ -1,8 +1,5 @@
 // How the eight children of a chunk lie against its neighbours.
-import type { Vec3 } from '../math/space.ts';
-import { NEIGHBOURS } from '../mesh/chunk.ts';
-
-export const OCTANTS = Array.from({ length: 8 }, (_, i): Vec3 => [i & 1, (i >> 1) & 1, i >> 2]);
+import { NEIGHBOURS, OCTANTS } from '../mesh/chunk.ts';
 
 export const octantOf = (x: number, y: number, z: number): number =>
   (x & 1) | ((y & 1) << 1) | ((z & 1) << 2);

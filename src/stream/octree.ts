@@ -1,11 +1,9 @@
 // What is known of the chunks around the foci. Workers find it out, since a proof can cost as much as a mesh.
-import { type Box, boxesTouch } from '../math/space.ts';
 import type { ChunkKey, ChunkRequest } from '../mesh/chunk.ts';
-import { chunkSize } from '../mesh/chunk.ts';
-import type { Stroke } from '../world/edits/stroke.ts';
+import { chunkSize, OCTANTS } from '../mesh/chunk.ts';
 import type { ChunkContents } from '../world/world.ts';
+import type { EditBatch } from './edit-batch.ts';
 import type { Scale } from './focus.ts';
-import { OCTANTS } from './octants.ts';
 
 export type Survey = (requests: readonly ChunkRequest[]) => Promise<readonly ChunkContents[]>;
 
@@ -59,19 +57,13 @@ export class Octree {
     }
   }
 
-  /** Forgets what may no longer be true of the nodes that changed strokes touch. */
-  forget(
-    changed: readonly Stroke[],
-    boxOf: (key: ChunkKey) => Box,
-    nodes: Iterable<OctreeNode> = this.#roots.values(),
-  ): void {
+  /** Forgets what may no longer be true of the nodes that edits touch. */
+  forget(batch: EditBatch, nodes: Iterable<OctreeNode> = this.#roots.values()): void {
     for (const node of nodes) {
-      const box = boxOf(node);
-      const touching = changed.filter(({ influence }) => boxesTouch(influence, box));
-      if (touching.length === 0) continue;
+      if (!batch.touches(node)) continue;
       // Contents say what a chunk may hold, so those that already allow for anything stay true.
       if (!(node.contents?.ground && node.contents.landscape)) node.contents = undefined;
-      this.forget(touching, boxOf, node.children ?? []);
+      this.forget(batch, node.children ?? []);
     }
   }
 

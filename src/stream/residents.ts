@@ -1,18 +1,18 @@
-import { type ChunkKey, type ChunkRequest, chunkSize } from '../mesh/chunk.ts';
+import { type ChunkRequest, chunkSize } from '../mesh/chunk.ts';
 import type { WaterSheet } from '../world/water-sheet.ts';
 import type { ChunkMesh } from '../world/world.ts';
 import { bordersReachedBy } from './borders.ts';
 import type { ChunkJob, ChunkPool } from './chunk-pool.ts';
 import type { DrawnChunk } from './drawn.ts';
+import type { EditBatch } from './edit-batch.ts';
 import { buffersIn } from './jobs.ts';
-import type { StreamEdits } from './stream-edits.ts';
 
 /** Charged for every resident besides its arrays, so that chunks with no surface are evicted too. */
 const RECORD_BYTES = 512;
 
 type Mesh = ChunkMesh | WaterSheet;
 
-/** A mesh to make. The id names its kind, its key and its seams. With the tag of its edits, it stands for one exact mesh. */
+/** A mesh to make. The id names its kind, its key and its seams. */
 export interface MeshOrder {
   readonly id: string;
   readonly kind: 'ground' | 'water';
@@ -30,11 +30,13 @@ export type Residency =
     };
 
 export interface Resident {
+  /** Its order's id, and the revision at which it was made. It stands for one exact mesh. */
   readonly id: string;
+  readonly orderId: string;
   readonly kind: MeshOrder['kind'];
-  readonly key: ChunkKey;
-  /** The end of its id, which names the edits that it shows. */
-  readonly tag: string;
+  readonly request: ChunkRequest;
+  /** Its mesh's at first. Edits can change this and leave the mesh as it is. */
+  daylightReach: number;
   residency: Residency;
   holders: number;
 }
@@ -48,11 +50,13 @@ export class Residents {
   /** Jobs that have finished, ever. */
   meshed = 0;
 
+  /** What the ids of new meshes end in. */
+  #suffix = '';
+  /** By the id of their order. None is outdated. */
   readonly #byId = new Map<string, Resident>();
   /** Longest unused first. */
   readonly #spares = new Set<Resident>();
   readonly #pool: ChunkPool;
-  readonly #edits: StreamEdits;
   readonly #voxelSize: number;
   readonly #budgetBytes: number;
   readonly #onReady: () => void;
@@ -60,14 +64,12 @@ export class Residents {
 
   constructor(
     pool: ChunkPool,
-    edits: StreamEdits,
     voxelSize: number,
     budgetBytes: number,
     onReady: () => void,
     onFailure: (error: Error) => void,
   ) {
     this.#pool = pool;
-    this.#edits = edits;
     this.#voxelSize = voxelSize;
     this.#budgetBytes = budgetBytes;
     this.#onReady = onReady;
@@ -76,9 +78,8 @@ export class Residents {
 
   /** Holds a mesh until it is released, and requests it if it is missing. */
   hold(order: MeshOrder): Resident {
-    const tag = this.#edits.tagOf(order.request);
-    const resident = this.#byId.get(order.id + tag);
-    if (!resident) return this.#request({ ...order, id: order.id + tag }, tag);
+    const resident = this.#byId.get(order.id);
+    if (!resident) return this.#request(order);
     if (resident.holders++ === 0) this.#spares.delete(resident);
     return resident;
   }
@@ -86,11 +87,23 @@ export class Residents {
   release(residents: readonly Resident[]): void {
     for (const resident of residents) {
       if (--resident.holders > 0) continue;
-      if (resident.residency.state === 'ready' && resident.tag === this.#edits.tagOf(resident.key)) {
+      if (resident.residency.state === 'ready' && this.#isCurrent(resident)) {
         this.#spares.add(resident);
       } else this.#forget(resident);
     }
     this.#evict();
+  }
+
+  /** Sees that what a batch of edits has changed is made again when it is next held. No job may be under way. */
+  async outdate(batch: EditBatch, revision: number): Promise<void> {
+    this.#suffix = `@${revision}`;
+    const outdated = await batch.findOutdated(this.#byId.values(), (requests) =>
+      this.#pool.surveyDarkness(requests),
+    );
+    for (const resident of outdated) {
+      if (this.#spares.delete(resident)) this.#forget(resident);
+      else this.#byId.delete(resident.orderId);
+    }
   }
 
   clear(): void {
@@ -99,26 +112,34 @@ export class Residents {
     this.bytes = 0;
   }
 
-  #request(order: MeshOrder, tag: string): Resident {
+  #request(order: MeshOrder): Resident {
     const { id, kind, request } = order;
     const job: ChunkJob<Mesh | null> =
       kind === 'water' ? this.#pool.submitWater(request) : this.#pool.submit(request);
     const resident: Resident = {
-      id,
+      id: id + this.#suffix,
+      orderId: id,
       kind,
-      key: request,
-      tag,
+      request,
+      daylightReach: 0,
       residency: { state: 'meshing', job },
       holders: 1,
     };
     this.#byId.set(id, resident);
     job.result.then((mesh) => {
-      if (mesh !== undefined && this.#byId.get(id) === resident) this.#admit(resident, order, mesh);
+      if (mesh !== undefined && this.#isCurrent(resident)) this.#admit(resident, mesh);
     }, this.#onFailure);
     return resident;
   }
 
-  #admit(resident: Resident, { id, request: { x, y, z, level } }: MeshOrder, mesh: Mesh | null): void {
+  #isCurrent(resident: Resident): boolean {
+    return this.#byId.get(resident.orderId) === resident;
+  }
+
+  #admit(resident: Resident, mesh: Mesh | null): void {
+    const { id, request } = resident;
+    const { x, y, z, level } = request;
+    resident.daylightReach = mesh?.daylightReach ?? 0;
     const bytes = [...buffersIn(mesh)].reduce((sum, buffer) => sum + buffer.byteLength, RECORD_BYTES);
     const borders = mesh ? bordersReachedBy(mesh, chunkSize(level, this.#voxelSize)) : 0;
     resident.residency = {
@@ -141,9 +162,10 @@ export class Residents {
     }
   }
 
-  #forget({ id, residency }: Resident): void {
+  #forget(resident: Resident): void {
+    const { residency } = resident;
     if (residency.state === 'ready') this.bytes -= residency.bytes;
     else residency.job.drop();
-    this.#byId.delete(id);
+    if (this.#isCurrent(resident)) this.#byId.delete(resident.orderId);
   }
 }

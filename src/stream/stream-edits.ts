@@ -1,8 +1,7 @@
-import type { Box } from '../math/space.ts';
-import { CHUNK_CELLS, type ChunkKey, chunkSize } from '../mesh/chunk.ts';
+import type { ChunkKey } from '../mesh/chunk.ts';
 import { EditLog } from '../world/edits/edit-log.ts';
-import type { Stroke } from '../world/edits/stroke.ts';
 import type { World } from '../world/world.ts';
+import { EditBatch, sampledBy } from './edit-batch.ts';
 
 /** What `StreamEdits` needs of a world. One that cannot be edited needs neither of the last two. */
 export type EditableWorld = Pick<World, 'voxelSize'> & Partial<Pick<World, 'editLog' | 'onEdit'>>;
@@ -37,31 +36,17 @@ export class StreamEdits {
     return this.taken < this.made;
   }
 
-  /** Returns the strokes that have come or gone. */
-  catchUp(): Stroke[] {
+  catchUp(): EditBatch {
     this.taken = this.made;
-    return this.log.moveTo(this.#world.editLog?.head);
+    const { added, undone } = this.log.moveTo(this.#world.editLog?.head);
+    return new EditBatch(added, undone, this.#world.voxelSize);
   }
 
   /** Whether any edit may affect a chunk. */
   touches(key: ChunkKey): boolean {
-    return this.log.head !== undefined && this.log.newestIn(this.sampledBy(key)) !== undefined;
-  }
-
-  /** What a mesh's id ends in. It changes when an edit that may affect the mesh is made or undone. */
-  tagOf(key: ChunkKey): string {
-    const newest = this.log.head && this.log.newestIn(this.sampledBy(key));
-    return newest ? `@${newest.serial}` : '';
-  }
-
-  /** A chunk's box, and its halo. */
-  sampledBy({ x, y, z, level }: ChunkKey): Box {
-    const size = chunkSize(level, this.#world.voxelSize);
-    const [before, after] = [-size / CHUNK_CELLS, size + size / CHUNK_CELLS];
-    return {
-      min: [x * size + before, y * size + before, z * size + before],
-      max: [x * size + after, y * size + after, z * size + after],
-    };
+    return (
+      this.log.head !== undefined && this.log.newestIn(sampledBy(key, this.#world.voxelSize)) !== undefined
+    );
   }
 
   dispose(): void {

@@ -23,7 +23,7 @@ import { outcropsOf, withClearings } from './strata/mouth-ground.ts';
 import { walkwaysOf, withWalkways } from './strata/walkways.ts';
 import { OPEN_SITE, Workshop, type Yard } from './workshop.ts';
 
-export type Outputs = Record<Material | 'density' | 'aboveStrata' | 'daylight' | 'water', Field>;
+export type Outputs = Record<Material | 'density' | 'aboveStrata' | 'water', Field>;
 
 export type Landscape = Omit<Outputs, 'aboveStrata'>;
 
@@ -70,7 +70,7 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
   if (!recipe.strata) {
     const outputs = { ...weightsOf(settled.coats), density: settled.density, aboveStrata: settled.density };
     return {
-      outputs: { ...outputs, daylight: daylightOf(open), water: open.water },
+      outputs: { ...outputs, water: open.water },
       yard,
       ground,
       habitat,
@@ -152,7 +152,7 @@ function landscapeOf(open: Open, { top }: StrataRecipe): Landscape {
   const { water } = restingOnRock(open, aboveTop);
   // Unlike plain rock, a floor keeps the density a distance, which cells that span it need to find the surface.
   const density = open.density.min(aboveTop.sub(1));
-  return { ...weightsOf(open.coats), density, daylight: daylightOf(open), water };
+  return { ...weightsOf(open.coats), density, water };
 }
 
 function overStrata(
@@ -171,7 +171,6 @@ function overStrata(
     ...weightsOf(whole.coats),
     density: withWalkways(whole, walkways).density,
     aboveStrata: outside.density,
-    daylight: hasSky(open) ? daylightOf(outside).mul(aboveTop.smoothstep(-2, 0)) : Field.of(0),
     water: whole.water.mix(
       DRY,
       walkways.hollows.distance.smoothstep(1.2, 0.8).mul(aboveTop.smoothstep(0, -1)),
@@ -189,8 +188,4 @@ function withMouthGround(open: Open, routes: Routes, workshop: Workshop): Field 
 
 function hasSky({ density }: Open): boolean {
   return density !== ROCK;
-}
-
-function daylightOf({ burial }: Channels): Field {
-  return burial?.smoothstep(12, 1) ?? Field.of(1);
 }

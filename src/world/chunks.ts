@@ -13,6 +13,7 @@ import {
 import { extractSurface } from '../mesh/surface.ts';
 import { classify, HALVINGS } from './classify.ts';
 import { CRUST_CELLS, Crust, type Undermined } from './crust.ts';
+import { Daylight, type Daylit, type SkyWorld } from './daylight/daylight.ts';
 import type { Ground } from './ground.ts';
 import { type Paint, paint } from './materials.ts';
 import type { Recipe } from './recipe.ts';
@@ -20,7 +21,7 @@ import { coarsestLevelWith, ROUTE_RELIEF } from './resolution.ts';
 import type { Stratum } from './strata/layout.ts';
 import { levelsIn, meshWater, type WaterSheet, type Waters } from './water-sheet.ts';
 
-export interface ChunkMesh extends Surface, Paint {
+export interface ChunkMesh extends Surface, Paint, Daylit {
   /** What cave cells are made from. Only simplified chunks have it. */
   air?: ChunkAir;
 }
@@ -34,12 +35,10 @@ export interface ChunkContents {
 }
 
 /** What chunks are made from. */
-export interface ChunkFields {
+export interface ChunkFields extends Pick<SkyWorld, 'edits' | 'hasSky' | 'isBare'> {
   readonly whole: FieldReader;
   /** Compiles the open world alone, with no strata and no routes. */
   landscape(): FieldReader;
-  /** Whether any edit may affect a box. */
-  isEdited(box: Box): boolean;
   /** The height stack, if simplified chunks keep a crust under it. */
   undermined(): Ground | undefined;
 }
@@ -69,6 +68,8 @@ class Rendition implements Waters, Undermined {
 }
 
 export class Chunks {
+  readonly daylight: Daylight;
+
   readonly #recipe: Recipe;
   readonly #fields: ChunkFields;
   readonly #prune: boolean;
@@ -84,18 +85,24 @@ export class Chunks {
     this.#strataTop = strata[0]?.top;
     this.#whole = new Rendition(fields.whole, 'density', [recipe, ...strata]);
     this.#aboveStrata = new Rendition(fields.whole, 'aboveStrata', [recipe]);
+    this.daylight = new Daylight({
+      ...fields,
+      voxelSize: recipe.voxelSize,
+      ceiling: this.#strataTop ?? -Infinity,
+      densityAbove: (level, floor) => this.#renditionFor({ level, simplified: true }, floor),
+    });
   }
 
   ground(request: ChunkRequest): ChunkMesh | null {
     const box = this.#boxOf(request);
-    const own = this.#renditionFor(request, box);
+    const own = this.#renditionFor(request, box.min[1]);
     // Simplified chunks are for streams, which survey each before they ask for it.
     const triesProof = this.#prune && !request.simplified;
     if (triesProof && classify(own.field, box, own.output, HALVINGS.mesh) !== 'mixed') return null;
 
     // Routes end at the first level without them, whose borders must meet what the finer chunks show.
     const meetsRoutes = own === this.#landscape && Boolean(request.finerCorners);
-    const finer = this.#renditionFor({ ...request, level: request.level - 1 }, box);
+    const finer = this.#renditionFor({ ...request, level: request.level - 1 }, box.min[1]);
     const { voxelSize } = this.#recipe;
     const stack = request.simplified ? this.#fields.undermined() : undefined;
     const [source, seams] = [own, meetsRoutes ? finer : own].map((each) =>
@@ -106,17 +113,24 @@ export class Chunks {
     const surface = extractSurface(source, request, voxelSize, borders);
     if (!surface) return null;
     const charted = request.simplified && { air: chartAir(surface, request.finer) };
-    return { ...surface, ...charted, ...paint(own.field, surface) };
+    return {
+      ...surface,
+      ...charted,
+      ...paint(own.field, surface),
+      ...this.daylight.light(request, surface.positions),
+    };
   }
 
   water(request: ChunkRequest): WaterSheet | null {
     const box = this.#boxOf(request);
-    return meshWater(this.#renditionFor(request, box), box);
+    return meshWater(this.#renditionFor(request, box.min[1]), box, (positions) =>
+      this.daylight.light(request, positions),
+    );
   }
 
   survey(request: ChunkRequest): ChunkContents {
     const box = this.#boxOf(request);
-    const own = this.#renditionFor(request, box);
+    const own = this.#renditionFor(request, box.min[1]);
     const verdict = classify(
       own.field,
       own === this.#landscape ? taller(box, ROUTE_RELIEF) : box,
@@ -126,7 +140,7 @@ export class Chunks {
     const water = verdict !== 'solid' && levelsIn(own, box).length > 0;
     // A dig may have opened the strata to the sky.
     const isBuried = (): boolean =>
-      own === this.#whole && !this.#fields.isEdited(box) && this.#isRockAboveStrata(box);
+      own === this.#whole && !this.#fields.edits.newestIn(box) && this.#isRockAboveStrata(box);
     return { ground, water, landscape: (ground || water) && !isBuried() };
   }
 
@@ -152,7 +166,7 @@ export class Chunks {
     return chunkBox(request, this.#recipe.voxelSize);
   }
 
-  #renditionFor({ level, simplified }: ChunkRequest, box: Box): Rendition {
+  #renditionFor({ level, simplified }: Pick<ChunkRequest, 'level' | 'simplified'>, floor: number): Rendition {
     if (this.#strataTop === undefined) return this.#whole;
     const { voxelSize } = this.#recipe;
     if (simplified && level > coarsestLevelWith('routes', voxelSize)) {
@@ -160,7 +174,7 @@ export class Chunks {
       return this.#landscape;
     }
     // A coarse chunk's halo dips far into the strata, and would have square kilometres of them planned.
-    const isClear = box.min[1] >= this.#strataTop + CLEAR_OF_STRATA;
+    const isClear = floor >= this.#strataTop + CLEAR_OF_STRATA;
     return isClear || (simplified && level > coarsestLevelWith('strata', voxelSize))
       ? this.#aboveStrata
       : this.#whole;

@@ -5,7 +5,8 @@ import { globalIntervals } from '../field/intervals.ts';
 import { Tables } from '../field/tables.ts';
 import { writeTape } from '../field/tape.ts';
 import { KarstError } from '../math/error.ts';
-import { boxAround, boxContains, WORLD_LIMIT } from '../math/space.ts';
+import type { Range } from '../math/schema.ts';
+import { type Box, boxAround, boxContains, WORLD_LIMIT } from '../math/space.ts';
 import { CHUNK_CELLS, type ChunkKey, checkChunk, chunkSize } from '../mesh/chunk.ts';
 import type { Assembly } from './assemble.ts';
 import type { EditLog } from './edits/edit-log.ts';
@@ -34,6 +35,8 @@ export interface ColumnSurvey {
 const PLAIN_TOLERANCE = 1 / 4;
 /** Metres under the stack within which lost rock leaves a dent, and no hole. */
 const DENT = 2;
+/** Samples a cell apart then show the land as a height field, since at most one of a column lies in doubt. */
+const BARE_TOLERANCE = 0.49;
 
 const SIDE = CHUNK_CELLS + 1;
 
@@ -101,19 +104,9 @@ export class ColumnSurveyor {
       high = Math.max(high, sample);
     }
 
-    const { height, altitude, pits, withRoutes, withoutRoutes } = this.#ids;
-    const density = column.level > coarsestLevelWith('routes', this.#voxelSize) ? withoutRoutes : withRoutes;
-    // Over a box, `y − height` takes every value. Holding it to a layer that follows the ground is what lets
-    // the bounds prove anything about that layer.
-    const densityBetween = (bottom: number, top: number): [least: number, most: number] => {
-      const bounds = this.#bounds;
-      bounds.enter({ min: [left, low + bottom, near], max: [left + size, high + top, near + size] });
-      bounds.assume(height, low, high);
-      bounds.assume(altitude, bottom, top);
-      bounds.assume(pits, PIT_REACH, PIT_REACH);
-      bounds.require(density);
-      return [bounds.intervals.low[density], bounds.intervals.high[density]];
-    };
+    const land: Box = { min: [left, low, near], max: [left + size, high, near + size] };
+    const densityBetween = (bottom: number, top: number): [least: number, most: number] =>
+      this.#densityOver(land, column.level, [bottom, top]);
     const tolerance = PLAIN_TOLERANCE * cell;
     const lattice = { column, voxelSize: this.#voxelSize, top: high };
     const isEdited = this.#edits
@@ -134,5 +127,43 @@ export class ColumnSurveyor {
       [half + CRAG_RADIUS, WORLD_LIMIT, half + CRAG_RADIUS],
     );
     return this.#mouths.over(box).some(({ position }) => boxContains(box, ...position));
+  }
+
+  /**
+   * True is a proof, for the unedited land in a box and above it: no air lies nearly half a cell under the stack's
+   * height, and no rock as far over it. Cellars do not count here either.
+   */
+  isBare({ min, max }: Box, level: number): boolean {
+    const [low, high] = this.#ground.bounds(min[0], min[2], max[0], max[2]);
+    const land: Box = { min: [min[0], low, min[2]], max: [max[0], high, max[2]] };
+    const tolerance = (BARE_TOLERANCE * chunkSize(level, this.#voxelSize)) / CHUNK_CELLS;
+    const depth = high - min[1];
+    return (
+      this.#densityOver(land, level, [tolerance, WORLD_LIMIT])[0] >= 0 &&
+      (depth < tolerance || this.#densityOver(land, level, [-depth, -tolerance], min[1])[1] < 0)
+    );
+  }
+
+  /**
+   * Bounds the density between two altitudes, where the stack's surface lies within `land`. Over a box, `y − height`
+   * takes every value. Holding it to a layer that follows the ground is what lets bounds prove anything of that layer.
+   */
+  #densityOver(
+    { min, max }: Box,
+    level: number,
+    [bottom, top]: Range,
+    floor = -Infinity,
+  ): [least: number, most: number] {
+    const [bounds, ids] = [this.#bounds, this.#ids];
+    const density = level > coarsestLevelWith('routes', this.#voxelSize) ? ids.withoutRoutes : ids.withRoutes;
+    bounds.enter({
+      min: [min[0], Math.max(min[1] + bottom, floor), min[2]],
+      max: [max[0], max[1] + top, max[2]],
+    });
+    bounds.assume(ids.height, min[1], max[1]);
+    bounds.assume(ids.altitude, bottom, top);
+    bounds.assume(ids.pits, PIT_REACH, PIT_REACH);
+    bounds.require(density);
+    return [bounds.intervals.low[density], bounds.intervals.high[density]];
   }
 }

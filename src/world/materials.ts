@@ -1,6 +1,5 @@
 import type { FieldReader } from '../field/compile.ts';
 import { Field } from '../field/field.ts';
-import { clamp } from '../math/space.ts';
 import type { Surface } from '../mesh/chunk.ts';
 
 /** What ground is made of, in the order of a vertex's weights. The first four are cover, which slopes shed. */
@@ -10,8 +9,6 @@ export type Material = (typeof MATERIALS)[number];
 export interface Paint {
   /** A weight for each of `MATERIALS` at each vertex. A vertex's weights sum to 255. */
   materials: Uint8Array;
-  /** For each vertex: 255 under the open sky, 0 deep in a cave. */
-  daylight: Uint8Array;
 }
 
 /** The weight of each material once all the coats are on. Under them lies the first. */
@@ -27,25 +24,22 @@ export function weightsOf(coats: readonly { material: Material; share: Field }[]
   return Object.fromEntries(MATERIALS.map((name) => [name, weightOf(name)])) as Record<Material, Field>;
 }
 
-const OUTPUTS = [...MATERIALS, 'daylight'];
-
-/** Reads the field's material and daylight outputs at each vertex. Where no material has weight, it is the first. */
+/** Reads the field's material outputs at each vertex. Where no material has weight, it is the first. */
 export function paint(field: FieldReader, { origin, positions }: Surface): Paint {
   const count = positions.length / 3;
   const points = new Float64Array(positions.length);
   for (let i = 0; i < points.length; i += 3) {
     for (let axis = 0; axis < 3; axis++) points[i + axis] = origin[axis] + positions[i + axis];
   }
-  const values = new Float32Array(count * OUTPUTS.length);
+  const values = new Float32Array(count * MATERIALS.length);
   field.samplePoints(
     points,
     Object.fromEntries(
-      OUTPUTS.map((name, index) => [name, values.subarray(index * count, (index + 1) * count)]),
+      MATERIALS.map((name, index) => [name, values.subarray(index * count, (index + 1) * count)]),
     ),
   );
 
   const materials = new Uint8Array(count * MATERIALS.length);
-  const daylight = new Uint8Array(count);
   for (let vertex = 0; vertex < count; vertex++) {
     let total = 0;
     for (let index = 0; index < MATERIALS.length; index++)
@@ -60,7 +54,6 @@ export function paint(field: FieldReader, { origin, positions }: Surface): Paint
       materials[vertex * MATERIALS.length + index] = due - given;
       given = due;
     }
-    daylight[vertex] = 255 * clamp(values[MATERIALS.length * count + vertex], 0, 1) + 0.5;
   }
-  return { materials, daylight };
+  return { materials };
 }

@@ -1,18 +1,17 @@
 // The surface of still water in one chunk: a flat sheet, in squares that are as large as the depth allows.
 import type { FieldReader } from '../field/compile.ts';
-import { type Box, clamp, lerp, type Vec3 } from '../math/space.ts';
+import { type Box, lerp, type Vec3 } from '../math/space.ts';
 import { CHUNK_CELLS } from '../mesh/chunk.ts';
+import type { Daylit } from './daylight/daylight.ts';
 
 /** Level triangles, counter-clockwise seen from above. They run on into the shore by up to a cell. */
-export interface WaterSheet {
+export interface WaterSheet extends Daylit {
   /** The chunk's lowest corner, in world metres. */
   origin: Vec3;
   /** Three numbers a vertex: metres from `origin`. */
   positions: Float32Array;
   /** For each vertex: about the metres to the nearest ground, up to `MAX_WATER_DEPTH`. Negative inside the shore. */
   depths: Float32Array;
-  /** For each vertex: 255 under the open sky, 0 deep in a cave. */
-  daylight: Uint8Array;
   indices: Uint16Array;
 }
 
@@ -31,12 +30,13 @@ export interface Waters {
 const LEVEL_TOLERANCE = 0.01;
 /** A square is flat enough when it misses no depth by more than this. */
 const DEPTH_TOLERANCE = { metres: 0.04, share: 0.07 };
-const DAYLIGHT_TOLERANCE = 0.03;
+const DAYLIGHT_TOLERANCE = 8;
 /** Cells no wider than this, in metres, tell a dry passage from the water beyond its wall. */
 const THINNEST_DYKE = 2;
 
 const SIDE = CHUNK_CELLS + 1;
-const [densities, waterLevels, daylights] = [0, 1, 2].map(() => new Float32Array(SIDE * SIDE));
+const [densities, waterLevels] = [0, 1].map(() => new Float32Array(SIDE * SIDE));
+const daylights = new Uint8Array(SIDE * SIDE);
 const points = new Float64Array(3 * SIDE * SIDE);
 
 /** The levels at which a box may hold the water's surface. A level on a face belongs to the box below. */
@@ -48,22 +48,32 @@ export function levelsIn({ field, levels }: Waters, { min, max }: Box): number[]
   });
 }
 
-/** The water's surface in a chunk's box, or null if it has none. */
-export function meshWater(waters: Waters, box: Box): WaterSheet | null {
+/** The water's surface in a chunk's box, or null if it has none. `light` takes metres from the box's corner. */
+export function meshWater(
+  waters: Waters,
+  box: Box,
+  light: (positions: Float32Array) => Daylit,
+): WaterSheet | null {
   const { field, output } = waters;
   const step = (box.max[0] - box.min[0]) / CHUNK_CELLS;
   const sheet = new SheetBuilder(step);
+  let daylightReach = 0;
   for (const level of levelsIn(waters, box)) {
     for (let at = 0; at < SIDE * SIDE; at++) {
       points[3 * at] = box.min[0] + (at % SIDE) * step;
       points[3 * at + 1] = level;
       points[3 * at + 2] = box.min[2] + Math.floor(at / SIDE) * step;
     }
-    // One call, since all three share the height of the ground, which is most of the work.
-    field.samplePoints(points, { [output]: densities, water: waterLevels, daylight: daylights });
-    sheet.addLevel(level - box.min[1], findWetCells(level, step));
+    // One call, since both share the height of the ground, which is most of the work.
+    field.samplePoints(points, { [output]: densities, water: waterLevels });
+    const wet = findWetCells(level, step);
+    if (!wet.includes(1)) continue;
+    const lit = light(Float32Array.from(points, (at, i) => at - box.min[i % 3]));
+    daylights.set(lit.daylight);
+    daylightReach = Math.max(daylightReach, lit.daylightReach);
+    sheet.addLevel(level - box.min[1], wet);
   }
-  return sheet.finish(box.min);
+  return sheet.finish(box.min, daylightReach);
 }
 
 /**
@@ -88,7 +98,7 @@ function findWetCells(level: number, step: number): Uint8Array {
 }
 
 const depthAt = (at: number): number => Math.min(densities[at], MAX_WATER_DEPTH);
-const daylightAt = (at: number): number => clamp(daylights[at], 0, 1);
+const daylightAt = (at: number): number => daylights[at];
 
 /** Whether one quad can stand for the square of `size` cells whose lowest corner is the sample `first`. */
 function isPlain(wet: Uint8Array, first: number, size: number): boolean {
@@ -126,7 +136,7 @@ class SheetBuilder {
       if (vertices[at] < 0) {
         vertices[at] = this.#depths.push(depthAt(at)) - 1;
         this.#positions.push((at % SIDE) * this.#step, height, Math.floor(at / SIDE) * this.#step);
-        this.#daylight.push(255 * daylightAt(at) + 0.5);
+        this.#daylight.push(daylightAt(at));
       }
       return vertices[at];
     };
@@ -142,13 +152,14 @@ class SheetBuilder {
     cover(0, CHUNK_CELLS);
   }
 
-  finish(origin: Vec3): WaterSheet | null {
+  finish(origin: Vec3, daylightReach: number): WaterSheet | null {
     if (this.#indices.length === 0) return null;
     return {
       origin,
       positions: new Float32Array(this.#positions),
       depths: new Float32Array(this.#depths),
       daylight: new Uint8Array(this.#daylight),
+      daylightReach,
       // Even seventeen levels in one chunk have too few vertices to overflow these.
       indices: new Uint16Array(this.#indices),
     };

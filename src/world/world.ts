@@ -104,7 +104,9 @@ export class World {
         whole: this.#field,
         landscape: () => edited(compile(landscape)),
         undermined: () => (this.hasCrust ? ground : undefined),
-        isEdited: (box) => this.editLog.newestIn(box) !== undefined,
+        edits: this.editLog,
+        hasSky: this.#assembly.hasSky,
+        isBare: (box, level) => ground !== undefined && this.#columns.isBare(box, level),
       },
       prune,
     );
@@ -204,9 +206,14 @@ export class World {
     return this.#isUndermined;
   }
 
-  /** How much of the open sky's light reaches a point: 1 outdoors, 0 deep in a cave. */
+  /** How much of the open sky's light reaches a point: 1 outdoors, 0 deep in a cave or in rock. */
   daylight(x: number, y: number, z: number): number {
-    return this.#field.density(x, y, z, 'daylight');
+    return this.density(x, y, z) < -this.voxelSize ? 0 : this.#chunks.daylight.at([x, y, z]);
+  }
+
+  /** @internal The `daylightReach` of a chunk that is proved to get no light; otherwise null. */
+  reachOfDarkness(request: ChunkRequest): number | null {
+    return this.#chunks.daylight.reachOfDarkness(request);
   }
 
   /** The height of the surface of the water that a point is in, or null if it is in air or rock. */

@@ -18,7 +18,7 @@ export class EditLog {
   }
 
   /** Takes on the history that ends in a stroke. Returns those that were undone or added on the way. */
-  moveTo(head: Stroke | undefined): Stroke[] {
+  moveTo(head: Stroke | undefined): ReturnType<typeof strokesBetween> {
     const { undone, added } = strokesBetween(this.head, head);
     for (const stroke of undone) this.#tree.pop(stroke);
     this.#strokes.length -= undone.length;
@@ -26,7 +26,7 @@ export class EditLog {
       this.#strokes.push(stroke);
       this.#tree.push(stroke);
     }
-    return undone.concat(added);
+    return { undone, added };
   }
 
   /** Those older than a stroke that may affect a box, oldest first, whether or not they still stand. */

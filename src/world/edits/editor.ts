@@ -28,7 +28,6 @@ export class Editor {
   readonly #voxelSize: number;
   readonly #listeners = new Set<EditListener>();
   readonly #untold: EditChange[] = [];
-  #made = 0;
 
   constructor(log: EditLog, unedited: FieldReader, voxelSize: number) {
     this.#log = log;
@@ -37,7 +36,7 @@ export class Editor {
   }
 
   make(edit: Edit): EditChange {
-    const stroke = new Stroke(parseEdit(edit), this.#log.head, ++this.#made, this.#voxelSize);
+    const stroke = new Stroke(parseEdit(edit), this.#log.head, this.#voxelSize);
     this.#log.moveTo(stroke);
     return this.#announce(stroke, false);
   }

@@ -25,7 +25,7 @@ export class StrokeTree {
     this.#half = half;
   }
 
-  /** Adds a stroke that is newer than all the rest. */
+  /** Adds a stroke that is no older than any of the rest. */
   push(stroke: Stroke): void {
     const { min, max } = this.#bounds;
     for (let axis = 0; axis < 3; axis++) {

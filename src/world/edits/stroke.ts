@@ -25,8 +25,6 @@ export class Stroke {
   readonly previous: Stroke | undefined;
   /** How many came before it. */
   readonly order: number;
-  /** Unlike its order, this is not given to another when it is undone. */
-  readonly serial: number;
 
   readonly center: Vec3;
   /** From the centre to the faces of the shape's bounding box. */
@@ -45,13 +43,12 @@ export class Stroke {
   /** One over the square of the arm's length, or zero if it has none. */
   readonly #perArm: number;
 
-  constructor(edit: Edit, previous: Stroke | undefined, serial: number, voxelSize: number) {
+  constructor(edit: Edit, previous: Stroke | undefined, voxelSize: number) {
     this.edit = edit;
     this.op = edit.op;
     this.material = edit.op === 'dig' ? -1 : MATERIALS.indexOf(edit.material ?? 'soil');
     this.previous = previous;
     this.order = previous ? previous.order + 1 : 0;
-    this.serial = serial;
 
     this.center = edit.shape === 'capsule' ? pointBetween(edit.from, edit.to, 0.5) : [...edit.center];
     this.#radius = edit.shape === 'box' ? 0 : edit.radius;

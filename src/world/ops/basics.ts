@@ -8,7 +8,7 @@ import { defineOp, required } from './op.ts';
 import { AIR, carved, filled, nearness, ROCK } from './shape.ts';
 
 /** What no longer describes a density that has started again. */
-const FORGOTTEN = { wall: undefined, burial: undefined, terrain: undefined, rooms: undefined };
+const FORGOTTEN = { wall: undefined, terrain: undefined, rooms: undefined };
 
 export const rock = defineOp({
   role: 'source',

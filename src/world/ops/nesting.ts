@@ -48,14 +48,13 @@ export function nestingOps(
     settings: { weight: described(fieldSchema, 'The weight.'), ops: described(stack, 'The ops to apply.') },
     apply(channels, { weight, ops }, workshop) {
       const share = Field.fromJSON(weight).clamp(0, 1);
-      const { density, burial, coats } = run(
+      const { density, coats } = run(
         ops,
         { ...channels, shape: undefined, coats: [] },
         workshop.within('.ops', 'ops'),
       );
       return {
         density: channels.density.mix(density, share),
-        burial: burial && (channels.burial ?? Field.of(0)).mix(burial, share),
         coats: [...channels.coats, ...limited(coats, share)],
         wall: undefined,
       };

@@ -42,8 +42,6 @@ export interface Channels {
   readonly coats: readonly Coat[];
   /** What carving lays bare, if that is not what the coats already give. */
   readonly lining?: Material;
-  /** In what has been carved: the depth, in metres, of the rock that was there. */
-  readonly burial?: Field;
   /** The density as it was before the wall details now being applied. */
   readonly wall?: Field;
   /** From 0 to 1: where wall details apply, if not everywhere. */

@@ -39,16 +39,15 @@ function nearOnly(before: Field, after: Field, shape: Shape): Field {
 }
 
 export function carved(
-  { density, burial, coats, lining }: Channels,
+  { density, coats, lining }: Channels,
   shape: Shape,
   blend: number,
-): Pick<Channels, 'density' | 'burial' | 'coats' | 'wall'> {
+): Pick<Channels, 'density' | 'coats' | 'wall'> {
   const depth = density
     .neg()
     .mul(nearness({ distance: shape.distance, reach: Math.min(shape.reach, REACH) }));
   return {
     density: nearOnly(density, density.smoothMax(shape.distance.neg(), blend), shape),
-    burial: burial?.max(depth) ?? depth,
     coats: lining ? [...coats, { material: lining, share: depth.smoothstep(0.8, 2) }] : coats,
     wall: undefined,
   };
