@@ -12,6 +12,7 @@ import type { Caves, World } from '../index.ts';
 import { WORLD_LIMIT } from '../math/space.ts';
 import { Backdrop } from './backdrop.ts';
 import type { Clock } from './frame/clock.ts';
+import { LIGHT_BUDGETS } from './light/budgets.ts';
 import type { Caster } from './light/caster.ts';
 import { Haze } from './light/haze.ts';
 import { HdriSky } from './light/hdri-sky.ts';
@@ -22,6 +23,7 @@ import { Shadows } from './light/shadows.ts';
 import { type Daylight, Sun } from './light/sun.ts';
 import { Viewpoint } from './light/viewpoint.ts';
 import type { Murk } from './murk.ts';
+import type { Quality } from './post/quality.ts';
 
 /** Clouds lie at least this many metres over the valley floor, and over the highest that land can be. */
 const CLOUD_CLEARANCE = { floor: 1500, peaks: 100 };
@@ -42,6 +44,7 @@ export interface SkyOptions extends CheckedLightSettings {
   readonly murk: Murk;
   readonly caves: Caves;
   readonly viewDistance: number;
+  readonly quality: Quality;
 }
 
 const size = new Vector2();
@@ -80,7 +83,7 @@ export class Sky implements Daylight {
     const [lowest, highest] = ground?.bounds(-WORLD_LIMIT, -WORLD_LIMIT, WORLD_LIMIT, WORLD_LIMIT) ?? [0, 0];
     const floor = recipe.water ?? lowest;
     const cloudBase = Math.max(floor + CLOUD_CLEARANCE.floor, highest + CLOUD_CLEARANCE.peaks);
-    const budget = { reaches: [14, 60, 280], mapTexels: 2048, mountainTexels: 512, cloudSteps: 32 };
+    const budget = LIGHT_BUDGETS[options.quality];
 
     this.#options = options;
     this.#heavens = hdri

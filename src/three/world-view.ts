@@ -204,6 +204,7 @@ export class WorldView {
       murk: this.#murk,
       caves,
       viewDistance,
+      quality: plan.quality,
       ...light,
     });
     this.#sky.hour = hour;

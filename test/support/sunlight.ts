@@ -6,13 +6,15 @@ import { pixelsOf } from './pictures.ts';
 export function addSunSheet({ scene, camera, shoot }) {
   const material = new MeshLambertNodeMaterial({ aoNode: float(0), fog: false, depthTest: false });
   const sheet = new Mesh(new PlaneGeometry(1, 1).rotateX(-Math.PI / 2), material);
-  scene.add(Object.assign(sheet, { renderOrder: 1 }));
+  sheet.renderOrder = 1;
 
   /** Looks down on the sheet at height `y`. Returns each pixel's place on it, and its level from 0 to 255. */
-  return async function survey(from, y, towards = [0, -1, -1e-3]) {
+  return async function survey(from, y) {
     sheet.position.set(from[0], y, from[2]);
     sheet.scale.setScalar(20 * (from[1] - y));
-    const picture = await shoot(from, towards);
+    scene.add(sheet);
+    const picture = await shoot(from, [0, -1, -1e-6]);
+    scene.remove(sheet);
     const { width, height } = picture;
     return pixelsOf(picture).map(([level], i) => {
       const [u, v] = [((i % width) + 0.5) / width, (Math.floor(i / width) + 0.5) / height];

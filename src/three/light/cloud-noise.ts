@@ -39,41 +39,45 @@ export function createCloudNoise(): CloudNoise {
   return { cover, billows };
 }
 
-/** Sums gradient noise, given the weight of each count of cells along a side. */
+/** Sums gradient noise, splatted corner by corner, given the weight of each count of cells along a side. */
 function fractal(salt: number, octaves: Record<number, number>): Float32Array {
-  const values = new Float32Array(COVER_TEXELS ** 2);
+  const side = COVER_TEXELS;
+  const values = new Float32Array(side ** 2);
   for (const [key, weight] of Object.entries(octaves)) {
     const cells = Number(key);
-    const slopes = Float32Array.from(
-      { length: 2 * cells * cells },
-      (_, i) => toUnit(stir(salt + cells, i)) - 0.5,
-    );
-    const from = (column: number, row: number, x: number, y: number): number => {
-      const at = 2 * ((row % cells) * cells + (column % cells));
-      const [dx, dy] = [x - column, y - row];
-      return (slopes[at] * dx + slopes[at + 1] * dy) * Math.max(0, 1 - dx * dx - dy * dy) ** 2;
-    };
-    for (let i = 0; i < values.length; i++) {
-      const x = ((i % COVER_TEXELS) * cells) / COVER_TEXELS;
-      const y = (Math.floor(i / COVER_TEXELS) * cells) / COVER_TEXELS;
-      const [column, row] = [Math.floor(x), Math.floor(y)];
-      const near = from(column, row, x, y) + from(column + 1, row, x, y);
-      values[i] += weight * (near + from(column, row + 1, x, y) + from(column + 1, row + 1, x, y));
+    const radius = side / cells;
+    for (let corner = 0; corner < cells ** 2; corner++) {
+      const x = (corner % cells) * radius;
+      const y = Math.floor(corner / cells) * radius;
+      const slopeX = weight * (toUnit(stir(salt + cells, 2 * corner)) - 0.5);
+      const slopeY = weight * (toUnit(stir(salt + cells, 2 * corner + 1)) - 0.5);
+      for (let j = Math.ceil(y - radius); j < y + radius; j++) {
+        const dy = (j - y) / radius;
+        const reach = radius * Math.sqrt(1 - dy * dy);
+        for (let i = Math.ceil(x - reach); i < x + reach; i++) {
+          const dx = (i - x) / radius;
+          const fade = 1 - dx * dx - dy * dy;
+          values[side * (j & (side - 1)) + (i & (side - 1))] += (slopeX * dx + slopeY * dy) * fade * fade;
+        }
+      }
     }
   }
   return values;
 }
 
-/** Spreads values that are about normal evenly over a byte. */
-function equalized(values: Float32Array): Float32Array {
-  const deviation = Math.sqrt(values.reduce((sum, value) => sum + value * value, 0) / values.length);
-  return values.map((value) => 256 / (1 + Math.exp((-1.7 * value) / deviation)));
-}
-
 function bakeCover(): Uint8Array {
-  const heaps = equalized(fractal(11, { 3: 0.5, 6: 0.8, 11: 1, 23: 0.55, 47: 0.3, 89: 0.14 }));
-  const wisps = equalized(fractal(23, { 3: 1, 8: 0.7, 19: 0.45, 47: 0.3, 101: 0.2 }));
-  return Uint8Array.from({ length: 2 * heaps.length }, (_, i) => (i % 2 === 0 ? heaps : wisps)[i >> 1]);
+  const heaps = fractal(11, { 3: 0.5, 6: 0.8, 11: 1, 23: 0.55, 47: 0.3, 89: 0.14 });
+  const wisps = fractal(23, { 3: 1, 8: 0.7, 19: 0.45, 47: 0.3, 101: 0.2 });
+  const bytes = new Uint8Array(2 * heaps.length);
+  [heaps, wisps].forEach((values, channel) => {
+    let squares = 0;
+    for (let i = 0; i < values.length; i++) squares += values[i] * values[i];
+    // The logistic curve spreads values that are about normal evenly over a byte.
+    const steepness = -1.7 / Math.sqrt(squares / values.length);
+    for (let i = 0; i < values.length; i++)
+      bytes[2 * i + channel] = 256 / (1 + Math.exp(steepness * values[i]));
+  });
+  return bytes;
 }
 
 /** Worley's noise: the squared distance to the nearest of some random sites, splatted site by site. */
@@ -101,5 +105,5 @@ function lumps(cells: number): Float32Array {
 
 function bakeBillows(): Uint8Array {
   const [broad, fine] = [lumps(4), lumps(9)];
-  return Uint8Array.from(broad, (value, i) => 255 * (0.68 * value + 0.32 * fine[i]));
+  return new Uint8Array(broad.map((value, i) => 255 * (0.68 * value + 0.32 * fine[i])));
 }

@@ -1,11 +1,11 @@
-import { BackSide, type BufferGeometry, Group, NodeMaterial } from 'three/webgpu';
+import { BackSide, type BufferGeometry, Group, MathUtils, NodeMaterial, type Vector3 } from 'three/webgpu';
 import { ChunkBatch } from '../chunk-batch.ts';
 import { originNear } from '../chunk-layer.ts';
 import type { PooledChunk } from '../mesh-pool.ts';
 import type { Cascade, Caster } from './caster.ts';
 
-/** Radians by which a triangle may be steeper than the normals at its corners. */
-const SLACK = 0.15;
+/** Radians by which a triangle may turn farther from the sun than the normals at its corners do. */
+const SLACK = 0.08;
 
 /** The chunks on show, and the pool that holds them. */
 interface Shown {
@@ -15,7 +15,7 @@ interface Shown {
 
 /**
  * Casts the shadows of voxel ground, in or out of the camera's sight. Ground is closed, so only faces that turn from
- * the sun need be drawn: lit slopes cannot shade themselves, and a gentle chunk under a high sun costs nothing.
+ * the sun need be drawn: lit slopes cannot shade themselves, and a chunk that is all lit slope costs nothing.
  */
 export class GroundCaster implements Caster {
   readonly casters = new Group();
@@ -23,7 +23,8 @@ export class GroundCaster implements Caster {
   readonly #ground: Shown;
   readonly #material = new NodeMaterial();
   readonly #cascades: { readonly batch: ChunkBatch; readonly chunks: PooledChunk[] }[] = [];
-  readonly #steepest = new WeakMap<PooledChunk, number>();
+  /** For each chunk, the least cosine between its normals and a direction that the sun once had. */
+  readonly #facings = new WeakMap<PooledChunk, { least: number; toSun: Vector3 }>();
 
   constructor(ground: Shown) {
     this.#ground = ground;
@@ -34,12 +35,11 @@ export class GroundCaster implements Caster {
     const { index, eye, toSun } = cascade;
     this.#cascades[index] ??= { batch: this.#addBatch(), chunks: [] };
     const { batch, chunks } = this.#cascades[index];
-    const steepEnough = Math.cos(Math.max(0, Math.asin(toSun.y) - SLACK));
 
     let count = 0;
     let hasChanged = false;
     for (const chunk of this.#ground.shown) {
-      if (!cascade.mayCast(chunk.bounds) || this.#steepestIn(chunk) > steepEnough) continue;
+      if (!cascade.mayCast(chunk.bounds) || !this.#turnsFromSun(chunk, toSun)) continue;
       hasChanged ||= chunks[count] !== chunk;
       chunks[count++] = chunk;
     }
@@ -64,15 +64,18 @@ export class GroundCaster implements Caster {
     return batch;
   }
 
-  /** The least Y of a chunk's normals. */
-  #steepestIn(chunk: PooledChunk): number {
-    let least = this.#steepest.get(chunk);
-    if (least !== undefined) return least;
-    const normals = this.#ground.pool.geometry.attributes.normal;
+  /** Reads the chunk's normals only if the sun has moved far enough, since it last did, to change the answer. */
+  #turnsFromSun(chunk: PooledChunk, toSun: Vector3): boolean {
+    const known = this.#facings.get(chunk);
+    if (known && Math.abs(known.least - SLACK) >= known.toSun.distanceTo(toSun)) return known.least < SLACK;
+
+    const { array, itemSize } = this.#ground.pool.geometry.attributes.normal;
     const { start, count } = chunk.vertices;
-    least = 1;
-    for (let v = start; v < start + count; v++) least = Math.min(least, normals.getY(v));
-    this.#steepest.set(chunk, least);
-    return least;
+    let least = Infinity;
+    for (let at = start * itemSize; at < (start + count) * itemSize; at += itemSize)
+      least = Math.min(least, array[at] * toSun.x + array[at + 1] * toSun.y + array[at + 2] * toSun.z);
+    least = MathUtils.denormalize(least, array as Int8Array);
+    this.#facings.set(chunk, { least, toSun: toSun.clone() });
+    return least < SLACK;
   }
 }

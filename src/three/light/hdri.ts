@@ -10,7 +10,7 @@ export interface Panorama<Data = Float32Array> {
   readonly data: Data;
 }
 
-/** Light from within this angle of the brightest texel can be the sun's. The sky just outside tells what is not. */
+/** Light from within this angle of the glare's middle can be the sun's. The sky just outside tells what is not. */
 const SUN_RADIUS = MathUtils.degToRad(6);
 const RIM_RADIUS = MathUtils.degToRad(8);
 /** The mean irradiance, over every way that a surface can face, that a picture is scaled to: the default sky's. */
@@ -54,10 +54,10 @@ export class Hdri {
 
   #takeSunFrom(panorama: Panorama): void {
     const { data } = panorama;
-    const brightest = brightestAboveHorizon(panorama);
+    const center = middleOfGlare(panorama);
     let [rim, rimAngle] = [0, 0];
-    forEachTexelNear(panorama, brightest, RIM_RADIUS, (at, direction, solidAngle) => {
-      if (direction.angleTo(brightest) <= SUN_RADIUS) return;
+    forEachTexelNear(panorama, center, RIM_RADIUS, (at, direction, solidAngle) => {
+      if (direction.angleTo(center) <= SUN_RADIUS) return;
       rim += luminanceAt(data, at) * solidAngle;
       rimAngle += solidAngle;
     });
@@ -65,7 +65,7 @@ export class Hdri {
 
     const moment = new Vector3();
     const taken = new Color();
-    forEachTexelNear(panorama, brightest, SUN_RADIUS, (at, direction, solidAngle) => {
+    forEachTexelNear(panorama, center, SUN_RADIUS, (at, direction, solidAngle) => {
       const luminance = luminanceAt(data, at);
       if (luminance <= ceiling) return;
       const kept = ceiling / luminance;
@@ -149,14 +149,20 @@ function meanLuminanceOf(panorama: Panorama): number {
   return sum / (4 * Math.PI);
 }
 
-function brightestAboveHorizon(panorama: Panorama): Vector3 {
+/** The brightest texel above the horizon may be at the edge of a sun that was clipped flat. */
+function middleOfGlare(panorama: Panorama): Vector3 {
   const { width, height, data } = panorama;
   let [best, most] = [0, -1];
   for (let texel = width * Math.floor(height / 2); texel < width * height; texel++) {
     const luminance = luminanceAt(data, 4 * texel);
     if (luminance > most) [best, most] = [texel, luminance];
   }
-  return directionOf(panorama, best % width, Math.floor(best / width), new Vector3());
+  const brightest = directionOf(panorama, best % width, Math.floor(best / width), new Vector3());
+  const sum = new Vector3();
+  forEachTexelNear(panorama, brightest, 2 * SUN_RADIUS, (at, direction, solidAngle) => {
+    if (luminanceAt(data, at) >= most / 2) sum.addScaledVector(direction, solidAngle);
+  });
+  return sum.normalize();
 }
 
 function forEachTexelNear(

@@ -55,7 +55,7 @@ const NIGHTFALL = MathUtils.degToRad(-16);
 const NIGHT_SKY = new Color(0.007, 0.011, 0.022);
 /** The moon casts no shadows. Its light is a part of the sky's, and this is its irradiance. */
 const MOONLIGHT = new Color(0.11, 0.14, 0.21);
-const LAND_ALBEDO = new Color(0.13, 0.135, 0.08);
+const LAND_ALBEDO = new Color(0.1, 0.115, 0.055);
 const RAIN_CLOUD_TINT = new Color(0.93, 1, 1.1);
 /** Seconds that drifting clouds may go without being drawn into reflections. */
 const REFLECTION_INTERVAL = 0.25;

@@ -2,6 +2,7 @@ import { Fn, float, If, mix, renderGroup, smoothstep, uniform } from 'three/tsl'
 import { MathUtils, type Node, type Object3D, type Vector3, type WebGPURenderer } from 'three/webgpu';
 import { clamp } from '../../math/space.ts';
 import type { Ground } from '../../world/ground.ts';
+import type { LightBudget } from './budgets.ts';
 import type { Caster } from './caster.ts';
 import { MountainShade } from './mountain-shade.ts';
 import { ShadowMaps } from './shadow-maps.ts';
@@ -10,14 +11,6 @@ import type { Viewpoint } from './viewpoint.ts';
 /** Near the eye, land within this many metres towards the sun casts by its true shape, and not by its height. */
 const TRUE_SHAPE_REACH = 120;
 
-/** What shadows may cost. Maps are smaller than this in a picture too small to show it. */
-export interface ShadowBudget {
-  /** The radius of each cascade in metres. */
-  readonly reaches: readonly number[];
-  readonly mapTexels: number;
-  readonly mountainTexels: number;
-}
-
 export interface ShadowOptions {
   readonly renderer: WebGPURenderer;
   readonly scene: Object3D;
@@ -25,7 +18,7 @@ export interface ShadowOptions {
   /** The world's height stack, if it has one. */
   readonly ground: Ground | undefined;
   readonly viewDistance: number;
-  readonly budget: ShadowBudget;
+  readonly budget: LightBudget;
 }
 
 /** What stands between the sun and a point: things near the eye in shadow maps, and the lie of the land beyond. */
