@@ -72,13 +72,15 @@ export function groundSurface(look: GroundLook, tier: Tier, inputs = POOLED_INPU
   function shade(): void {
     const local = positionLocal.toVar();
     const normal = inputs.normal.normalize().toVar();
-    const pixel = { local, across: local.dFdx().toVar(), down: local.dFdy().toVar(), normal };
+    const distance = positionView.length().toVar();
+    const pixel = { local, distance, across: local.dFdx().toVar(), down: local.dFdy().toVar(), normal };
     const mottle = mottleAt(look.mottle, local);
     const crags = cragsAt(look.crags, pixel, look.weightSkip);
     const pair = pairAt(look.layers, { normal, cover: inputs.cover, stone: inputs.stone, mottle, crags });
 
     const coats = [pair.first, pair.second].map((layer) => farCoat(look, layer, mottle, crags));
-    const share = tier === 'far' ? pair.share : addDetail(look, pair, coats, pixel, nearnessIn(tier));
+    const share =
+      tier === 'far' ? pair.share : addDetail(look, pair, coats, pixel, nearnessIn(tier, distance));
     const color = mix(coats[0].color, coats[1].color, share).max(0).toVar();
     const tilt = mix(coats[0].tilt, coats[1].tilt, share).toVar();
 
@@ -91,20 +93,20 @@ export function groundSurface(look: GroundLook, tier: Tier, inputs = POOLED_INPU
   return { shade, albedo, normalWorld, roughness, glow, daylight: inputs.daylight.saturate() };
 }
 
-function nearnessIn(tier: 'near' | 'both'): Float {
+function nearnessIn(tier: 'near' | 'both', distance: Float): Float {
   if (tier === 'near') return float(1);
-  return smoothstep(TIER_FADE.from, TIER_FADE.to, positionView.length()).oneMinus().toVar();
+  return smoothstep(TIER_FADE.from, TIER_FADE.to, distance).oneMinus().toVar();
 }
 
 function farCoat(look: GroundLook, layer: Node<'int'>, mottle: Mottle, crags: Crags): Coat {
   const [color, dry, pale] = (['color', 'dry', 'pale'] as const).map((row) => look.read(layer, row).toVar());
   const relief = color.w;
   const tone = {
-    dry: mottle.dry.add(crags.prominence.mul(0.4)),
+    dry: mottle.dry.add(crags.prominence.mul(relief.mul(0.5))),
     pale: mix(mottle.pale, crags.pale.mul(1.3).add(crags.prominence.mul(0.5)), relief.mul(0.75)),
   };
-  const hummocks = mottle.broad.xy.mul(0.5).add(mottle.fine.xy.mul(0.45));
-  const tilt = crags.tilt.mul(relief.mul(1.3)).add(vec3(hummocks.x, 0, hummocks.y));
+  const hummocks = mottle.broad.xy.mul(0.5).add(mottle.fine.xy.mul(0.38));
+  const tilt = crags.tilt.mul(relief.mul(1.15)).add(vec3(hummocks.x, 0, hummocks.y));
   return {
     color: vec4(landColor(color.rgb, dry.rgb, pale.rgb, tone), pale.w).toVar(),
     tilt: vec4(tilt, dry.w).toVar(),

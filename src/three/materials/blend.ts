@@ -26,20 +26,29 @@ export interface Site {
 }
 
 /** The upward part of the normal at which each cover is half gone: grass, soil, sand and snow. */
-const REPOSE = vec4(0.735, 0.735, 0.78, 0.62);
+const REPOSE = vec4(0.735, 0.735, 0.78, 0.68);
 const WEIGHT_STEPS = 2 ** 16;
 
 export function pairAt(layers: readonly GroundLayer[], site: Site): Pair {
   const { normal, mottle, crags } = site;
   const fray = mottle.fine.w.mul(0.8).add(mottle.broad.w.mul(0.6)).toVar();
-  // Ledges and gullies hold what a bare face sheds.
-  const shelter = crags.tilt.y.mul(1.6).sub(crags.prominence.mul(0.6)).add(fray.mul(0.35)).toVar();
+  const shelter = crags.shelter.add(fray.mul(0.3)).toVar();
   const level = normal.y.add(shelter.mul(0.055)).toVar();
 
   // Where the mesh has a mixture, as at the snow line, the lie of the land decides. Snow lasts on the north side.
   const lasting = shelter.add(normal.z.mul(-1.6));
-  const mixed = site.cover.mul(vec4(shelter.add(fray).mul(0.7), fray.mul(-0.4), 0, lasting).exp()).toVar();
-  const held = mixed.mul(vec4(level).sub(REPOSE).mul(5).add(0.5).saturate()).toVar();
+  const mixed = site.cover
+    .mul(vec4(shelter.add(fray).mul(0.7), fray.mul(-0.4), mottle.fine.z.mul(0.8), lasting).exp())
+    .toVar();
+  // Wind strips ribs of their snow, and stones run down the gullies under cliffs.
+  const chutes = crags.shelter
+    .add(mottle.broad.z.mul(0.6))
+    .sub(fray.mul(0.5))
+    .clamp(0.4, 2)
+    .sub(0.4)
+    .mul(-0.07);
+  const holding = vec4(chutes, chutes, 0, shelter.mul(0.06)).add(level);
+  const held = mixed.mul(holding.sub(REPOSE).mul(5).add(0.5).saturate()).toVar();
   const stone = site.stone.add(vec4(mixed.sub(held).dot(vec4(1)), 0, 0, 0)).toVar();
 
   const weights: Float[] = [held.x, held.y, held.z, held.w, stone.x, stone.y, stone.z, stone.w];

@@ -29,7 +29,7 @@ export interface MaterialOptions {
   readonly color?: string;
   /** The width of what the set shows. */
   readonly metres?: number;
-  /** Whether the set keeps its way up, as beds of rock must. Otherwise it is turned at random. */
+  /** Whether the set keeps its way up on walls, as beds of rock must. Otherwise it is turned at random. */
   readonly upright?: boolean;
   /** How brightly it shines by itself, as a factor on its colour. */
   readonly glow?: number;
@@ -49,6 +49,8 @@ interface Character {
 }
 
 interface BuiltIn extends Character, Omit<MaterialOptions, 'set'> {
+  readonly set: BuiltInName;
+  readonly color: string;
   readonly metres: number;
   /** The luminance of the real thing. Scans are often exposed to look well by themselves, and are brought to it. */
   readonly luminance?: Range;
@@ -61,37 +63,53 @@ export interface GroundLayer extends Character, Required<Omit<MaterialOptions, '
   readonly where: Placement | undefined;
 }
 
-const STONE = { dry: [0.09, 0.06, 0.015], pale: [0.2, 0.2, 0.19], relief: 1, upright: true } as const;
+const STONE = { dry: [0.13, 0.1, 0.055], pale: [0.17, 0.17, 0.16], relief: 1, upright: true } as const;
 const LOOSE = { dry: [0.1, 0.09, 0.07], pale: [0.09, 0.09, 0.09], relief: 0.25 } as const;
 
 /** The first are `MATERIALS`, in their order. */
-const BUILT_IN: Record<BuiltInName, BuiltIn> = {
+const BUILT_IN: Record<string, BuiltIn> = {
   grass: {
-    color: '#566634',
+    set: 'grass',
+    color: '#5c6a38',
     metres: 1.7,
-    dry: [0.24, 0.1, 0.14],
-    pale: [0.14, 0.14, 0.06],
-    relief: 0.3,
+    dry: [0.19, 0.09, 0.1],
+    pale: [0.17, 0.15, 0.09],
+    relief: 0.17,
     luminance: [0.07, 0.15],
   },
-  soil: { ...LOOSE, color: '#544a36', metres: 2, where: { on: ['grass'], share: 0.02 } },
-  sand: { ...LOOSE, color: '#8f8672', metres: 2.2 },
+  soil: { ...LOOSE, set: 'soil', color: '#544a36', metres: 2, where: { on: ['grass'], share: 0.012 } },
+  sand: { ...LOOSE, set: 'sand', color: '#858070', metres: 2.2 },
   snow: {
+    set: 'snow',
     color: '#e6e9ee',
     metres: 5,
     dry: [0, 0, 0],
     pale: [0.015, 0.015, 0.01],
-    relief: 0.3,
+    relief: 0.45,
     luminance: [0.72, 0.85],
   },
-  rock: { ...STONE, color: '#74716c', metres: 5 },
-  limestone: { ...STONE, color: '#a09783', metres: 4.5, relief: 0.7 },
-  basalt: { ...STONE, color: '#58585c', metres: 4, relief: 0.7 },
-  crystal: { ...STONE, color: '#5f66b4', metres: 3, relief: 0.3, glow: 3 },
-  scree: { ...LOOSE, color: '#86827a', metres: 3, where: { on: ['rock'], slope: [0, 39], share: 0.75 } },
+  rock: { ...STONE, set: 'rock', color: '#7e7b75', metres: 4.2 },
+  limestone: { ...STONE, set: 'limestone', color: '#a09783', metres: 4.5, relief: 0.7 },
+  basalt: { ...STONE, set: 'basalt', color: '#58585c', metres: 4, relief: 0.7 },
+  crystal: { ...STONE, set: 'crystal', color: '#5f66b4', metres: 3, relief: 0.3, glow: 3 },
+  scree: {
+    ...LOOSE,
+    set: 'scree',
+    color: '#88847c',
+    metres: 3.4,
+    pale: [0.2, 0.2, 0.19],
+    where: { on: ['rock'], slope: [0, 41], share: 0.8 },
+  },
+  silt: {
+    ...LOOSE,
+    set: 'sand',
+    color: '#857a66',
+    metres: 2.6,
+    where: { on: ['limestone'], slope: [0, 22], share: 0.75 },
+  },
 };
 
-export const BUILT_IN_NAMES = Object.keys(BUILT_IN) as readonly BuiltInName[];
+const BUILT_IN_NAMES = Object.keys(BUILT_IN);
 
 /** Each costs every pixel a few sums, and its set a layer of two textures. */
 export const MOST_MATERIALS = 32;
@@ -149,7 +167,7 @@ export function layersOf(materials: Materials): GroundLayer[] {
   const given = parseMaterials(optionsSchema, materials, 'materials');
   const layers = BUILT_IN_NAMES.map((name) => {
     const { luminance, ...builtIn } = BUILT_IN[name];
-    const plain = { upright: false, glow: 0, where: undefined, ...builtIn, set: name };
+    const plain = { upright: false, glow: 0, where: undefined, ...builtIn };
     return changed({ ...plain, color: new Color(builtIn.color) }, given[name] ?? {}, luminance);
   });
   const added = Object.entries(given).filter(([name]) => !Object.hasOwn(BUILT_IN, name));

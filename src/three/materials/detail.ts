@@ -77,7 +77,7 @@ export function detailAt(
     eachWeighed(corners.mul(planeWeight), look.weightSkip, (which, weight) => {
       const offset = which.yz.add(which.x.mul(isUpper)).toVar();
       const random = randomAt(cell.add(offset), tiling.z.mul(PERIOD)).toVar();
-      const turn = mix(vec2(1, 0), random.zx.sub(0.499), step(0, tiling.w)).normalize().toVar();
+      const turn = mix(vec2(1, 0), random.zx.sub(0.499), step(0, tiling.w).max(axis.y)).normalize().toVar();
       const from = within.sub(offset).div(tiling.z).toVar();
       // The gradients turn too, or the lattice would show in the blur.
       const [uv, uvDx, uvDy] = [vec2(from.x.add(from.y.mul(0.5)), from.y), dx, dy].map((each) =>

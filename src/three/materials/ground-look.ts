@@ -25,7 +25,7 @@ import { enlarged, type Means, meansOf, type TextureSet } from './texture-set.ts
 export interface GroundSettings {
   /** Materials to replace or add, by name. */
   readonly materials?: Materials;
-  /** The most texels that a texture read takes along ground seen at a slant, 1 to 16. The default is 4. */
+  /** The most texels that a texture read takes along ground seen at a slant, 1 to 16. The default is 4, or 1 in a thumbnail. */
   readonly anisotropy?: number;
   /** Whether far ground has a cheaper program of its own. It changes the cost, and not the picture. */
   readonly tiers?: boolean;
@@ -38,8 +38,9 @@ export interface GroundSettings {
 export const GROUND_OPTIONS = ['materials', 'anisotropy', 'tiers', 'tier', 'weightSkip'];
 const forcedTier = z.optional(oneOf(['near', 'far']));
 
-/** A picture up to this many pixels high gets small built-in sets, which show it as much and are made much sooner. */
-const THUMBNAIL = { height: 200, side: 128 };
+/** A thumbnail could show little of full-sized textures, and small ones are painted ten times as fast. */
+const THUMBNAIL = { mostHeight: 200, side: 128, anisotropy: 1 };
+const FULL_SIZE = { side: SPAN, anisotropy: 4 };
 
 /** A layer with its pictures at hand. `depth` is their place in the textures. */
 type Stocked = Omit<GroundLayer, 'set'> & {
@@ -73,48 +74,44 @@ export class GroundLook {
   /** The one program for all ground, if the settings call for that. */
   readonly onlyTier: Tier | undefined;
   /** The `color` and `surface` of every set. */
-  readonly colors: DataArrayTexture;
-  readonly surfaces: DataArrayTexture;
-  readonly mottle: DataTexture;
-  readonly crags: DataTexture;
+  readonly colors = Object.assign(tiling(new DataArrayTexture()), { colorSpace: SRGBColorSpace });
+  readonly surfaces = tiling(new DataArrayTexture());
+  readonly mottle = tiling(new DataTexture());
+  readonly crags = tiling(new DataTexture());
 
   readonly #rows: Vector4[];
   readonly #table: ReturnType<typeof uniformArray<'vec4'>>;
+  readonly #anisotropy: number | undefined;
   #builtInSide = 0;
 
-  constructor({
-    materials = {},
-    anisotropy = 4,
-    tiers = true,
-    tier,
-    weightSkip = true,
-  }: GroundSettings = {}) {
-    checkRange('anisotropy', anisotropy, 1, 16, true);
+  constructor({ materials = {}, anisotropy, tiers = true, tier, weightSkip = true }: GroundSettings = {}) {
+    this.#anisotropy =
+      anisotropy === undefined ? undefined : checkRange('anisotropy', anisotropy, 1, 16, true);
     this.weightSkip = checkSwitch('weightSkip', weightSkip);
     checkSwitch('tiers', tiers);
     this.onlyTier = parse(forcedTier, tier, 'tier') ?? (tiers ? undefined : 'both');
     this.layers = layersOf(materials);
     this.#rows = this.layers.flatMap(() => ROW_NAMES.map(() => new Vector4()));
     this.#table = uniformArray<'vec4'>(this.#rows, 'vec4');
-
-    const { mottle, crags } = landMaps();
-    this.colors = tiling(new DataArrayTexture(), anisotropy);
-    this.colors.colorSpace = SRGBColorSpace;
-    this.surfaces = tiling(new DataArrayTexture(), anisotropy);
-    this.mottle = tiling(new DataTexture(new Uint8Array(mottle.buffer), SPAN, SPAN), anisotropy);
-    this.crags = tiling(new DataTexture(new Uint8Array(crags.buffer), SPAN, SPAN), anisotropy);
   }
 
   /** Fills the textures for a picture this many pixels high. It compiles nothing. */
   fitTo(pictureHeight: number): void {
-    const side = pictureHeight > THUMBNAIL.height ? SPAN : THUMBNAIL.side;
+    const { side, anisotropy } = pictureHeight > THUMBNAIL.mostHeight ? FULL_SIZE : THUMBNAIL;
     if (side === this.#builtInSide) return;
     this.#builtInSide = side;
 
     const own = this.layers.map(({ set }) => (typeof set === 'string' ? builtInSet(set, side) : set));
     const sets = [...new Set(own)];
-    stack(this.colors, sets, 'color');
-    stack(this.surfaces, sets, 'surface');
+    this.colors.image = stack(sets, 'color');
+    this.surfaces.image = stack(sets, 'surface');
+    for (const name of ['mottle', 'crags'] as const)
+      this[name].image = { data: new Uint8Array(landMaps(side)[name].buffer), width: side, height: side };
+    // A texture on the GPU cannot change its size.
+    this.dispose();
+    for (const texture of this.#textures)
+      Object.assign(texture, { anisotropy: this.#anisotropy ?? anisotropy, needsUpdate: true });
+
     const numbers = own.flatMap((set, index) => {
       const layer = { ...this.layers[index], set, depth: sets.indexOf(set), means: meansOf(set) };
       return Object.values(ROWS).flatMap((row) => row(layer));
@@ -144,30 +141,29 @@ export class GroundLook {
   }
 
   dispose(): void {
-    for (const texture of [this.colors, this.surfaces, this.mottle, this.crags]) texture.dispose();
+    for (const texture of this.#textures) texture.dispose();
+  }
+
+  get #textures(): Texture[] {
+    return [this.colors, this.surfaces, this.mottle, this.crags];
   }
 }
 
-function stack(texture: DataArrayTexture, sets: readonly TextureSet[], picture: 'color' | 'surface'): void {
+function stack(sets: readonly TextureSet[], picture: 'color' | 'surface'): DataArrayTexture['image'] {
   const side = Math.max(...sets.map((set) => set.side));
   const data = new Uint8Array(4 * side * side * sets.length);
   sets.forEach((set, depth) => {
     data.set(enlarged(set[picture], set.side, side), 4 * side * side * depth);
   });
-  // A texture on the GPU cannot change its size.
-  texture.dispose();
-  texture.image = { data, width: side, height: side, depth: sets.length };
-  texture.needsUpdate = true;
+  return { data, width: side, height: side, depth: sets.length };
 }
 
-function tiling<Kind extends Texture>(texture: Kind, anisotropy: number): Kind {
+function tiling<Kind extends Texture>(texture: Kind): Kind {
   return Object.assign(texture, {
     wrapS: RepeatWrapping,
     wrapT: RepeatWrapping,
     magFilter: LinearFilter,
     minFilter: LinearMipmapLinearFilter,
     generateMipmaps: true,
-    anisotropy,
-    needsUpdate: true,
   });
 }

@@ -7,6 +7,8 @@ export interface Pixel {
   readonly local: Node<'vec3'>;
   readonly across: Node<'vec3'>;
   readonly down: Node<'vec3'>;
+  /** Metres from the eye. */
+  readonly distance: Node<'float'>;
   /** A unit vector, from the mesh. */
   readonly normal: Node<'vec3'>;
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { field } from '../../field/builders.ts';
 import { described, number, setting } from '../../math/schema.ts';
+import { clamp } from '../../math/space.ts';
 import { heightStackSchema, runHeightOps } from '../heights/catalogue.ts';
 import { FLAT, gradientOf } from '../heights/height-op.ts';
 import { type Coat, defineOp, required } from './op.ts';
@@ -29,11 +30,13 @@ export const terrain = defineOp({
     const maxDisplacement = Math.max(channels.maxDisplacement, lowest ?? 0) + 1;
 
     const patches = field.fbm2({ wavelength: 140, octaves: 4, gain: 0.6, salt: workshop.salt('patches') });
-    const above = (level: number, ragged: number) =>
-      field.y.add(patches.mul(ragged)).smoothstep(level - ragged / 4, level + ragged / 4);
+    const above = (level: number, ragged: number, blur = ragged / 4) =>
+      field.y.add(patches.mul(ragged)).smoothstep(level - blur, level + blur);
     const added: Coat[] = channels.biomes.map(({ ground, share }) => ({ material: ground, share }));
     if (rockLine !== undefined) added.push({ material: 'rock', share: above(datum + rockLine, 110) });
-    if (snowLine !== undefined) added.push({ material: 'snow', share: above(datum + snowLine, 70) });
+    // Snow thins out over a wide band, in which it is left in gullies and on shaded slopes.
+    if (snowLine !== undefined)
+      added.push({ material: 'snow', share: above(datum + snowLine, 70, clamp(snowLine / 4, 17.5, 150)) });
     if (water !== undefined)
       added.push({
         material: 'sand',
