@@ -190,7 +190,7 @@ export class WorldView {
     const light = checkLight({ shadows, clouds, haze, hdri });
     checkRange('uploadBytes', uploadBytes, 1, Infinity);
     const shows = { ground: checkSwitch('ground', ground), water: checkSwitch('water', water) };
-    this.#look = new GroundLook({ materials, anisotropy, tiers, tier, weightSkip });
+    this.#look = new GroundLook({ materials, anisotropy, tiers, tier, weightSkip }, plan.quality);
     this.#stream = new ChunkStream(world, { ...streaming, farGround });
 
     const { caves, viewDistance } = this.#stream;

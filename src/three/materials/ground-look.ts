@@ -14,6 +14,7 @@ import * as z from 'zod/mini';
 import { checkRange, checkSwitch } from '../../math/options.ts';
 import { oneOf, parse } from '../../math/schema.ts';
 import type { Tier } from '../../stream/tiers.ts';
+import { DEFAULT_QUALITY, type Quality } from '../post/quality.ts';
 import { builtInSet } from './built-in-sets.ts';
 import { type GroundLayer, layersOf, type Materials } from './catalogue.ts';
 import { landColor, mottleAt } from './land.ts';
@@ -25,7 +26,7 @@ import { enlarged, type Means, meansOf, type TextureSet } from './texture-set.ts
 export interface GroundSettings {
   /** Materials to replace or add, by name. */
   readonly materials?: Materials;
-  /** The most texels that a texture read takes along ground seen at a slant, 1 to 16. The default is 4, or 1 in a thumbnail. */
+  /** The most texels that a texture read takes along ground seen at a slant, 1 to 16. The quality sets the default. */
   readonly anisotropy?: number;
   /** Whether far ground has a cheaper program of its own. It changes the cost, and not the picture. */
   readonly tiers?: boolean;
@@ -39,8 +40,8 @@ export const GROUND_OPTIONS = ['materials', 'anisotropy', 'tiers', 'tier', 'weig
 const forcedTier = z.optional(oneOf(['near', 'far']));
 
 /** A thumbnail could show little of full-sized textures, and small ones are painted ten times as fast. */
-const THUMBNAIL = { mostHeight: 200, side: 128, anisotropy: 1 };
-const FULL_SIZE = { side: SPAN, anisotropy: 4 };
+const THUMBNAIL = { mostHeight: 200, side: 128 };
+const ANISOTROPY: Record<Quality, number> = { low: 1, medium: 2, high: 4, ultra: 16 };
 
 /** A layer with its pictures at hand. `depth` is their place in the textures. */
 type Stocked = Omit<GroundLayer, 'set'> & {
@@ -81,12 +82,15 @@ export class GroundLook {
 
   readonly #rows: Vector4[];
   readonly #table: ReturnType<typeof uniformArray<'vec4'>>;
-  readonly #anisotropy: number | undefined;
+  readonly #anisotropy: Record<'thumbnail' | 'full', number>;
   #builtInSide = 0;
 
-  constructor({ materials = {}, anisotropy, tiers = true, tier, weightSkip = true }: GroundSettings = {}) {
-    this.#anisotropy =
-      anisotropy === undefined ? undefined : checkRange('anisotropy', anisotropy, 1, 16, true);
+  constructor(
+    { materials = {}, anisotropy, tiers = true, tier, weightSkip = true }: GroundSettings = {},
+    quality = DEFAULT_QUALITY,
+  ) {
+    if (anisotropy !== undefined) checkRange('anisotropy', anisotropy, 1, 16, true);
+    this.#anisotropy = { thumbnail: anisotropy ?? 1, full: anisotropy ?? ANISOTROPY[quality] };
     this.weightSkip = checkSwitch('weightSkip', weightSkip);
     checkSwitch('tiers', tiers);
     this.onlyTier = parse(forcedTier, tier, 'tier') ?? (tiers ? undefined : 'both');
@@ -97,7 +101,8 @@ export class GroundLook {
 
   /** Fills the textures for a picture this many pixels high. It compiles nothing. */
   fitTo(pictureHeight: number): void {
-    const { side, anisotropy } = pictureHeight > THUMBNAIL.mostHeight ? FULL_SIZE : THUMBNAIL;
+    const isThumbnail = pictureHeight <= THUMBNAIL.mostHeight;
+    const side = isThumbnail ? THUMBNAIL.side : SPAN;
     if (side === this.#builtInSide) return;
     this.#builtInSide = side;
 
@@ -110,7 +115,10 @@ export class GroundLook {
     // A texture on the GPU cannot change its size.
     this.dispose();
     for (const texture of this.#textures)
-      Object.assign(texture, { anisotropy: this.#anisotropy ?? anisotropy, needsUpdate: true });
+      Object.assign(texture, {
+        anisotropy: this.#anisotropy[isThumbnail ? 'thumbnail' : 'full'],
+        needsUpdate: true,
+      });
 
     const numbers = own.flatMap((set, index) => {
       const layer = { ...this.layers[index], set, depth: sets.indexOf(set), means: meansOf(set) };
