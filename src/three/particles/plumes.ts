@@ -33,7 +33,7 @@ export const PLUMES = {
     radius: [0.25, 1.7],
     stretch: 1,
     opacity: 0.42,
-    albedo: [0.42, 0.46, 0.54],
+    albedo: [0.44, 0.47, 0.51],
     glow: 0,
   },
   fire: {

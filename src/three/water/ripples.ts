@@ -51,7 +51,7 @@ export function ripplesAt(
   const slope = swell.slope.mul(0.04).add(small).mul(exposure.mul(0.5).add(0.5)).toVar();
   const splashes = rain
     .mul(exposure)
-    .mul(smoothstep(4, 16, fromEye.length()).oneMinus())
+    .mul(smoothstep(0.02, 0.09, fromEye.fwidth().length()).oneMinus())
     .toVar();
   If(splashes.greaterThan(0), () => {
     slope.addAssign(

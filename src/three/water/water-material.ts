@@ -40,7 +40,7 @@ import { daylight, surface, toView, toWorld, WaterLighting } from './water-light
 
 /** The water fades in over this many metres of depth, which hides the line where it meets the ground. */
 const SHORE_DEPTH = 0.03;
-const FOAM_DEPTH = 0.11;
+const FOAM_DEPTH = 0.04;
 const FOAM_ALBEDO = 0.8;
 /** Wet ground is this much darker. */
 const WETNESS = 0.72;
@@ -234,12 +234,14 @@ export class WaterMaterial extends NodeMaterial {
   }
 }
 
-/** Lace in the shallows, which the swell washes in and out. Caves are too calm for it. */
+/** A line of lace in the shallows, which the swell washes in and out. Caves are too calm for it. */
 function foamAt(depth: Node<'float'>, { swell, froth, gust }: Ripples): Node<'float'> {
-  const shallowness = depth
+  const nearness = depth
     .div(swell.mul(2 * FOAM_DEPTH).add(0.01))
-    .oneMinus()
-    .max(0);
-  const lace = smoothstep(0.25, 0.8, froth).mul(smoothstep(0.45, 1, shallowness.add(froth.mul(0.4))));
-  return lace.mul(gust.mul(0.3).add(0.45)).mul(daylight);
+    .sub(1)
+    .abs()
+    .mul(-2)
+    .add(1);
+  const lace = smoothstep(0.2, 0.8, froth).mul(smoothstep(0.5, 1.2, nearness.add(froth.mul(0.4))));
+  return lace.mul(gust.mul(0.3).add(0.4)).mul(daylight);
 }
