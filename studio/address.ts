@@ -1,11 +1,15 @@
 // The page's URL is the studio's state, so that a reload or a shared link shows the same view.
 import { KarstError, type Pose, type Vec3 } from 'karst';
+import type { Quality, WeatherKind } from 'karst/three';
 
 /** The names and forms match the flags of `karst render`. */
 export interface Address {
   world?: string;
   seed?: string;
   hour?: number;
+  /** The view checks these two. */
+  weather?: WeatherKind;
+  quality?: Quality;
   pose?: Pose;
 }
 
@@ -22,6 +26,8 @@ export function readAddress(): Address {
     world: query.get('world') ?? undefined,
     seed: query.get('seed') ?? undefined,
     hour: numbers('hour', 'a number')?.[0],
+    weather: (query.get('weather') ?? undefined) as Address['weather'],
+    quality: (query.get('quality') ?? undefined) as Address['quality'],
     pose: from && to && { from, to },
   };
 }
@@ -33,10 +39,10 @@ export function readLimits(): { forceWebGL: boolean; viewDistance?: number } {
   return { forceWebGL: query.has('webgl'), viewDistance: distance ? Number(distance) : undefined };
 }
 
-export function writeAddress({ world, seed, hour, pose }: Required<Address>): void {
+export function writeAddress({ hour, pose, ...names }: Required<Address>): void {
   const toText = (point: Vec3): string => point.map((value) => Number(value.toFixed(2))).join();
   const query = new URLSearchParams(location.search);
-  const fields = { world, seed, hour: String(hour), from: toText(pose.from), to: toText(pose.to) };
+  const fields = { ...names, hour: String(hour), from: toText(pose.from), to: toText(pose.to) };
   for (const [name, text] of Object.entries(fields)) query.set(name, text);
 
   // Commas are legal in a query, and left bare a pose can be pasted into a command.

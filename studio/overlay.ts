@@ -9,6 +9,11 @@ export const worldPicker = byId<HTMLSelectElement>('world');
 export const seedBox = byId<HTMLInputElement>('seed');
 export const shuffleButton = byId<HTMLButtonElement>('shuffle');
 export const hourSlider = byId<HTMLInputElement>('hour');
+export const weatherPicker = byId<HTMLSelectElement>('weather');
+export const qualityPicker = byId<HTMLSelectElement>('quality');
+export const animateBox = byId<HTMLInputElement>('animate');
+export const cellsBox = byId<HTMLInputElement>('cells');
+export const freezeBox = byId<HTMLInputElement>('freeze');
 
 export function showError(error: unknown): void {
   byId('message').textContent = error instanceof Error ? error.message : String(error);
@@ -29,10 +34,11 @@ export function showStats(
   view: WorldView,
   { fps, speed, backend }: { fps: number; speed: number; backend: string },
 ): void {
-  const { cpuMs, triangles, chunks, bytes, meshBytes } = view.stats;
+  const { cpuMs, triangles, chunks, bytes, meshBytes, renderScale } = view.stats;
   const building = view.progress < 1 ? `building ${Math.floor(view.progress * 100)}% · ` : '';
+  const scale = renderScale < 1 ? ` at ${Math.round(renderScale * 100)}%` : '';
   byId('stats').textContent = [
-    `${building}${fps.toFixed(fps < 10 ? 1 : 0)} fps · ${cpuMs.toFixed(1)} ms CPU · ${Math.round(speed)} m/s · ${backend}`,
+    `${building}${fps.toFixed(fps < 10 ? 1 : 0)} fps${scale} · ${cpuMs.toFixed(1)} ms CPU · ${Math.round(speed)} m/s · ${backend}`,
     `${compact.format(triangles)} triangles · ${chunks} chunks · ${Math.round((meshBytes + 2 * bytes) / 1e6)} MB`,
   ].join('\n');
 }

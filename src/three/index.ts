@@ -1,5 +1,6 @@
 export type { Building } from '../visibility/building.ts';
 export type { Room } from '../visibility/rooms.ts';
+export { CellHelper } from './cell-helper.ts';
 export { ChunkBatch } from './chunk-batch.ts';
 export { GeometryPool } from './geometry-pool.ts';
 export type { UserBuilding } from './gltf-building/user-buildings.ts';
@@ -16,7 +17,7 @@ export {
 export type { TextureSet } from './materials/texture-set.ts';
 export type { PooledChunk } from './mesh-pool.ts';
 export type { Emitter, EmitterOptions } from './particles/emitters.ts';
-export type { WeatherKind } from './particles/weathers.ts';
+export { WEATHERS, type WeatherKind } from './particles/weathers.ts';
 export type { PlantModels } from './plants/models/model.ts';
 export { QUALITIES, type Quality } from './post/quality.ts';
 export type { PostSettings } from './post/settings.ts';
