@@ -177,4 +177,7 @@ export class CellHelper extends LineSegments<BufferGeometry, LineBasicNodeMateri
   }
 }
 
-const shrunk = ({ min, max }: Box): Box => ({ min: pointBetween(min, max, INSET), max: pointBetween(max, min, INSET) });
+const shrunk = ({ min, max }: Box): Box => ({
+  min: pointBetween(min, max, INSET),
+  max: pointBetween(max, min, INSET),
+});

@@ -12,6 +12,9 @@ const TOUCHING = 1e-2;
 /** Portals are clipped this many metres in front of the eye, which is far nearer than that. */
 const LEAST_W = 1e-5;
 
+/** From outdoors, a box this many voxels wide is seldom hidden unless it is under the ceiling, and is not looked into. */
+const WIDE = 96;
+
 /** The rows for X, Y and W. */
 const ROWS = [0, 1, 3];
 
@@ -24,6 +27,7 @@ export class CaveFlood {
   readonly #gloom: number;
   readonly #finder: CellFinder;
   #stamp = 0;
+  #isEyeOutdoors = false;
   readonly #eye = new Float64Array(3);
   /** Turns voxels from the eye into clip space: three factors and a constant for each of X, Y and W. */
   readonly #matrix = new Float64Array(12);
@@ -46,6 +50,7 @@ export class CaveFlood {
     if (!start) return false;
     const voxelSize = this.#voxelSize;
     this.#stamp++;
+    this.#isEyeOutdoors = start === this.map.outdoors;
     this.reachesLandscape = false;
     for (let axis = 0; axis < 3; axis++) this.#eye[axis] = eye[axis] / voxelSize;
     for (let i = 0; i < 3; i++) {
@@ -77,7 +82,8 @@ export class CaveFlood {
   /** False is a proof that nothing in a box is seen. */
   mayShow(box: Extent): boolean {
     const { root, outdoors, beyond, ceiling } = this.map;
-    const showsOutdoors = box[4] > ceiling && this.#showsIn(outdoors, box, box);
+    const showsOutdoors = box[4] > ceiling && (this.#isEyeOutdoors || this.#showsIn(outdoors, box, box));
+    if (showsOutdoors && this.#isEyeOutdoors && box[3] - box[0] > WIDE) return true;
     if (!encloses(root.extent, box) && (showsOutdoors || this.#showsIn(beyond, box, box))) return true;
     return overlap(root.extent, box) && this.#showsUnder(root, box, showsOutdoors);
   }
