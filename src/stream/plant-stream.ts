@@ -38,6 +38,8 @@ interface Entry {
   isSimplified: boolean;
   tile?: HeldTile;
   job?: ChunkJob<unknown>;
+  /** Whether what its running job makes is out of date already. */
+  isStale?: boolean;
 }
 
 /** Tiles are kept this share of their width beyond their reach, and listed again when the eye has gone half that. */
@@ -99,7 +101,11 @@ export class PlantStream {
     }
     if (this.#workers.edits.head !== this.#newestEdit) this.#noteEdits(due);
     if (due.size === 0) return;
-    for (const entry of due) entry.job?.drop();
+    // A running job is left to finish, or steady digging would never let one. Another follows it.
+    for (const entry of due) {
+      entry.isStale = entry.job !== undefined;
+      if (entry.isStale) due.delete(entry);
+    }
     const urgency = ({ gap, disc }: Entry): number => -gap / disc.reach;
     this.#queue = [...new Set([...this.#queue, ...due])].sort((a, b) => urgency(a) - urgency(b));
     this.#dispatch();
@@ -199,11 +205,13 @@ export class PlantStream {
     const key = { ...kind, x, z, simplified };
     const job = this.#workers.submit({ kind: 'plants', key });
     entry.job = job;
+    entry.isStale = false;
     const tile = await job.result;
     if (tile === undefined || entry.job !== job) return;
     if (entry.tile) this.#listener.remove(entry.tile);
     entry.job = undefined;
     entry.tile = tile ? ({ ...tile, ...kind } as HeldTile) : undefined;
     if (entry.tile) this.#listener.add(entry.tile);
+    if (entry.isStale) this.#queue.push(entry);
   }
 }

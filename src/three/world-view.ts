@@ -256,7 +256,17 @@ export class WorldView {
     }
     if (world.plants && (trees || grass)) {
       const [workers, time] = [this.#stream.plantWorkers, this.#clock.node];
-      const options = { ...grown, renderer, scene, workers, viewDistance, time, models, look: this.#look };
+      const options = {
+        ...grown,
+        renderer,
+        scene,
+        workers,
+        viewDistance,
+        quality: plan.quality,
+        time,
+        models,
+        look: this.#look,
+      };
       this.#vegetation = new Vegetation(world, options);
       scenery.push(this.#vegetation);
       this.#sky.casters.push(this.#vegetation);

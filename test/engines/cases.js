@@ -1,4 +1,6 @@
 // Everything that has a golden digest, by name. Every engine runs this same file.
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
 import { hashWorld, openWorld, presets } from 'karst';
 import { digestOfNode, NODES } from './nodes.js';
 import { digestOfRecipe, RECIPES } from './ops.js';
@@ -71,6 +73,17 @@ function digestOfSeed(seed) {
   return hashWorld(openWorld(presets.tunnels, { seed }), { min: [0, -48, 0], max: [32, -32, 16] });
 }
 
+function digestOfPlants() {
+  const world = openWorld(presets.valley, { seed: SEED });
+  const [x, y, z] = world.spawn();
+  const plants = [
+    ['tree', 150],
+    ['shrub', 80],
+    ['herb', 15],
+  ].flatMap(([layer, reach]) => world.plants.within(boxAround([x, y, z], [reach, 500]), layer));
+  return bytesToHex(sha256(Uint8Array.from(JSON.stringify(plants), (letter) => letter.charCodeAt(0))));
+}
+
 /** Pairs of a name and a function that computes its digest. */
 export const CASES = [
   ...Object.entries(NODES).map(([name, graph]) => [`node ${name}`, () => digestOfNode(graph, SEED)]),
@@ -78,6 +91,7 @@ export const CASES = [
   ...Object.keys(presets).flatMap(presetCases),
   ...routeCases('', [0, 0, 0]),
   ...routeCases(', far out', FAR),
+  ['plants', digestOfPlants],
   ...SEEDS.map((seed) => [seedCaseName(seed), () => digestOfSeed(seed)]),
 ];
 

@@ -50,19 +50,14 @@ export class PlantMeshes {
   readonly #casterForms: ReadonlyMap<Model, Forms>;
   readonly #box: ScratchBox = { min: [0, 0, 0], max: [0, 0, 0] };
   readonly #bounds = new Box3();
-  /** Metres from the eye beyond which there are no meshes. */
-  readonly #farthest: number;
-  readonly #widest: number;
-  readonly #fineness: MeshOptions['fineness'];
+  readonly #options: MeshOptions;
 
   /** @param models One for each species. */
-  constructor(models: readonly Model[], { tallest, widest, viewDistance, time, fineness }: MeshOptions) {
-    this.#fineness = fineness;
+  constructor(models: readonly Model[], options: MeshOptions) {
     this.#models = models;
-    this.#farthest = Math.min(metresOf(HANDOVER, tallest), viewDistance);
-    this.#widest = widest;
+    this.#options = options;
     for (const { surface } of models.flatMap(({ parts }) => parts)) {
-      if (!this.#materials.has(surface)) this.#materials.set(surface, meshMaterials(surface, time));
+      if (!this.#materials.has(surface)) this.#materials.set(surface, meshMaterials(surface, options.time));
     }
     [this.#seenForms, this.#casterForms] = (['seen', 'caster'] as const).map(
       (use) => new Map([...new Set(models)].map((model) => [model, this.#formsOf(model, use)])),
@@ -119,15 +114,14 @@ export class PlantMeshes {
   }
 
   #fill(tiles: readonly HeldPlants[], batches: readonly Batch[], origin: Vector3, pass: Pass): number {
+    const { tallest, widest, fineness } = this.#options;
+    const farthest = Math.max(fineness.value * metresOf(HANDOVER, tallest), sightOf('herb', 0, 1));
     for (const batch of batches) batch.begin(origin);
     for (const tile of tiles) {
       if (tile.layer === 'herb' && !pass.hasHerbs) continue;
       const { min, max } = tile.box;
       const gap = gapTo(tile.box, pass.eye);
-      if (
-        gap < this.#farthest &&
-        this.#mayShow(pass, min[0], min[1], min[2], max[0], max[1], max[2], this.#widest)
-      )
+      if (gap < farthest && this.#mayShow(pass, min[0], min[1], min[2], max[0], max[1], max[2], widest))
         this.#addTile(tile, gap, pass);
     }
     return batches.reduce((triangles, batch) => triangles + batch.end(), 0);
@@ -135,7 +129,10 @@ export class PlantMeshes {
 
   #addTile({ layer, level, box, plants }: HeldPlants, gap: number, pass: Pass): void {
     const { eye } = pass;
-    const fineness = this.#fineness.value;
+    const {
+      viewDistance,
+      fineness: { value: fineness },
+    } = this.#options;
     const isHerb = LAYERS[layer].above === 0;
     for (let at = 0; at < plants.length; at += PLANT.stride) {
       const x = box.min[0] + plants[at + PLANT.x];
@@ -148,7 +145,7 @@ export class PlantMeshes {
         : fineness * metresOf(HANDOVER, height);
       if (isHerb && end < gap) return;
       const squared = (x - eye[0]) ** 2 + (y - eye[1]) ** 2 + (z - eye[2]) ** 2;
-      if (squared >= Math.min(end * pass.extent, this.#farthest) ** 2) continue;
+      if (squared >= Math.min(end * pass.extent, viewDistance) ** 2) continue;
       const model = this.#models[plants[at + PLANT.species]];
       if (!this.#mayShow(pass, x, y, z, x, y + height, z, (model.radius + 0.1) * height)) continue;
 

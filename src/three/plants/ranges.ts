@@ -1,6 +1,7 @@
 // The distances, in metres, at which plants change their form. Shaders and the CPU both go by these.
-import { clamp } from '../../math/space.ts';
+
 import type { PlantLayer } from '../../world/plants/layers.ts';
+import type { Quality } from '../post/quality.ts';
 
 /** All of a layer's plants are drawn this far. Each level reaches twice as far as the last, thinning by rank. */
 export const FULL_SIGHT: Readonly<Record<PlantLayer, number>> = { tree: 700, shrub: 300, herb: 26 };
@@ -12,8 +13,18 @@ export function sightOf(layer: PlantLayer, level: number, rank: number): number 
 /** A plant shrinks to nothing over this last share of its sight. */
 export const SHRINKING = 0.2;
 
-/** A factor on the ranges below and on the blades of grass. A small picture could not show them all. */
-export const finenessFor = (pictureHeight: number): number => clamp(pictureHeight / 720, 0.25, 1);
+/** For each quality: a factor on the ranges below and on the blades of grass, and the farthest that plants are drawn. */
+export const BUDGETS: Readonly<Record<Quality, { readonly fineness: number; readonly farthest: number }>> = {
+  low: { fineness: 0.35, farthest: 1400 },
+  medium: { fineness: 0.65, farthest: 2800 },
+  high: { fineness: 1, farthest: Infinity },
+  ultra: { fineness: 1.4, farthest: Infinity },
+};
+
+/** A small picture could not show what a quality allows. */
+export function finenessOf(quality: Quality, pictureHeight: number): number {
+  return Math.max(BUDGETS[quality].fineness * Math.min(pictureHeight / 720, 1), 0.15);
+}
 
 /** A distance that grows with a plant's height. */
 export interface Range {

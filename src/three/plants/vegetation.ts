@@ -17,17 +17,19 @@ import { originNear } from '../chunk-layer.ts';
 import { type Scenery, withRole } from '../frame/scenery.ts';
 import type { Cascade, Caster } from '../light/caster.ts';
 import type { GroundLook } from '../materials/ground-look.ts';
+import type { Quality } from '../post/quality.ts';
 import { GRASS_REACH, Grass } from './grass.ts';
 import { Impostors } from './impostors.ts';
 import { PlantMeshes } from './meshes.ts';
 import { Models, type Part } from './models/model.ts';
-import { finenessFor, sightOf } from './ranges.ts';
+import { BUDGETS, finenessOf, sightOf } from './ranges.ts';
 
 export interface VegetationOptions {
   readonly renderer: WebGPURenderer;
   readonly scene: Scene;
   readonly workers: PlantWorkers;
   readonly viewDistance: number;
+  readonly quality: Quality;
   readonly time: Node<'float'>;
   /** Whether the recipe's species are drawn, and the blades of grass. */
   readonly trees: boolean;
@@ -46,6 +48,7 @@ export class Vegetation implements Scenery, Caster {
   readonly casters = new Group();
 
   readonly #renderer: WebGPURenderer;
+  readonly #quality: Quality;
   readonly #stream: PlantStream;
   readonly #models: Models | undefined;
   readonly #meshes: PlantMeshes | undefined;
@@ -61,7 +64,9 @@ export class Vegetation implements Scenery, Caster {
 
   /** The world must have plants. */
   constructor(world: World, options: VegetationOptions) {
-    const { renderer, scene, workers, viewDistance, time, look } = options;
+    const { renderer, scene, workers, quality, time, look } = options;
+    const viewDistance = Math.min(options.viewDistance, BUDGETS[quality].farthest);
+    this.#quality = quality;
     this.#renderer = renderer;
     const plants = world.plants as Plants;
     const species = options.trees ? plants.species : [];
@@ -123,7 +128,7 @@ export class Vegetation implements Scenery, Caster {
     originNear(at, this.#origin);
     this.#eye.value.subVectors(eye, this.#origin);
     const { height } = this.#renderer.getRenderTarget() ?? this.#renderer.getDrawingBufferSize(size);
-    this.#fineness.value = finenessFor(height);
+    this.#fineness.value = finenessOf(this.#quality, height);
     this.#impostors?.prepare(height);
     if (this.#tiles) return;
     // Near things hide far ones, and an order that ignores how tiles arrived gives the same picture every time.

@@ -18,7 +18,9 @@ export const ALPINE: PlantsInput = {
     { name: 'juniper', height: [0.8, 2.2], edge: 70, open: 45, altitude: [120, 480], drifts: 70 },
     { name: 'boulder', height: [0.4, 1.9], forest: 34, edge: 26, open: 16, ground: STONY, drifts: 60 },
 
-    { name: 'fern', height: [0.45, 0.95], forest: 6000, edge: 1500, drifts: 9 },
+    { name: 'fern', height: [0.45, 0.95], forest: 5000, edge: 1000, drifts: 9 },
+    { name: 'bilberry', height: [0.2, 0.45], forest: 12_000, edge: 4000, drifts: 13 },
+    { name: 'reed', height: [0.6, 1.2], edge: 20_000, open: 20_000, ground: ['sand'], drifts: 22 },
     { name: 'buttercup', height: [0.32, 0.56], edge: 2000, open: 11_000, drifts: 19 },
     { name: 'daisy', height: [0.34, 0.58], edge: 2000, open: 7000, drifts: 12 },
     { name: 'bellflower', height: [0.4, 0.75], edge: 3000, open: 2200, drifts: 9 },

@@ -14,7 +14,9 @@ const RINGS = [
   [1000, 1300, 1700, 2200, 2800, 3500, 4500],
 ];
 
-const MOST_PLACES = 16;
+const MOST_PLACES = 12;
+/** In metres. */
+const FROM_HAMLETS = 130;
 
 /** The first pose that has no tree or bush at its eye, or within so many metres ahead; or else the very first. */
 export function firstClear({ plants }: Scenery, poses: readonly Pose[], metres: number): Pose | undefined {
@@ -43,7 +45,7 @@ interface View {
 
 /** Views from dry, gentle ground whose canopy is accepted. */
 function viewsOf(
-  { start, water = -Infinity, density }: Scenery,
+  { start, water = -Infinity, density, landmarks }: Scenery,
   ground: Ground,
   accepts: (canopy: number) => boolean,
 ): View[] {
@@ -54,14 +56,16 @@ function viewsOf(
     );
     const canopies = ground.canopiesAt(feet);
     const places = feet
-      .filter((foot, index) => foot[1] > water + 2 && accepts(canopies[index]))
+      .filter((_, index) => accepts(canopies[index]))
       .map((foot) => {
         const heights = ground.heightsAt(COMPASS.map((heading) => advance(foot, heading, 20)));
         return { foot, rises: heights.map((height) => (height - foot[1]) / 20) };
       })
+      .filter(({ foot, rises }) => foot[1] + 40 * Math.min(...rises) > water + 1)
       .sort((a, b) => Math.max(...a.rises) - Math.max(...b.rises))
       .slice(0, MOST_PLACES)
-      .filter(({ foot }) => Math.abs(density(...foot)) < 0.1);
+      .filter(({ foot }) => Math.abs(density(...foot)) < 0.1)
+      .filter(({ foot }) => landmarks({ kind: 'hamlet', near: foot, radius: FROM_HAMLETS }).length === 0);
     if (places.length === 0) continue;
     return places.flatMap(({ foot: [x, y, z], rises }) =>
       COMPASS.map(

@@ -1,12 +1,12 @@
 // The models that need no download. Each is grown at a typical size, in metres, and scaled to its plant's.
 import { growConifer } from './conifer.ts';
 import { growCrown } from './crown.ts';
-import { growFern, growFlower } from './herbs.ts';
-import type { Random } from './random.ts';
+import { growFern, growFlower, growTuft } from './herbs.ts';
+import { Random } from './random.ts';
 import { breakRock } from './rock.ts';
 import type { Shape } from './shape.ts';
 
-export const BUILT_IN_MODELS: Readonly<Record<string, (random: Random) => Shape>> = {
+const GROWERS: Readonly<Record<string, (random: Random) => Shape>> = {
   spruce: (random) =>
     growConifer(
       {
@@ -132,9 +132,22 @@ export const BUILT_IN_MODELS: Readonly<Record<string, (random: Random) => Shape>
       random,
     ),
   fern: growFern,
+  bilberry: (random) => growTuft('beech', 10, [0.3, 1.1], random),
+  reed: (random) => growTuft('blades', 5, [1.3, 1.55], random),
   buttercup: (random) => growFlower({ head: 'buttercup', stalks: 6, width: 0.032 }, random),
   daisy: (random) => growFlower({ head: 'daisy', stalks: 5, width: 0.045 }, random),
   bellflower: (random) => growFlower({ head: 'bells', stalks: 4, width: 0.055, spike: 0.13 }, random),
   boulder: (random) => breakRock(5, 0.75, random),
   stone: (random) => breakRock(1, 0.2, random),
 };
+
+export const BUILT_IN_MODELS = Object.keys(GROWERS);
+
+const grown = new Map<string, Shape>();
+
+/** It is grown the first time that any view asks for it. */
+export function builtInShape(name: string): Shape {
+  const shape = grown.get(name) ?? GROWERS[name](new Random(name));
+  grown.set(name, shape);
+  return shape;
+}

@@ -1,4 +1,5 @@
 import { QuadraticBezierCurve3, Vector3 } from 'three/webgpu';
+import type { Range } from '../../../math/schema.ts';
 import { ShapeBuilder, UP } from './builder.ts';
 import { GOLDEN_ANGLE, type Random, towards } from './random.ts';
 import type { Shape } from './shape.ts';
@@ -20,6 +21,21 @@ export function growFern(random: Random): Shape {
     );
     const across = towards(bearing + Math.PI / 2, random.within(0.35)).multiplyScalar(0.36 * length);
     builder.card({ spine: arch.getPoints(3), across, sheet: 'frond', tone: random.between(0.8, 1.15) });
+  }
+  return builder.finish(0.6);
+}
+
+/** Sheets that fan out from one foot, at angles between these above the level. */
+export function growTuft(sheet: Sheet, count: number, rises: Range, random: Random): Shape {
+  const builder = new ShapeBuilder();
+  for (let index = 0; index < count; index++) {
+    const bearing = index * GOLDEN_ANGLE;
+    const foot = towards(bearing).multiplyScalar(random.between(0, 0.3)).setY(-0.12);
+    const top = towards(bearing, random.between(...rises))
+      .multiplyScalar(random.between(0.8, 1.15))
+      .add(foot);
+    const across = towards(bearing + Math.PI / 2 + random.within(0.5)).multiplyScalar(0.8);
+    builder.card({ spine: [foot, top], across, sheet, tone: random.between(0.8, 1.1) });
   }
   return builder.finish(0.6);
 }

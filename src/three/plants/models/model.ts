@@ -4,10 +4,9 @@ import type { DataArrayTexture, Node, Object3D } from 'three/webgpu';
 import { KarstError, show } from '../../../math/error.ts';
 import { suggest } from '../../../math/suggest.ts';
 import type { Species } from '../../../world/plants/recipe.ts';
-import { BUILT_IN_MODELS } from './built-in.ts';
+import { BUILT_IN_MODELS, builtInShape } from './built-in.ts';
 import { partsOf } from './imported.ts';
 import { SHEET_SIDE } from './painter.ts';
-import { Random } from './random.ts';
 import { radiusOf, type Shape } from './shape.ts';
 import { paintSheets } from './sheets.ts';
 
@@ -42,9 +41,9 @@ export function checkPlantModels(
   if (typeof own !== 'object' || !own || Array.isArray(own) || 'isObject3D' in own)
     throw new KarstError(`plantModels is ${show(own)}; it must be an object of models by name`);
   const names = [...new Set(species.map(modelOf))];
-  const missing = names.find((name) => !Object.hasOwn(own, name) && !Object.hasOwn(BUILT_IN_MODELS, name));
+  const missing = names.find((name) => !Object.hasOwn(own, name) && !BUILT_IN_MODELS.includes(name));
   if (missing !== undefined) {
-    const advice = suggest(missing, Object.keys({ ...own, ...BUILT_IN_MODELS }));
+    const advice = suggest(missing, [...Object.keys(own), ...BUILT_IN_MODELS]);
     throw new KarstError(`there is no plant model ${show(missing)}, built in or in plantModels; ${advice}`);
   }
   const unused = Object.keys(own).find((name) => !names.includes(name));
@@ -87,7 +86,7 @@ export class Models {
       const sheets = paintSheets();
       this.#sheets = { texture: sheets, surface: surfaceOf(sheets) };
     }
-    return { shape: BUILT_IN_MODELS[name](new Random(name)), surface: this.#sheets.surface };
+    return { shape: builtInShape(name), surface: this.#sheets.surface };
   }
 }
 

@@ -96,8 +96,8 @@ function leaves(length: number, width: number, outline: Outline, [dark, light]: 
 
 const frond: Paint = (painter, random) => {
   const [dark, light]: Shades = [
-    [58, 90, 36],
-    [98, 130, 54],
+    [58, 82, 42],
+    [94, 118, 62],
   ];
   painter.clear(blend(dark, light, 0.5));
   painter.stroke(FOOT, 0, 0.98, 0.022, STALK);
@@ -117,6 +117,26 @@ const stalk: Paint = (painter, random) => {
     painter.stroke([0.5, along], Math.sign(random.within(1)) * 1.2, 0.5, 0.06, STALK, OVAL, 0.05);
 };
 
+const blades: Paint = (painter, random) => {
+  const [green, dry]: Shades = [
+    [78, 100, 52],
+    [150, 144, 92],
+  ];
+  painter.clear(blend(green, dry, 0.35));
+  for (let blade = 0; blade < 34; blade++) {
+    const [aside, color] = [random.within(1), blend(green, dry, random.between(0, 1) ** 2)];
+    const bearing = 0.25 * aside + random.within(0.14);
+    painter.stroke(
+      [0.5 + 0.16 * aside, 0],
+      bearing,
+      random.between(0.5, 0.98),
+      0.02,
+      color,
+      (along) => 1 - along ** 2,
+    );
+  }
+};
+
 function blossom(count: number, width: number, petal: Rgb, heart: Rgb): Paint {
   return (painter, random) => {
     painter.clear(petal);
@@ -130,8 +150,8 @@ function blossom(count: number, width: number, petal: Rgb, heart: Rgb): Paint {
 
 const bells: Paint = (painter, random) => {
   const [dark, light]: Shades = [
-    [92, 76, 170],
-    [150, 132, 214],
+    [84, 74, 140],
+    [132, 120, 186],
   ];
   painter.clear(blend(dark, light, 0.5));
   painter.stroke(FOOT, 0, 0.9, 0.05, STALK);
@@ -193,19 +213,20 @@ const PAINTS = {
     [94, 116, 70],
   ]),
   beech: leaves(0.085, 0.68, OVAL, [
-    [66, 96, 38],
-    [104, 134, 54],
+    [68, 92, 44],
+    [104, 128, 64],
   ]),
   oak: leaves(0.1, 0.66, LOBED, [
-    [56, 82, 36],
-    [92, 118, 50],
+    [60, 80, 42],
+    [94, 114, 58],
   ]),
   birch: leaves(0.062, 0.75, OVAL, [
-    [86, 114, 44],
-    [128, 150, 64],
+    [84, 106, 52],
+    [122, 140, 74],
   ]),
   frond,
   stalk,
+  blades,
   buttercup: blossom(5, 0.44, [236, 198, 30], [190, 160, 30]),
   daisy: blossom(19, 0.12, [232, 232, 224], [226, 178, 34]),
   bells,
@@ -228,15 +249,13 @@ const PAINTS = {
 export type Sheet = keyof typeof PAINTS;
 export const SHEETS = Object.keys(PAINTS) as Sheet[];
 
-/** One layer for each of `SHEETS`. */
+let painted: Uint8ClampedArray | undefined;
+
+/** One layer for each of `SHEETS`. They are painted the first time that any view asks for them. */
 export function paintSheets(): DataArrayTexture {
-  const bytes = 4 * SHEET_SIDE ** 2;
-  const pixels = new Uint8ClampedArray(bytes * SHEETS.length);
-  SHEETS.forEach((name, layer) => {
-    PAINTS[name](new Painter(pixels.subarray(layer * bytes, (layer + 1) * bytes)), new Random(name));
-  });
+  painted ??= paintAll();
   return Object.assign(
-    new DataArrayTexture(new Uint8Array(pixels.buffer), SHEET_SIDE, SHEET_SIDE, SHEETS.length),
+    new DataArrayTexture(new Uint8Array(painted.buffer), SHEET_SIDE, SHEET_SIDE, SHEETS.length),
     {
       name: 'karst plant sheets',
       colorSpace: SRGBColorSpace,
@@ -249,4 +268,13 @@ export function paintSheets(): DataArrayTexture {
       needsUpdate: true,
     },
   );
+}
+
+function paintAll(): Uint8ClampedArray {
+  const bytes = 4 * SHEET_SIDE ** 2;
+  const pixels = new Uint8ClampedArray(bytes * SHEETS.length);
+  SHEETS.forEach((name, layer) => {
+    PAINTS[name](new Painter(pixels.subarray(layer * bytes, (layer + 1) * bytes)), new Random(name));
+  });
+  return pixels;
 }
