@@ -147,7 +147,7 @@ test('plants and grass stand on ground that ops have moved, and not over or in w
     expect(rises.filter((rise) => rise > 1).length).toBeGreaterThan(20);
     const misplaced = standing.filter(({ position: [x, y, z] }) => {
       const hit = world.groundBelow([x, y + 0.25, z], 1);
-      return !hit || Math.abs(hit.point[1] - y) > 0.1 || world.daylight(x, y, z) < 0.7;
+      return !hit || Math.abs(hit.point[1] - y) > 0.1 || y < world.ground.heightAt(x, z) - 8.1;
     });
     expect(misplaced.length / standing.length).toBeLessThan(0.002);
   }

@@ -17,6 +17,7 @@ const FOOTHOLD = [
   [0, 0.5],
   [0, -0.5],
 ];
+/** What carving lays bare. */
 const LININGS = ['limestone', 'basalt', 'crystal'];
 
 /** Reads some outputs at some points, each moved by an offset. */
@@ -83,9 +84,8 @@ export class RealGround {
         return next !== y && next > start - SEARCH.down && next < start + SEARCH.up;
       });
     }
-    const [daylight, ...linings] = readAt(this.#made, ['daylight', ...LININGS], points, moved);
-    const isOutdoors = (_: number, at: number): boolean =>
-      linings.reduce((left, lining) => left - lining[at], daylight[at]) > 0.7;
+    const linings = readAt(this.#made, LININGS, points, moved);
+    const isOutdoors = (_: number, at: number): boolean => linings.every((lining) => lining[at] < 0.3);
     return { unmoved, moved: moved.filter(isOutdoors) };
   }
 
