@@ -14,7 +14,7 @@ const ADAPTATION = 4.5;
 const BORROWED = 0.12;
 /** Indoors, the sky's share stays below this, which also tells the material what rain can reach. */
 const BRIGHTEST_INDOORS = 0.9;
-const STRENGTHS = { candle: 0.42, fire: 1.5 };
+const STRENGTHS = { candle: 0.42, fire: 1.1 };
 /** Metres along the normal at which to ask how near other things are. */
 const PROBES = [0.15, 0.4, 0.8];
 const PANE = FINISHES.indexOf('pane');

@@ -46,6 +46,10 @@ export function houseGeometry(
       joined(3, ({ grains }) => grains),
     )
     .setAttribute(
+      'uv',
+      joined(2, ({ uvs }) => uvs),
+    )
+    .setAttribute(
       'baked',
       joined(4, (mesh) => lit.get(mesh) as Float32Array),
     )

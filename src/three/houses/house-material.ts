@@ -16,6 +16,7 @@ import {
   texture,
   textureLoad,
   uniform,
+  uv,
   varying,
   vec2,
   vec3,
@@ -26,8 +27,10 @@ import { exactPositionView } from '../chunk-material.ts';
 import { createPaletteTexture, PALETTE_COUNT, TEXELS_PER_FINISH } from './palettes.ts';
 import { createPatternTexture, PATTERN_NAMES } from './patterns.ts';
 
-const CANDLELIGHT = color(0xffc282).rgb;
-const FIRELIGHT = color(0xff9448).rgb;
+const CANDLELIGHT = color(0xffd4a0).rgb;
+const FIRELIGHT = color(0xffb878).rgb;
+/** What dirt and moss leave of a colour. */
+const GRIME = vec3(0.45, 0.47, 0.36);
 /** Stains repeat over this many metres, which hides the repeats of the patterns. */
 const STAIN_METRES = 9;
 
@@ -70,9 +73,7 @@ export class HouseMaterial extends MeshStandardNodeMaterial {
       ),
     );
     const across = normalGeometry.cross(grain);
-    const metres = varying(
-      vec2(positionGeometry.dot(grain), positionGeometry.dot(across)).add(style.mul(vec2(61, 37))),
-    );
+    const metres = varying(uv().add(style.mul(vec2(61, 37))));
     const pattern = texture(this.#patterns, metres.mul(second.w))
       .depth(int(first.w.add(0.5)))
       .toVar();
@@ -86,7 +87,8 @@ export class HouseMaterial extends MeshStandardNodeMaterial {
     const damp = smoothstep(0, 1.3, varying(positionGeometry.y).add(stain.sub(0.5)))
       .oneMinus()
       .mul(light.x.sub(0.9).max(0));
-    const wear = stain.mul(0.36).add(0.82).sub(damp.mul(3));
+    const grime = smoothstep(0.4, 0.8, stain).mul(surface.z).add(damp.mul(6));
+    const wear = mix(vec3(1), GRIME, grime);
     this.#albedo = mix(first.rgb, second.rgb, pattern.a).mul(pattern.b.mul(2).mul(wear));
 
     const slope = pattern.rg.mul(2).sub(1);

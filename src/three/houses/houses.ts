@@ -1,6 +1,6 @@
-import { Box3, Group, type InstancedBufferGeometry, MathUtils, type Scene } from 'three/webgpu';
+import { Box3, Group, type InstancedBufferGeometry, type Scene } from 'three/webgpu';
 import type { Box, Vec3 } from '../../math/space.ts';
-import { gapTo, type Sight } from '../../visibility/sight.ts';
+import { gapTo, type Lens, type Sight } from '../../visibility/sight.ts';
 import type { PlanName } from '../../world/houses/blueprints.ts';
 import type { Hamlets } from '../../world/houses/hamlets.ts';
 import type { House } from '../../world/houses/house.ts';
@@ -28,8 +28,9 @@ export interface HousesOptions {
   readonly viewDistance: number;
 }
 
-/** A house opens up once a window is this many pixels wide, but always within the first distance and never past the second. */
-const OPENING = { metres: 1, pixels: 10, nearest: 12, farthest: 250 };
+/** A house opens up once a window is this many pixels wide, but never past this distance, in metres. */
+const OPENING = { metres: 1, pixels: 10, farthest: 250 };
+const ALWAYS_OPEN = 12;
 /** It is dropped once its height is this many pixels, or past this distance. */
 const DROPPING = { metres: 6, pixels: 1.5, farthest: 4000 };
 /** Within this many metres, the sun shines in through windows. */
@@ -66,12 +67,15 @@ export class Houses implements Scenery, Caster {
   readonly #options: HousesOptions;
   readonly #neighbourhood: Neighbourhood;
   readonly #hearths: Hearths;
-  readonly #preparations: Iterator<unknown>;
+  readonly #warmUp: Iterator<unknown>;
   readonly #stocks = new Map<PlanName, Stock>();
   readonly #opened = new Map<string, Opened>();
   readonly #box = new Box3();
   readonly #eye: [number, number, number] = [0, 0, 0];
   #material: HouseMaterial | undefined;
+  /** Metres within which houses are open in this frame, and are drawn at all. */
+  #opens = 0;
+  #range = 0;
   #frame = 0;
   #mustCatchUp = true;
 
@@ -79,7 +83,7 @@ export class Houses implements Scenery, Caster {
     this.#options = options;
     this.#neighbourhood = new Neighbourhood(hamlets);
     this.#hearths = new Hearths(options.emitters);
-    this.#preparations = this.#prepare(hamlets.plans);
+    this.#warmUp = this.#warmUpSteps(hamlets.plans);
   }
 
   /** Has the next frame show every house, however long that takes. */
@@ -87,42 +91,45 @@ export class Houses implements Scenery, Caster {
     this.#mustCatchUp = true;
   }
 
-  show(sight: Sight): number {
-    const { eye, pixelsPerRadian } = sight;
+  /** Which houses are open depends on the lens alone, and never on what is culled. */
+  prepare({ eye, pixelsPerRadian }: Lens): void {
     const { viewDistance, clock } = this.#options;
-    const opens = MathUtils.clamp(
-      (pixelsPerRadian * OPENING.metres) / OPENING.pixels,
-      OPENING.nearest,
-      OPENING.farthest,
-    );
-    const range = Math.min(
-      (pixelsPerRadian * DROPPING.metres) / DROPPING.pixels,
-      DROPPING.farthest,
-      viewDistance,
-    );
-    this.#neighbourhood.follow(eye, range, this.#mustCatchUp);
+    const distanceOf = ({ metres, pixels, farthest }: typeof DROPPING): number =>
+      Math.min((pixelsPerRadian * metres) / pixels, farthest);
+    this.#range = Math.min(distanceOf(DROPPING), viewDistance);
+    const opens = Math.min(Math.max(distanceOf(OPENING), ALWAYS_OPEN), viewDistance);
+    this.#neighbourhood.follow(eye, this.#range, this.#mustCatchUp);
     this.#mustCatchUp = false;
     this.#frame++;
     for (let axis = 0; axis < 3; axis++) this.#eye[axis] = eye[axis];
 
-    for (const { shells } of this.#stocks.values()) shells.begin(eye);
     for (const { bounds, houses } of this.#neighbourhood.hamlets) {
-      const nearest = gapTo(bounds, eye);
-      if (nearest > Math.max(opens, HEARTH_RANGE.smoke) && (nearest > range || !sight.mayShow(bounds)))
-        continue;
+      if (gapTo(bounds, eye) > Math.max(opens, HEARTH_RANGE.smoke)) continue;
       for (const house of houses) {
         const gap = gapTo(house.bounds, eye);
-        if (gap <= range) this.#hearths.tend(house, gap);
+        if (gap <= this.#range) this.#hearths.tend(house, gap);
         if (gap <= opens) this.#keepOpen(house, gap);
-        else if (gap <= range && sight.mayShow(house.bounds)) this.#stockOf(house.plan).shells.push(house);
       }
     }
     for (const opened of this.#opened.values()) if (opened.frame !== this.#frame) this.#close(opened);
-
     this.#hearths.sweep();
-    if (clock.step > 0 && this.#neighbourhood.hamlets.length > 0) this.#preparations.next();
-
+    this.#opens = opens;
     if (this.#material) this.#material.seconds = clock.seconds;
+  }
+
+  show(sight: Sight): number {
+    const eye = this.#eye;
+    for (const { shells } of this.#stocks.values()) shells.begin(eye);
+    for (const { bounds, houses } of this.#neighbourhood.hamlets) {
+      if (gapTo(bounds, eye) > this.#range || !sight.mayShow(bounds)) continue;
+      for (const house of houses) {
+        const gap = gapTo(house.bounds, eye);
+        const isShell = gap > this.#opens && gap <= this.#range;
+        if (isShell && sight.mayShow(house.bounds)) this.#stockOf(house.plan).shells.push(house);
+      }
+    }
+    if (this.#options.clock.step > 0 && this.#neighbourhood.hamlets.length > 0) this.#warmUp.next();
+
     let triangles = 0;
     for (const { shells } of this.#stocks.values()) triangles += shells.end();
     return triangles;
@@ -159,7 +166,7 @@ export class Houses implements Scenery, Caster {
   }
 
   /** A step for each of a running view's first frames, so that nothing is left to build when a house comes near. */
-  *#prepare(plans: readonly PlanName[]): Generator<unknown> {
+  *#warmUpSteps(plans: readonly PlanName[]): Generator<unknown> {
     const [house] = this.#neighbourhood.hamlets[0].houses;
     // Drawing a shell, in sight or not, compiles the shader.
     yield this.#stockOf(house.plan).shells.push(house);

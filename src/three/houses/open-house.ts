@@ -45,10 +45,12 @@ export class OpenHouse extends Mesh {
   constructor(shared: OpenPlan, material: Material) {
     super(shared.body, [material]);
     withRole('thing', this);
+    this.matrixAutoUpdate = false;
     this.#shared = shared;
     this.#leaves = shared.plan.doors.map(({ hinge, axis }, index) => {
       const mesh = withRole('thing', new Mesh(shared.leaves[index], material));
       mesh.position.set(...hinge);
+      mesh.matrixAutoUpdate = false;
       mesh.userData = this.userData;
       this.add(mesh);
       return { mesh, axis: new Vector3(...axis), opening: Number.NaN };
@@ -94,6 +96,7 @@ export class OpenHouse extends Mesh {
         leaf.axis,
         TAU * swing * MathUtils.smoothstep(leaf.opening, 0, 1),
       );
+      leaf.mesh.updateMatrix();
       graph.setOpen(name, leaf.opening > 0);
     }
   }

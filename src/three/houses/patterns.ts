@@ -94,6 +94,15 @@ function course(
   return unit;
 }
 
+/** Finds the board at a place, among some with no ends. */
+function strip(v: number, rows: number): typeof unit {
+  const { index, share, width } = spanOf(v, rows, 0.3, 99);
+  unit.edge = Math.min(share, 1 - share) * width;
+  unit.tone = 2 * random(40, index) - 1;
+  unit.hue = random(80, index);
+  return unit;
+}
+
 function masonry(columns: number, rows: number, wobble: number, metres: number): Pattern {
   return {
     metres,
@@ -113,6 +122,20 @@ function masonry(columns: number, rows: number, wobble: number, metres: number):
 function grainAt(u: number, v: number): number {
   const bent = v + 0.012 * noise(u, v, 4, 9);
   return 0.5 * noise(u, bent, 2, 34) + 0.5 * noise(u, bent, 5, 110);
+}
+
+function planking(hasEnds: boolean): Pattern {
+  return {
+    metres: hasEnds ? 2 : 1.4,
+    paint(u, v, out) {
+      const { edge, tone, hue } = hasEnds ? course(u, v, 1, 10, 0.5) : strip(v, 10);
+      const grain = grainAt(u + hue, v);
+      const face = smoothstep(edge, 0, 0.004);
+      out.height = 0.004 * face + 0.0007 * grain;
+      out.shade = lerp(0.35, 1 + 0.13 * tone + 0.2 * grain, face);
+      out.blend = hue;
+    },
+  };
 }
 
 function roofing(columns: number, rows: number, roundness: number): Pattern {
@@ -154,25 +177,16 @@ export const PATTERNS = {
       out.blend = 0.5 + 0.5 * noise(u, v, 2, 7);
     },
   },
-  planks: {
-    metres: 2,
-    paint(u, v, out) {
-      const { edge, tone, hue } = course(u, v, 1, 10, 0.5);
-      const grain = grainAt(u + hue, v);
-      const face = smoothstep(edge, 0, 0.004);
-      out.height = 0.004 * face + 0.0007 * grain;
-      out.shade = lerp(0.35, 1 + 0.13 * tone + 0.2 * grain, face);
-      out.blend = hue;
-    },
-  },
+  planks: planking(true),
+  staves: planking(false),
   tiles: roofing(12, 14, 0.3),
   slates: roofing(9, 12, 0),
   straw: {
     metres: 2,
     paint(u, v, out) {
-      const stalks = 0.55 * noise(u, v, 127, 13) + 0.45 * noise(u, v, 53, 8);
-      const layer = (5 * v + 0.3 * noise(u, v, 37, 5) + 0.2 * noise(u, v, 4, 5) + 1) % 1;
-      out.height = 0.004 * stalks + 0.01 * (1 - layer) * smoothstep(layer, 0, 0.15);
+      const stalks = 0.5 * noise(u, v, 127, 9) + 0.3 * noise(u, v, 89, 17) + 0.2 * noise(u, v, 31, 6);
+      const layer = (5 * v + 0.14 * noise(u, v, 97, 5) + 0.2 * noise(u, v, 4, 5) + 1) % 1;
+      out.height = 0.002 * stalks + 0.008 * (1 - layer) * smoothstep(layer, 0, 0.15);
       out.shade = 1.06 + 0.3 * stalks + 0.12 * noise(u, v, 100, 90) - 0.2 * layer * layer;
       out.blend = 0.5 + 0.35 * noise(u, v, 6, 3) + 0.15 * stalks;
     },

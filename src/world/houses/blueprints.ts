@@ -12,6 +12,8 @@ export interface WingPrint {
   /** One for each storey. */
   readonly walls: readonly Walling[];
   readonly ridge: 'x' | 'z';
+  /** On a ridge along X: the places of dormers in the front slope, from the wing's middle. */
+  readonly dormers?: readonly number[];
 }
 
 /** Places along each wall of a room: the plan's X on the front and back, and its Z on the others. */
@@ -36,6 +38,7 @@ export interface RoomPrint {
 
 export interface Blueprint {
   readonly roof: 'tiles' | 'thatch';
+  readonly isFenced?: boolean;
   readonly wings: readonly WingPrint[];
   /** The first has the front door. */
   readonly rooms: readonly RoomPrint[];
@@ -53,6 +56,7 @@ const cellar = (x: Range, z: Range, stairs: RoomPrint['stairs']): RoomPrint => (
 
 export const BLUEPRINTS = {
   cottage: {
+    isFenced: true,
     roof: 'thatch',
     wings: [{ x: [-4.8, 4.8], z: [-3.2, 3.2], walls: ['plaster'], ridge: 'x' }],
     rooms: [
@@ -125,9 +129,10 @@ export const BLUEPRINTS = {
     ],
   },
   farmhouse: {
+    isFenced: true,
     roof: 'tiles',
     wings: [
-      { x: [-5.6, 5.6], z: [-5, 1.4], walls: ['framed'], ridge: 'x' },
+      { x: [-5.6, 5.6], z: [-5, 1.4], walls: ['framed'], ridge: 'x', dormers: [-2.4] },
       { x: [0.8, 5.6], z: [1.4, 5], walls: ['framed'], ridge: 'z' },
     ],
     rooms: [
@@ -204,7 +209,7 @@ export const BLUEPRINTS = {
   inn: {
     roof: 'tiles',
     wings: [
-      { x: [-7.2, 3.4], z: [-3.6, 3.6], walls: ['framed', 'framed'], ridge: 'x' },
+      { x: [-7.2, 3.4], z: [-3.6, 3.6], walls: ['framed', 'framed'], ridge: 'x', dormers: [-1.7, 1.7] },
       { x: [3.4, 7.2], z: [-3, 2], walls: ['stone'], ridge: 'x' },
     ],
     rooms: [

@@ -59,7 +59,7 @@ function troddenAround(house: House): ListItem[] {
   const toGate = half[0] + (center[0] - door[0]) * house.facing[0] + (center[2] - door[2]) * house.facing[1];
   return [
     ...wings.map(({ box }) => rounded(patchUnder(house, box), 0.1)),
-    rounded(patchAlong(door, advance(door, house.facing, toGate + SETBACK), 0), 0.7),
+    rounded(patchAlong(door, advance(door, house.facing, toGate + SETBACK), 0), 0.85),
   ];
 }
 

@@ -1,7 +1,8 @@
 // Each piece is built about the middle of its back's foot, and faces +Z.
 import type { Range } from '../../math/schema.ts';
 import type { Vec3 } from '../../math/space.ts';
-import { across } from './frame.ts';
+import { headingOf } from '../../math/turns.ts';
+import { across, Frame } from './frame.ts';
 import { jug } from './joinery.ts';
 import type { Mason, Point2 } from './mason.ts';
 
@@ -79,7 +80,7 @@ function bench(mason: Mason, length: number, z: Range): void {
 
 function barrel(mason: Mason): void {
   const bulge = (y: number): Point2 => [0.33 - 0.36 * (y - 0.45) * (y - 0.45), y];
-  mason.lathe([...[0, 0.22, 0.45, 0.68, 0.9].map(bulge), [0.235, 0.9], [0.235, 0.87]], 12, 'planks');
+  mason.lathe([...[0, 0.22, 0.45, 0.68, 0.9].map(bulge), [0.235, 0.9], [0.235, 0.87]], 12, 'staves');
   for (const y of [0.06, 0.26, 0.6, 0.8]) {
     mason.lathe(
       [y, y + 0.04].map(bulge).map(([radius, at]) => [radius + 0.006, at]),
@@ -90,7 +91,7 @@ function barrel(mason: Mason): void {
 }
 
 function crate(mason: Mason, side: number): void {
-  mason.box(across(side - 0.03), [0, side - 0.015], [0.015, side - 0.015], 'planks');
+  mason.box(across(side - 0.03), [0, side - 0.015], [0.015, side - 0.015], 'staves');
   legs(mason, across(side - 0.06), [0.03, side - 0.03], side, 0.06);
 }
 
@@ -114,7 +115,7 @@ const table: Piece = {
   size: [1.7, 0.78, 1.6],
   isFree: true,
   build(mason) {
-    mason.box(across(1.7), [0.72, 0.78], across(0.82, 0.8), 'planks');
+    mason.box(across(1.7), [0.72, 0.78], across(0.82, 0.8), 'staves');
     mason.box(across(1.44), [0.62, 0.72], across(0.6, 0.8), 'wood');
     legs(mason, across(1.42), across(0.58, 0.8), 0.72, 0.08);
     for (const z of [0.15, 1.45]) bench(mason, 1.5, across(0.3, z));
@@ -130,7 +131,7 @@ const table: Piece = {
 const desk: Piece = {
   size: [1.1, 0.76, 0.6],
   build(mason) {
-    mason.box(across(1.1), [0.72, 0.76], [0.03, 0.6], 'planks');
+    mason.box(across(1.1), [0.72, 0.76], [0.03, 0.6], 'staves');
     mason.box(across(0.98), [0.6, 0.72], [0.08, 0.54], 'wood');
     legs(mason, across(0.96), [0.09, 0.53], 0.72, 0.06);
     mason.box([-0.35, -0.1], [0.76, 0.8], [0.2, 0.5], 'cloth');
@@ -149,8 +150,8 @@ export const PIECES = {
     size: [1.3, 1, 2.1],
     build(mason) {
       legs(mason, across(1.22), [0.07, 2.05], 0.62, 0.08);
-      mason.box(across(1.3), [0.3, 1], [0.045, 0.095], 'planks');
-      mason.box(across(1.2), [0.2, 0.56], [2.03, 2.07], 'planks');
+      mason.box(across(1.3), [0.3, 1], [0.045, 0.095], 'staves');
+      mason.box(across(1.2), [0.2, 0.56], [2.03, 2.07], 'staves');
       mason.box(across(1.24), [0.2, 0.34], [0.1, 2.03], 'wood');
       mason.box(across(1.16), [0.34, 0.5], [0.1, 2.02], 'linen');
       mason.box(across(1.27), [0.28, 0.53], [0.72, 2], 'cloth');
@@ -177,7 +178,7 @@ export const PIECES = {
         [0.5 + by, 0.44],
         [0.5 + by, 0],
       ];
-      mason.extrude(lid(0), across(0.95), 'planks', [1, 0, 0]);
+      mason.extrude(lid(0), across(0.95), 'staves', [1, 0, 0]);
       for (const x of [-0.3, 0.3]) mason.extrude(lid(0.008), across(0.05, x), 'iron');
       mason.box(across(0.07), [0.34, 0.45], [0.5, 0.515], 'iron');
     },
@@ -198,7 +199,7 @@ export const PIECES = {
     build(mason) {
       mason.box(across(1.3), [0, 0.82], [0.04, 0.48], 'wood');
       mason.box(across(1.4), [0.82, 0.86], [0.03, 0.52], 'wood');
-      mason.box(across(1.3), [0.86, 1.86], [0.03, 0.05], 'planks');
+      mason.box(across(1.3), [0.86, 1.86], [0.03, 0.05], 'staves');
       for (const side of [-1, 1]) mason.box(across(0.54, side * 0.3), [0.12, 0.72], [0.48, 0.5], 'paint');
       shelves(mason, 1.36, [0.83, 1.2, 1.54, 1.86], 0.27);
     },
@@ -222,12 +223,34 @@ export const PIECES = {
         [0.05, 0.58],
         [0.09, 0.66],
       ] as const;
-      mason.moved(-0.22, 0, 0.27).lathe(sack, 9, 'linen');
+      mason.moved(-0.22, 0, 0.27).lathe(sack, 9, 'sacking');
       mason.moved(0.23, 0, 0.3).lathe(
         sack.map(([radius, y]) => [radius, 0.8 * y]),
         9,
-        'linen',
+        'sacking',
       );
+    },
+  },
+  woodpile: {
+    size: [1.5, 0.95, 0.5],
+    build(mason) {
+      // Logs run along X, so this mason stands side-on to the wall.
+      const { origin, facing } = mason.frame;
+      const sideOn = mason.in(new Frame(origin, [-facing[1], facing[0]]));
+      for (let log = 0; log < 30; log++) {
+        const [row, wobble] = [Math.floor(log / 6), ((log * 7) % 5) / 4];
+        const [radius, length] = [0.105 + 0.02 * wobble, 0.42 + 0.02 * ((log * 3) % 5)];
+        const own = sideOn.moved(0, 0.1 + 0.185 * row, ((log % 6) - 2.75 + (row % 2) / 2) * 0.23);
+        const profile = Array.from({ length: 6 }, (_, corner): Point2 => {
+          const [z, y] = headingOf(wobble / 7 - corner / 6);
+          return [radius * z, radius * y];
+        });
+        own.extrude(profile, [0, length], 'timber', [1, 0, 0]);
+        own.face(
+          profile.map(([z, y]) => [length + 0.004, 0.85 * y, 0.85 * z]),
+          'sawn',
+        );
+      }
     },
   },
   rug: {

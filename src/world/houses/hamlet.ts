@@ -50,8 +50,8 @@ const MOST_LEVELLING = 1.35;
 const LEAST_GAP = 1;
 const LANE_METRES_A_HOUSE = 22;
 const FRONTAGES_A_STRETCH = 5;
-/** More than any eaves, doorstep or chimney stands out from its plan's footprint, or over its ridge. */
-const OVERHANG = 1.6;
+/** More than a chimney stands over its ridge. */
+const HEADROOM = 1.6;
 
 /** Away from a plot, the ground may rise or fall by at most `slope · d² / (d + easing)` in `d` metres. */
 export const BANK = { slope: 0.55, easing: 0.8 };
@@ -83,11 +83,11 @@ function levelOf(land: Land, placement: Placement, { min, max }: Box): number | 
 
 function boundsOf(placement: Placement, plan: PlanName): Box {
   const layout = LAYOUTS[plan];
-  const top = Math.max(...layout.wings.map((wing) => ridgeOf(wing, layout))) + OVERHANG;
-  const patch = patchUnder(placement, layout.footprint);
+  const top = Math.max(...layout.wings.map((wing) => ridgeOf(wing, layout))) + HEADROOM;
+  const patch = plotOf({ ...placement, plan });
   return boxAround(
     advance(patch.center, [0, 0], 0, (top + FOOTING) / 2),
-    extentOf(patch, OVERHANG, (top - FOOTING) / 2),
+    extentOf(patch, 0, (top - FOOTING) / 2),
   );
 }
 

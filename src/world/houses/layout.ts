@@ -63,6 +63,7 @@ export interface Hearth {
 
 export interface Layout {
   readonly roof: Blueprint['roof'];
+  readonly isFenced: boolean;
   readonly wings: readonly Wing[];
   /** Around all the wings. */
   readonly footprint: Box;
@@ -110,7 +111,7 @@ function framesAt({ box }: Room, places: Places = {}): Frame[] {
   });
 }
 
-function layOut({ roof, wings: wingPrints, rooms: prints }: Blueprint): Layout {
+function layOut({ roof, isFenced = false, wings: wingPrints, rooms: prints }: Blueprint): Layout {
   const wings = wingPrints.map((wing) => ({
     ...wing,
     box: Frame.PLAN.box(wing.x, [FOOTING, ceilingOf(wing.walls.length - 1) + ATTIC_WALL], wing.z),
@@ -154,7 +155,7 @@ function layOut({ roof, wings: wingPrints, rooms: prints }: Blueprint): Layout {
   ];
   const footprint = boxOver(wings.flatMap(({ box }) => [box.min, box.max]));
   const cellar = rooms.find(({ use }) => use === 'cellar') as Room;
-  return { roof, wings, footprint, rooms, cellar, apertures, flights, hearths, parts };
+  return { roof, isFenced, wings, footprint, rooms, cellar, apertures, flights, hearths, parts };
 }
 
 export const LAYOUTS = Object.fromEntries(

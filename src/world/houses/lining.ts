@@ -2,6 +2,7 @@
 // whole edges, and no crack can open between them.
 import { AXES, type Axis, type Box, boxContains, lerp, perAxis, type Vec3 } from '../../math/space.ts';
 import type { Walling } from './blueprints.ts';
+import { sizeOf } from './frame.ts';
 import { floorOf, type Layout, type Room } from './layout.ts';
 import type { Finish, Mason } from './mason.ts';
 
@@ -94,10 +95,21 @@ export function line(layout: Layout, masonOf: (room: Room | null) => Mason): voi
         const corners = (sign > 0 ? ring : ring.toReversed()).map((corner) => blocks.corner(corner));
         const middle = perAxis((each) => (corners[0][each] + corners[2][each]) / 2);
         if (air === 'outdoors') masonOf(null).face(corners, finishOutside(layout, middle));
-        else masonOf(air).face(corners, finishInside(layout, air, middle, axis, sign));
+        else
+          masonOf(air).face(
+            corners,
+            finishInside(layout, air, middle, axis, sign),
+            axis === 1 ? lengthwise(air) : undefined,
+          );
       }
     }
   });
+}
+
+/** Floors and ceilings are laid along a room, across its joists. */
+function lengthwise({ box }: Room): Vec3 {
+  const [width, , depth] = sizeOf(box);
+  return width > depth ? [1, 0, 0] : [0, 0, 1];
 }
 
 function wallingAt({ wings }: Layout, point: Vec3): Walling {

@@ -2,6 +2,7 @@
 import type { Range } from '../../math/schema.ts';
 import { lerp, type Vec3 } from '../../math/space.ts';
 import { headingOf } from '../../math/turns.ts';
+import { cross, dot } from '../../visibility/plane.ts';
 import { Frame, faced } from './frame.ts';
 
 /** What a face is made of. A renderer chooses the colours, by a house's `style`. */
@@ -14,12 +15,15 @@ export const FINISHES = [
   'timber',
   'wood',
   'planks',
+  'staves',
+  'sawn',
   'boards',
   'paint',
   'tiles',
   'thatch',
   'cloth',
   'linen',
+  'sacking',
   'clay',
   'iron',
   'leaves',
@@ -35,6 +39,8 @@ export interface HouseMesh {
   readonly normals: Float32Array;
   /** For each vertex, the direction along its face in which grain and courses run. */
   readonly grains: Float32Array;
+  /** For each vertex, metres along the grain and across it. */
+  readonly uvs: Float32Array;
   /** For each vertex, an index into `FINISHES`. */
   readonly finishes: Uint8Array;
   readonly indices: Uint16Array;
@@ -43,7 +49,7 @@ export interface HouseMesh {
 export type Point2 = readonly [number, number];
 type Lists = Record<keyof HouseMesh, number[]>;
 
-const WOODEN: readonly Finish[] = ['timber', 'wood', 'planks', 'paint'];
+const WOODEN: readonly Finish[] = ['timber', 'wood', 'planks', 'staves', 'paint'];
 /** A box indoors is cut into lengths of at most this many metres, because light is found for each vertex. */
 const LIT_LENGTH = 1.1;
 
@@ -58,7 +64,7 @@ export class Mason {
   constructor(
     care: Care,
     frame = Frame.PLAN,
-    lists: Lists = { positions: [], normals: [], grains: [], finishes: [], indices: [] },
+    lists: Lists = { positions: [], normals: [], grains: [], uvs: [], finishes: [], indices: [] },
   ) {
     this.care = care;
     this.frame = frame;
@@ -74,18 +80,22 @@ export class Mason {
     return this.in(this.frame.moved(x, y, z));
   }
 
-  /** A convex polygon. Its grain lies level unless one is given that runs along it. */
-  face(corners: readonly Vec3[], finish: Finish, grain?: Vec3): void {
+  /** A convex polygon. Its grain lies level unless one is given that runs along it. `rounded` bends its normals. */
+  face(corners: readonly Vec3[], finish: Finish, grain?: Vec3, rounded?: readonly Vec3[]): void {
     const points = corners.map((corner) => this.frame.at(corner[0], corner[1], corner[2]));
     const normal = normalOf(points[0], points[1], points[2]);
     if (!normal) return;
-    const { positions, normals, grains, finishes, indices } = this.#lists;
+    const { positions, normals, grains, uvs, finishes, indices } = this.#lists;
     const along = (grain && flattened(faced(grain, this.frame.facing), normal)) ?? levelOn(normal);
+    const aside = cross(normal, along);
     const first = finishes.length;
     const code = FINISHES.indexOf(finish);
     for (let index = 0; index < points.length; index++) {
-      positions.push(points[index][0], points[index][1], points[index][2]);
-      normals.push(normal[0], normal[1], normal[2]);
+      const point = points[index];
+      const shaded = rounded ? faced(rounded[index], this.frame.facing) : normal;
+      positions.push(point[0], point[1], point[2]);
+      normals.push(shaded[0], shaded[1], shaded[2]);
+      uvs.push(dot(point, along), dot(point, aside));
       grains.push(along[0], along[1], along[2]);
       finishes.push(code);
       if (index > 1) indices.push(first, first + index - 1, first + index);
@@ -136,15 +146,42 @@ export class Mason {
   lathe(profile: readonly Point2[], sides: number, finish: Finish): void {
     const headings = Array.from({ length: sides }, (_, side) => headingOf(-(side + 0.5) / sides));
     const rings = profile.map(([radius, y]) => headings.map(([x, z]): Vec3 => [radius * x, y, radius * z]));
-    this.#loft(rings, finish, WOODEN.includes(finish) ? [0, 1, 0] : undefined);
+    const grain: Vec3 | undefined = WOODEN.includes(finish) ? [0, 1, 0] : undefined;
+    const slopes = profile
+      .slice(1)
+      .map(([radius, y], band) => unitOf(y - profile[band][1], profile[band][0] - radius, 0, 0) as Vec3);
+    this.face(rings[0].toReversed(), finish);
+    slopes.forEach((own, band) => {
+      // Bands that meet at a gentle angle share a normal there.
+      const [low, high] = [slopes[band - 1], slopes[band + 1]].map((other = own) =>
+        dot(own, other) > 0.6 ? (unitOf(own[0] + other[0], own[1] + other[1], 0, 0) as Vec3) : own,
+      );
+      const around = ([out, up]: Vec3, side: number): Vec3 => [
+        out * headings[side][0],
+        up,
+        out * headings[side][1],
+      ];
+      for (let side = 0; side < sides; side++) {
+        const next = (side + 1) % sides;
+        const corners = [rings[band][side], rings[band][next], rings[band + 1][next], rings[band + 1][side]];
+        this.face(corners, finish, grain, [
+          around(low, side),
+          around(low, next),
+          around(high, next),
+          around(high, side),
+        ]);
+      }
+    });
+    this.face(rings[rings.length - 1], finish);
   }
 
   finish(): HouseMesh {
-    const { positions, normals, grains, finishes, indices } = this.#lists;
+    const { positions, normals, grains, uvs, finishes, indices } = this.#lists;
     return {
       positions: new Float32Array(positions),
       normals: new Float32Array(normals),
       grains: new Float32Array(grains),
+      uvs: new Float32Array(uvs),
       finishes: new Uint8Array(finishes),
       indices: new Uint16Array(indices),
     };
@@ -188,12 +225,12 @@ function unitOf(x: number, y: number, z: number, shortest: number): Vec3 | undef
 function normalOf(a: Vec3, b: Vec3, c: Vec3): Vec3 | undefined {
   const u: Vec3 = [b[0] - a[0], b[1] - a[1], b[2] - a[2]];
   const v: Vec3 = [c[0] - a[0], c[1] - a[1], c[2] - a[2]];
-  return unitOf(u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0], 1e-9);
+  return unitOf(...cross(u, v), 1e-9);
 }
 
 /** A direction laid into a face, unless it stands nearly square to it. */
 function flattened(grain: Vec3, normal: Vec3): Vec3 | undefined {
-  const rise = grain[0] * normal[0] + grain[1] * normal[1] + grain[2] * normal[2];
+  const rise = dot(grain, normal);
   return unitOf(grain[0] - rise * normal[0], grain[1] - rise * normal[1], grain[2] - rise * normal[2], 0.1);
 }
 

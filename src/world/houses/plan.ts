@@ -15,6 +15,7 @@ import { perPlan } from './per-plan.ts';
 import { flueOf, raiseRoofs } from './roofs.ts';
 import { type Solid, solidsOf } from './solids.ts';
 import { staircase } from './stairs.ts';
+import { fillYard } from './yard.ts';
 
 /** A place in a plan. Its cell is null outdoors. */
 export interface Fixture<Kind extends string> {
@@ -54,6 +55,7 @@ export const closedShell: (name: PlanName) => HouseMesh = perPlan((layout) => {
   const mason = new Mason('rough');
   dressWalls(mason, layout);
   raiseRoofs(mason, layout);
+  fillYard(mason, layout);
   return mason.finish();
 });
 
@@ -74,6 +76,7 @@ function buildPlan(layout: Layout, name: PlanName): HousePlan {
   line(layout, masonOf);
   dressWalls(shell, layout);
   raiseRoofs(shell, layout);
+  fillYard(shell, layout);
   for (const room of rooms) {
     beams(masonOf(room), room, layout);
     if (room !== layout.cellar) skirting(masonOf(room), room, layout);

@@ -1,7 +1,7 @@
 // Roofs, gables and chimneys.
 import type { Range } from '../../math/schema.ts';
 import type { Vec3 } from '../../math/space.ts';
-import { across, Frame, middleOf, SIDES } from './frame.ts';
+import { across, Frame, middleOf, SIDES, type Side } from './frame.ts';
 import { FOOTING, type Hearth, type Layout, PITCH, ridgeOf, type Wing } from './layout.ts';
 import { WALL_FINISH } from './lining.ts';
 import type { Mason, Point2 } from './mason.ts';
@@ -54,6 +54,7 @@ export function raiseRoofs(shell: Mason, layout: Layout): void {
   for (const wing of layout.wings) {
     const slopes = slopesOf(wing, layout);
     for (const slope of slopes) (layout.roof === 'thatch' ? thatched : tiled)(shell.in(slope.frame), slope);
+    for (const x of wing.dormers ?? []) dormer(shell.in(slopes[0].frame), slopes[0], x);
     for (const end of endsOf(wing)) {
       if (endOf(wing, end, layout).isGable) gable(shell.in(end), wing, slopes[0]);
     }
@@ -62,7 +63,11 @@ export function raiseRoofs(shell: Mason, layout: Layout): void {
 }
 
 /** The profile of a layer that lies along a slope, between two distances from the ridge and two heights over it. */
-function layer({ halfSpan, rise }: Slope, [from, to]: Range, [under, over]: Range): Point2[] {
+function layer(
+  { halfSpan, rise }: Pick<Slope, 'halfSpan' | 'rise'>,
+  [from, to]: Range,
+  [under, over]: Range,
+): Point2[] {
   const at = (z: number, lift: number): Point2 => [z, rise * (1 - z / halfSpan) + lift];
   return [at(from, under), at(from, over), at(to, over), at(to, under)];
 }
@@ -133,7 +138,10 @@ function gable(mason: Mason, { walls }: Wing, { halfSpan, rise }: Slope): void {
   );
   // The tie beam also covers the joint between the gable and the wall.
   mason.relief(across(2 * halfSpan), [-0.1, 0.06], 0.07, 'timber');
-  if (walling !== 'framed') return;
+  if (walling !== 'framed') {
+    loftWindow(mason.moved(0, 0.3 * rise, 0), 0.6, 0.7);
+    return;
+  }
   mason.relief(across(0.17), [0, rise - 0.05], 0.045, 'timber');
   mason.relief(across(halfSpan + 0.1), across(0.15, rise / 2), 0.055, 'timber');
   for (const side of [-1, 1]) {
@@ -141,6 +149,33 @@ function gable(mason: Mason, { walls }: Wing, { halfSpan, rise }: Slope): void {
     mason.brace([(side * halfSpan) / 2, 0], [0, rise / 2], 0.12, 0.03, 'timber');
     mason.brace([side * (halfSpan - 0.1), 0], [0, rise - 0.1], 0.15, 0.035, 'timber');
   }
+}
+
+/** The loft is no room, so its windows are dark panes. */
+function loftWindow(mason: Mason, width: number, height: number): void {
+  mason.relief(across(width + 0.18), [-0.09, height + 0.09], 0.04, 'timber');
+  mason.relief(across(width), [0, height], 0.06, 'iron');
+  if (mason.care === 'rough') return;
+  mason.relief(across(0.04), [0, height], 0.075, 'linen');
+  mason.relief(across(width), across(0.04, height / 2), 0.07, 'linen');
+}
+
+function dormer(roof: Mason, { halfSpan, rise }: Slope, x: number): void {
+  const [setBack, half, height, peak] = [0.8, 0.62, 1.25, 0.52];
+  const mason = roof.moved(x, (rise * setBack) / halfSpan, halfSpan - setBack);
+  const front: Point2[] = [
+    [-half, 0],
+    [-half, height],
+    [0, height + peak],
+    [half, height],
+    [half, 0],
+  ];
+  const facing = (side: Side): Mason => mason.in(new Frame(mason.frame.origin, SIDES[side]));
+  facing('right').extrude(front, [0, 2], 'plaster');
+  loftWindow(mason.moved(0, 0.42, 0), 0.8, 0.75);
+  const cover = layer({ halfSpan: half, rise: peak }, [0, half + 0.2], [height - 0.01, height + 0.1]);
+  facing('right').extrude(cover, [-0.2, 2.2], 'tiles');
+  facing('left').extrude(cover, [-2.2, 0.2], 'tiles');
 }
 
 export const CHIMNEY = { width: 1.7, depth: 0.55, shoulder: 2.3 };

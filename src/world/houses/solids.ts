@@ -11,6 +11,7 @@ import { masonryOf } from './lining.ts';
 import { perPlan } from './per-plan.ts';
 import { CHIMNEY, slopesOf } from './roofs.ts';
 import { railsOf } from './stairs.ts';
+import { solidsInYard } from './yard.ts';
 
 /** A box, or with `descends` the wedge of it whose top falls that way from the box's top to its bottom. */
 export interface Solid extends Box {
@@ -20,6 +21,7 @@ export interface Solid extends Box {
 export const solidsOf: (name: PlanName) => readonly Solid[] = perPlan((layout, name) => [
   ...masonryOf(layout),
   ...fittingsOf(layout),
+  ...solidsInYard(layout),
   ...layout.flights.flatMap(railsOf),
   ...furnitureOf(name).map(({ box }) => box),
 ]);
