@@ -33,6 +33,8 @@ const SWITCHES = [
   'grass',
   'trees',
   'water',
+  'torch',
+  'props',
   'shadows',
   'farGround',
   'tiers',

@@ -43,6 +43,10 @@ export function boxAround(center: Vec3, extent: Vec3): Box {
   };
 }
 
+export function grown({ min, max }: Box, metres: number): Box {
+  return { min: perAxis((axis) => min[axis] - metres), max: perAxis((axis) => max[axis] + metres) };
+}
+
 /** The least box around the points from `first` up to `end`, which are given as x, y, z, x, y, z… */
 export function boxOfPoints(points: ArrayLike<number>, first: number, end: number): Box {
   const bounds = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);

@@ -1,7 +1,6 @@
 import {
   cameraViewMatrix,
   diffuseColor,
-  normalView,
   roughness,
   specularColor,
   specularColorBlended,
@@ -10,41 +9,17 @@ import {
   vec4,
 } from 'three/tsl';
 import {
-  type AnalyticLightNode,
-  DirectionalLight,
-  type Light,
-  type LightingModelDirectInput,
   MeshStandardNodeMaterial,
   type Node,
   type NodeBuilder,
-  PhysicalLightingModel,
+  type PhysicalLightingModel,
 } from 'three/webgpu';
 import type { Tier } from '../stream/tiers.ts';
-import { fillLight, lampOn } from './cave-light.ts';
 import { exactPositionView } from './chunk-material.ts';
+import { ShelteredLighting } from './dark/cave-light.ts';
 import { type GroundInputs, type GroundSurface, groundSurface } from './ground-surface.ts';
 import type { GroundLook } from './materials/ground-look.ts';
 import type { Murk } from './murk.ts';
-
-/** Physically based lighting in which the sun stays out of caves, while lamps that the user carries in still shine. */
-class ShelteredLighting extends PhysicalLightingModel {
-  readonly #daylight: Node<'float'>;
-
-  constructor(daylight: Node<'float'>) {
-    super();
-    this.#daylight = daylight;
-  }
-
-  override direct(input: LightingModelDirectInput, builder: NodeBuilder): void {
-    const isSun = (input.lightNode as AnalyticLightNode<Light>).light instanceof DirectionalLight;
-    const lightColor = input.lightColor as Node<'vec3'>;
-    // Direct sun ends nearer to a cave's mouth than the light of the sky does.
-    super.direct(
-      { ...input, lightColor: isSun ? lightColor.mul(this.#daylight.pow3()) : lightColor },
-      builder,
-    );
-  }
-}
 
 /** Lights the ground with the scene's lights, as far as daylight reaches. */
 export class GroundMaterial extends MeshStandardNodeMaterial {
@@ -63,10 +38,7 @@ export class GroundMaterial extends MeshStandardNodeMaterial {
     this.roughnessNode = surface.roughness;
     this.normalNode = cameraViewMatrix.mul(vec4(normalWorld, 0)).xyz;
     this.aoNode = daylight;
-    this.emissiveNode = diffuseColor.rgb
-      .mul(lampOn(normalView).add(fillLight(normalWorld)))
-      .mul(daylight.oneMinus().pow2())
-      .add(glow);
+    this.emissiveNode = diffuseColor.rgb.mul(murk.air.fillOn(normalWorld, daylight)).add(glow);
   }
 
   override setupPositionView(): Node {

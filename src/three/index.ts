@@ -2,6 +2,8 @@ export type { Building } from '../visibility/building.ts';
 export type { Room } from '../visibility/rooms.ts';
 export { CellHelper } from './cell-helper.ts';
 export { ChunkBatch } from './chunk-batch.ts';
+export type { Lamp, LampOptions } from './dark/lamps.ts';
+export type { TorchSetting } from './dark/torch.ts';
 export { GeometryPool } from './geometry-pool.ts';
 export type { UserBuilding } from './gltf-building/user-buildings.ts';
 export type { Doors, HouseDoor } from './houses/doors.ts';

@@ -1,7 +1,6 @@
 // What hides the distance where there is no open air: the dark of the caves, and water around the eye.
 import {
   cameraViewMatrix,
-  color,
   Fn,
   float,
   If,
@@ -16,10 +15,10 @@ import {
 } from 'three/tsl';
 import { MathUtils, type Node, type Vector3 } from 'three/webgpu';
 import type { Caves, World } from '../index.ts';
+import { CaveAir } from './dark/cave-air.ts';
 import type { Clock } from './frame/clock.ts';
 import { caustics, DEEP_ALBEDO, transmittance } from './water/optics.ts';
 
-const DARKNESS = color(0x06080c).rgb;
 /** Water seems this much brighter from within than from above, since it scatters light forwards. */
 const INNER_GLOW = 2.2;
 /** A height that stands for infinity in a shader, in metres. */
@@ -30,6 +29,7 @@ const shared = (): ReturnType<typeof uniform<'float'>> => uniform(0).setGroup(re
 export class Murk {
   /** Whether the eye is under the caves' ceiling or under water, where no sky or background may show. */
   isEnclosed = false;
+  readonly air: CaveAir;
 
   /** How sharp the light on the water is: 1 in sunshine, and 0 at night or in a cave. */
   readonly #sunniness = shared();
@@ -45,6 +45,7 @@ export class Murk {
   readonly #waterLight = shared();
 
   constructor(world: World, caves: Caves, clock: Clock) {
+    this.air = new CaveAir(world);
     this.#clock = clock;
     this.#world = world;
     this.#caves = caves;
@@ -60,6 +61,7 @@ export class Murk {
       (y > ceiling && y < (recipe.water ?? -Infinity)) ||
       strata.some(({ water = -Infinity }, i) => y < water && y > (strata[i + 1]?.footing ?? -Infinity));
     const level = (mayBeWet ? this.#world.waterLevel(x, y, z) : null) ?? y;
+    this.air.follow(y);
     this.#ceiling.value = MathUtils.clamp(ceiling - y, -ENDLESS, ENDLESS);
     this.#surface.value = level - y;
     this.#waterLight.value = y > ceiling ? skyLight * Math.exp(-0.06 * (level - y)) : 0.2;
@@ -103,10 +105,9 @@ export class Murk {
     /** How far from the eye the ray is last below a height. */
     const lastBelow = (height: Node<'float'>): Node<'float'> =>
       select(rise.mul(distance).lessThan(height), distance, height.max(0).div(rise.max(1e-6)));
-    // Caves are meshed no farther than their distance, so whatever is seen through more of them must be hidden.
-    const gloom = smoothstep(0.25, 0.97, lastBelow(this.#ceiling).div(this.#caveDistance));
+    const gloom = this.air.opacityOf(lastBelow(this.#ceiling), this.#caveDistance);
     const wetMetres = lastBelow(this.#surface).mul(this.#surface.sign());
-    return mix(this.glowTowards(rise), mix(seen, DARKNESS, gloom), transmittance(wetMetres));
+    return mix(this.glowTowards(rise), mix(seen, this.air.color, gloom), transmittance(wetMetres));
   }
 
   #overAir(lit: Node<'vec4'>, hazed: (clear: Node<'vec4'>) => Node, daylight: Node<'float'>): Node<'vec4'> {

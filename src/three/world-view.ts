@@ -1,6 +1,7 @@
 import { type Camera, type Object3D, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
 import {
   type Anchor,
+  CHUNK_STREAM_DEFAULTS,
   ChunkStream,
   type ChunkStreamOptions,
   KarstError,
@@ -15,6 +16,9 @@ import type { Building } from '../visibility/building.ts';
 import type { CaveCells } from '../visibility/caves/cave-cells.ts';
 import { type Room, roomAt } from '../visibility/rooms.ts';
 import { type SightChanges, SightWatcher } from '../visibility/sight-watcher.ts';
+import { DarkPlaces, type DarkSettings } from './dark/dark-places.ts';
+import type { Lamp, LampOptions } from './dark/lamps.ts';
+import { checkTorch, type TorchSetting } from './dark/torch.ts';
 import { Buildings } from './frame/building.ts';
 import { Clock } from './frame/clock.ts';
 import { Frame } from './frame/frame.ts';
@@ -40,7 +44,12 @@ import { WaterMaterial } from './water/water-material.ts';
 import { createWaveTexture } from './wave-texture.ts';
 
 /** How a world looks, and how it streams. */
-export interface ViewSettings extends PostSettings, LightSettings, ChunkStreamOptions, GroundSettings {
+export interface ViewSettings
+  extends DarkSettings,
+    PostSettings,
+    LightSettings,
+    ChunkStreamOptions,
+    GroundSettings {
   /** The time of day, 0 to 24. The default is mid-afternoon. */
   readonly hour?: number;
   /** The default is `'clear'`. */
@@ -99,6 +108,8 @@ const VIEW_OPTIONS = [
   'trees',
   'grass',
   'plantModels',
+  'torch',
+  'props',
   ...LIGHT_OPTIONS,
   ...GROUND_OPTIONS,
   ...POST_OPTIONS,
@@ -131,6 +142,7 @@ export class WorldView {
   readonly #look: GroundLook;
   readonly #murk: Murk;
   readonly #sky: Sky;
+  readonly #dark: DarkPlaces;
   readonly #houses: Houses | undefined;
   readonly #userBuildings: UserBuildings;
   readonly #emitters: Emitters;
@@ -163,6 +175,8 @@ export class WorldView {
       trees = true,
       grass = true,
       plantModels = {},
+      torch = 'auto',
+      props = true,
       shadows,
       clouds,
       haze,
@@ -181,6 +195,7 @@ export class WorldView {
     this.#camera = camera;
     this.#hour = checkHour(hour);
     checkWeather(weather);
+    const dark = { torch: checkTorch(torch), props: checkSwitch('props', props) };
     this.holdTime(time);
     checkSwitch('portals', portals);
     const grown = { trees: checkSwitch('trees', trees), grass: checkSwitch('grass', grass) };
@@ -240,6 +255,18 @@ export class WorldView {
     const output = new Output(renderer, camera, this.#clock, plan);
     this.#output = output;
     const scenery: Scenery[] = [this.#terrain];
+    this.#dark = new DarkPlaces(world, {
+      ...dark,
+      scene,
+      camera,
+      stream: this.#stream,
+      detail: streaming.detail ?? CHUNK_STREAM_DEFAULTS.detail,
+      quality: plan.quality,
+      clock: this.#clock,
+      look: this.#look,
+      murk: this.#murk,
+    });
+    scenery.push(this.#dark);
     this.doors = new Doors(world);
     if (world.hamlets) {
       const shared = {
@@ -313,6 +340,15 @@ export class WorldView {
 
   set weather(weather: WeatherKind) {
     this.#weather.kind = checkWeather(weather);
+  }
+
+  /** Whether the camera carries a light. It fades in and out, and compiles nothing. */
+  get torch(): TorchSetting {
+    return this.#dark.torch.setting;
+  }
+
+  set torch(torch: TorchSetting) {
+    this.#dark.torch.setting = checkTorch(torch);
   }
 
   /** How much of the camera's surroundings is at full detail, 0 to 1. */
@@ -399,6 +435,11 @@ export class WorldView {
     return this.#userBuildings.add(object);
   }
 
+  /** Adds a point light. Unlike a `PointLight`, it compiles nothing. */
+  addLamp(options?: LampOptions): Lamp {
+    return this.#dark.lamps.add(options);
+  }
+
   /** Adds smoke, fire or spray. */
   addEmitter(options: EmitterOptions): Emitter {
     return this.#emitters.add(options);
@@ -417,6 +458,7 @@ export class WorldView {
     this.#look.fitTo(this.#renderer.domElement.height);
     this.#terrain.upload(this.#clock.step);
     this.#vegetation?.follow(this.#eye);
+    this.#dark.update();
     this.#murk.update(this.#eye, this.#sky.brightness);
     this.#sky.update(Math.min(this.#stream.viewDistance, this.#camera.far), this.#terrain.isGroundMissing);
     this.#frame.draw();

@@ -7,17 +7,51 @@ import { ALPINE } from './plants/alpine.ts';
 import { parseRecipe, type Recipe } from './recipe.ts';
 
 const STRATA = {
-  tunnels: { name: 'tunnels', ops: archetypes.tunnels(), footing: 0.4 },
-  flooded: { name: 'flooded', ops: archetypes.flooded(), water: 0.4, passage: 'meander' },
-  plain: { name: 'plain', ops: archetypes.plain(), height: 32, passage: 'steps' },
-  crystal: { name: 'crystal', ops: archetypes.crystal(), footing: 0.2, material: 'basalt' },
-  maze: { name: 'maze', ops: archetypes.maze(), material: 'rock' },
+  tunnels: {
+    name: 'tunnels',
+    ops: archetypes.tunnels(),
+    footing: 0.4,
+    props: { stalagmites: 6, mushrooms: 0.3 },
+  },
+  flooded: {
+    name: 'flooded',
+    ops: archetypes.flooded(),
+    water: 0.4,
+    passage: 'meander',
+    fog: { color: '#0c1a1a', distance: 70 },
+    props: { stalagmites: 3, mushrooms: 2 },
+  },
+  plain: {
+    name: 'plain',
+    ops: archetypes.plain(),
+    height: 32,
+    passage: 'steps',
+    fog: { color: '#1a1510', distance: 60 },
+    props: { stalagmites: 5 },
+  },
+  crystal: {
+    name: 'crystal',
+    ops: archetypes.crystal(),
+    footing: 0.2,
+    material: 'basalt',
+    fog: { color: '#16172a', distance: 110 },
+    props: { stalagmites: 0, crystals: 1 },
+  },
+  maze: {
+    name: 'maze',
+    ops: archetypes.maze(),
+    material: 'rock',
+    fog: { distance: 50 },
+    props: { stalagmites: 0, mushrooms: 0.6 },
+  },
   shafts: {
     name: 'shafts',
     ops: archetypes.shafts(),
     height: 96,
     footing: 0.5,
     passage: 'helix',
+    fog: { color: '#10161f', distance: 80 },
+    props: { stalagmites: 2, crystals: 0.8 },
   },
 } as const;
 

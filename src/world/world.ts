@@ -22,6 +22,7 @@ import { findHouses, type HouseQuery } from './houses/query.ts';
 import { findLandmarks, type Landmark, type LandmarkQuery } from './landmarks.ts';
 import { Plants } from './plants/plants.ts';
 import { RealGround } from './plants/real-ground.ts';
+import { nearerOfHouses } from './queries/houses.ts';
 import { castRay, type RayHit, rayOf } from './queries/ray.ts';
 import { parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
 import { findShot, type Pose } from './shots.ts';
@@ -142,11 +143,12 @@ export class World {
   }
 
   /**
-   * The first surface along a ray, or null if there is none within `maxDistance` metres, or within 100 km. A ray
+   * The first surface of ground or house along a ray, or null if there is none within `maxDistance` metres, or within 100 km. A ray
    * that starts in rock hits it at distance 0.
    */
   raycast(origin: Vec3, direction: Vec3, maxDistance = Infinity): RayHit | null {
-    return castRay(this.#field, rayOf(origin, direction, maxDistance, this.voxelSize), this.voxelSize);
+    const ray = rayOf(origin, direction, maxDistance, this.voxelSize);
+    return nearerOfHouses(castRay(this.#field, ray, this.voxelSize), ray, this.hamlets);
   }
 
   /** The first surface straight down from a point, as `raycast` finds it. */

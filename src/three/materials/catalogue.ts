@@ -91,7 +91,7 @@ const BUILT_IN: Record<string, BuiltIn> = {
   rock: { ...STONE, set: 'rock', color: '#7e7b75', metres: 4.2 },
   limestone: { ...STONE, set: 'limestone', color: '#a09783', metres: 4.5, relief: 0.7 },
   basalt: { ...STONE, set: 'basalt', color: '#58585c', metres: 4, relief: 0.7 },
-  crystal: { ...STONE, set: 'crystal', color: '#5f66b4', metres: 3, relief: 0.3, glow: 3 },
+  crystal: { ...STONE, set: 'crystal', color: '#5f66b4', metres: 3, relief: 0.3, glow: 1 },
   scree: {
     ...LOOSE,
     set: 'scree',

@@ -1,13 +1,6 @@
 import { attribute, cameraViewMatrix, diffuseColor, positionViewDirection, property, vec4 } from 'three/tsl';
-import {
-  type AnalyticLightNode,
-  DirectionalLight,
-  type Light,
-  LightingModel,
-  type LightingModelDirectInput,
-  type Node,
-  type NodeBuilder,
-} from 'three/webgpu';
+import { LightingModel, type LightingModelDirectInput, type Node, type NodeBuilder } from 'three/webgpu';
+import { isSun, sheltered } from '../dark/cave-light.ts';
 import { reflectance } from './optics.ts';
 
 const BRIGHTEST_GLINT = 8;
@@ -35,9 +28,9 @@ export const toView = (direction: Node<'vec3'>): Node<'vec3'> => cameraViewMatri
 
 /** Each light brightens the water's body and its foam, and glints on its ripples. */
 export class WaterLighting extends LightingModel {
-  override direct({ lightNode, lightDirection, lightColor, reflectedLight }: LightingModelDirectInput): void {
-    const isSun = (lightNode as AnalyticLightNode<Light>).light instanceof DirectionalLight;
-    const light = (lightColor as Node<'vec3'>).mul(isSun ? daylight.pow3() : 1).toVar();
+  override direct(input: LightingModelDirectInput): void {
+    const { lightNode, lightDirection, reflectedLight } = input;
+    const light = sheltered(input, daylight).toVar();
     const toLight = lightDirection as Node<'vec3'>;
     const { normalView, sharpness, gloss } = surface;
     const halfway = toLight.add(positionViewDirection).normalize().toVar();
@@ -50,7 +43,7 @@ export class WaterLighting extends LightingModel {
       .mul(reflectance(halfway.dot(toLight)))
       .min(BRIGHTEST_GLINT)
       .mul(gloss);
-    const body = (isSun ? diffuseColor.rgb.add(surface.dapple) : diffuseColor.rgb).mul(
+    const body = (isSun(lightNode) ? diffuseColor.rgb.add(surface.dapple) : diffuseColor.rgb).mul(
       toWorld(toLight).y.max(0).div(Math.PI),
     );
     (reflectedLight.directDiffuse as Node<'vec3'>).addAssign(light.mul(body.add(glint)));

@@ -25,7 +25,6 @@ import {
   type Texture,
 } from 'three/webgpu';
 import type { World } from '../../index.ts';
-import { fillLight, lampLight } from '../cave-light.ts';
 import { exactPositionView } from '../chunk-material.ts';
 import type { Clock } from '../frame/clock.ts';
 import type { Murk } from '../murk.ts';
@@ -155,12 +154,7 @@ export class WaterMaterial extends NodeMaterial {
     const steps = eachFrame(() => (isIndoors() ? 0 : MIRROR_STEPS[quality]));
     const found = mirrored(this.#behind, steps, toView(bounce).toVar(), unresolved.mul(0.03).add(roughness));
 
-    const darkness = daylight.oneMinus().pow2();
-    const caveLight = lampLight
-      .mul(0.4)
-      .add(fillLight(vec3(0, 1, 0)))
-      .mul(darkness)
-      .toVar();
+    const caveLight = murk.air.fillOn(vec3(0, 1, 0), daylight).toVar();
     const ambient = sky.skyLight.rgb.mul(daylight).add(caveLight).toVar();
     const land = select(found.endsInSky, 0, this.#horizon.landTowards(bounce));
     const outdoors = mix(

@@ -108,3 +108,12 @@ test.each([
   expect(cast).toThrow(KarstError);
   expect(cast).toThrow(message);
 });
+
+test('rays stop at a roof, and then at a floor, before the ground under a house', () => {
+  const world = openWorld(presets.town, { seed: 1 });
+  const { from } = world.shot('room');
+  const [roof, floor] = [[from[0], from[1] + 30, from[2]], from].map((point) => world.groundBelow(point));
+  expect([roof.material, roof.point[1] > from[1], floor.house]).toEqual(['house', true, roof.house]);
+  expect(world.density(...floor.point)).toBeGreaterThan(0);
+  expect(world.raycast(floor.point, [0, 1, 0]).distance).toBeGreaterThan(1.8);
+});

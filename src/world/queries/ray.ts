@@ -4,6 +4,7 @@ import type { FieldReader } from '../../field/compile.ts';
 import { checkPoint } from '../../math/check.ts';
 import { KarstError, show } from '../../math/error.ts';
 import { AXES, boxOfPoints, lerp, perAxis, type Vec3, WORLD_LIMIT } from '../../math/space.ts';
+import type { House } from '../houses/house.ts';
 import { MATERIALS, type Material } from '../materials.ts';
 
 export interface RayHit {
@@ -13,8 +14,9 @@ export interface RayHit {
   readonly normal: Vec3;
   /** Metres from the ray's origin. */
   readonly distance: number;
-  /** The one with most weight there. */
-  readonly material: Material;
+  /** For ground, the one with most weight there. */
+  readonly material: Material | 'house';
+  readonly house?: House;
 }
 
 export interface Ray {

@@ -7,6 +7,7 @@ import { MATERIALS } from '../materials.ts';
 import { stackSchema } from '../ops/catalogue.ts';
 import { LANDING, PASSAGE_STYLES } from '../planners/passages.ts';
 import { type Layer, OPEN_SITE, type Workshop } from '../workshop.ts';
+import { fogSchema, propsSchema } from './ambience.ts';
 
 const stratumSchema = object({
   name: described(text(40), 'Names it in landmarks, and salts its randomness. No two may share one.'),
@@ -19,6 +20,12 @@ const stratumSchema = object({
   ),
   water: described(z.optional(number(0, 1)), 'The share of its height that is under water.'),
   material: setting(oneOf(MATERIALS), 'limestone', 'What its rock is made of.'),
+  fog: setting(fogSchema, {}, 'What its air looks like.'),
+  props: setting(
+    propsSchema,
+    {},
+    'The small things that grow in it. They are drawn, and are not in the field.',
+  ),
   passage: setting(oneOf(PASSAGE_STYLES), 'switchback', 'The form of the passage that leads down from it.'),
   transition: setting(
     oneOf(['hard', 'gradient', 'interleaved']),
