@@ -94,16 +94,16 @@ describe('from afar', () => {
   });
 
   describe("over the open world's own caves", () => {
-    /** Hills that are only a shell, 1.5 m thick. They cross the plane in which chunks of all levels have corners. */
+    /** Hills that are only a shell, 1.5 m thick. They lie on or across the plane in which chunks of all levels have corners. */
     const shell = (hills, ...more) => ({
       ops: [
-        ops.terrain({ height: [heightOps.landform({ base: 1, hills, mountains: 0, detail: hills / 3 })] }),
+        ops.terrain({ height: [heightOps.landform({ base: 1.8, hills, mountains: 0, detail: hills / 3 })] }),
         op(({ density }) => ({ density: density.max(density.add(1.5).neg()) })),
         ...more,
       ],
     });
 
-    test.each([2, 60])('a thin roof has no hole and no open edge, with hills of %i m', async (hills) => {
+    test.each([0, 90])('a thin roof has no hole and no open edge, with hills of %i m', async (hills) => {
       const world = openWorld(shell(hills), { seed: 2 });
       const eye: Vec3 = [5, world.ground.heightAt(5, 9) + 20, 9];
       const { meshes, levels } = await settled(world, eye, { viewDistance: 100, workers: 0 });
