@@ -45,7 +45,7 @@ export const CHUNK_STREAM_DEFAULTS = Object.freeze({
   viewDistance: 16_000,
   caveDistance: 150,
   detail: 2,
-  budgetBytes: 80 * 1024 * 1024,
+  budgetBytes: 48 * 1024 * 1024,
 });
 
 export const STREAM_OPTIONS = [...Object.keys(CHUNK_STREAM_DEFAULTS), 'farGround', 'workers', 'startWorker'];

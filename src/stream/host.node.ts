@@ -4,9 +4,12 @@ import type { StartWorker } from './jobs.ts';
 
 export const coreCount: () => number = availableParallelism;
 
+/** A job leaves little garbage, and V8 would otherwise let each worker's nursery grow to 48 MB. */
+const resourceLimits = { maxYoungGenerationSizeMb: 6 };
+
 export const startWorker: StartWorker = (onReply, onCrash) => {
   // A worker would inherit the parent's flags, and some, such as --input-type, keep it from loading a file.
-  const worker = new Worker(new URL('./worker.node.js', import.meta.url), { execArgv: [] });
+  const worker = new Worker(new URL('./worker.node.js', import.meta.url), { execArgv: [], resourceLimits });
   const onExit = (code: number): void => onCrash(new Error(`it exited with code ${code}`));
   worker.on('message', onReply).on('messageerror', onCrash).on('error', onCrash).on('exit', onExit);
   worker.unref();
