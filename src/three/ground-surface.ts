@@ -78,7 +78,9 @@ export function groundSurface(look: GroundLook, tier: Tier, inputs = POOLED_INPU
     const crags = cragsAt(look.crags, pixel, look.weightSkip);
     const pair = pairAt(look.layers, { normal, cover: inputs.cover, stone: inputs.stone, mottle, crags });
 
-    const coats = [pair.first, pair.second].map((layer) => farCoat(look, layer, mottle, crags));
+    // At the feet, mottling would be smudges over the set's own detail.
+ const strength = distance.div(60).saturate().sqrt().mul(0.75).add(0.25).toVar();
+    const coats = [pair.first, pair.second].map((layer) => farCoat(look, layer, mottle, crags, strength));
     const share =
       tier === 'far' ? pair.share : addDetail(look, pair, coats, pixel, nearnessIn(tier, distance));
     const color = mix(coats[0].color, coats[1].color, share).max(0).toVar();
@@ -98,15 +100,15 @@ function nearnessIn(tier: 'near' | 'both', distance: Float): Float {
   return smoothstep(TIER_FADE.from, TIER_FADE.to, distance).oneMinus().toVar();
 }
 
-function farCoat(look: GroundLook, layer: Node<'int'>, mottle: Mottle, crags: Crags): Coat {
+function farCoat(look: GroundLook, layer: Node<'int'>, mottle: Mottle, crags: Crags, strength: Float): Coat {
   const [color, dry, pale] = (['color', 'dry', 'pale'] as const).map((row) => look.read(layer, row).toVar());
   const relief = color.w;
   const tone = {
     dry: mottle.dry.add(crags.prominence.mul(relief.mul(0.5))),
-    pale: mix(mottle.pale, crags.pale.mul(1.3).add(crags.prominence.mul(0.5)), relief.mul(0.75)),
+    pale: mix(mottle.pale.mul(strength), crags.pale.mul(1.3).add(crags.prominence.mul(0.5)), relief.mul(0.75)),
   };
-  const hummocks = mottle.broad.xy.mul(0.5).add(mottle.fine.xy.mul(0.38));
-  const tilt = crags.tilt.mul(relief.mul(1.15)).add(vec3(hummocks.x, 0, hummocks.y));
+  const hummocks = mottle.broad.xy.mul(0.5).add(mottle.fine.xy.mul(strength.mul(0.38)));
+  const tilt = crags.tilt.mul(relief.mul(0.92)).add(vec3(hummocks.x, 0, hummocks.y));
   return {
     color: vec4(landColor(color.rgb, dry.rgb, pale.rgb, tone), pale.w).toVar(),
     tilt: vec4(tilt, dry.w).toVar(),
