@@ -27,7 +27,7 @@ interface RenderFlags extends WorldFlags {
 }
 
 /** Each is a setting of the view that is true unless it is switched off. */
-const SWITCHES = [
+export const SWITCHES = [
   'portals',
   'ground',
   'grass',

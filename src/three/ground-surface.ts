@@ -79,7 +79,7 @@ export function groundSurface(look: GroundLook, tier: Tier, inputs = POOLED_INPU
     const pair = pairAt(look.layers, { normal, cover: inputs.cover, stone: inputs.stone, mottle, crags });
 
     // At the feet, mottling would be smudges over the set's own detail.
- const strength = distance.div(60).saturate().sqrt().mul(0.75).add(0.25).toVar();
+    const strength = distance.div(60).saturate().sqrt().mul(0.75).add(0.25).toVar();
     const coats = [pair.first, pair.second].map((layer) => farCoat(look, layer, mottle, crags, strength));
     const share =
       tier === 'far' ? pair.share : addDetail(look, pair, coats, pixel, nearnessIn(tier, distance));
@@ -105,7 +105,11 @@ function farCoat(look: GroundLook, layer: Node<'int'>, mottle: Mottle, crags: Cr
   const relief = color.w;
   const tone = {
     dry: mottle.dry.add(crags.prominence.mul(relief.mul(0.5))),
-    pale: mix(mottle.pale.mul(strength), crags.pale.mul(1.3).add(crags.prominence.mul(0.5)), relief.mul(0.75)),
+    pale: mix(
+      mottle.pale.mul(strength),
+      crags.pale.mul(1.3).add(crags.prominence.mul(0.5)),
+      relief.mul(0.75),
+    ),
   };
   const hummocks = mottle.broad.xy.mul(0.5).add(mottle.fine.xy.mul(strength.mul(0.38)));
   const tilt = crags.tilt.mul(relief.mul(0.92)).add(vec3(hummocks.x, 0, hummocks.y));

@@ -61,15 +61,28 @@ interface BuiltIn extends Character, Omit<MaterialOptions, 'set'> {
 }
 
 /** A material with nothing left to a default. */
-export interface GroundLayer extends Character, Required<Omit<MaterialOptions, 'set' | 'color' | 'roughness' | 'where'>> {
+export interface GroundLayer
+  extends Character,
+    Required<Omit<MaterialOptions, 'set' | 'color' | 'roughness' | 'where'>> {
   readonly color: Color;
   readonly roughness?: number;
   readonly set: TextureSet | BuiltInName;
   readonly where: Placement | undefined;
 }
 
-const STONE = { dry: [0.13, 0.1, 0.055], pale: [0.17, 0.17, 0.16], relief: 1, leastRoughness: 0.6, upright: true } as const;
-const LOOSE = { dry: [0.1, 0.09, 0.07], pale: [0.09, 0.09, 0.09], relief: 0.25, leastRoughness: 0.85 } as const;
+const STONE = {
+  dry: [0.13, 0.1, 0.055],
+  pale: [0.17, 0.17, 0.16],
+  relief: 1,
+  leastRoughness: 0.6,
+  upright: true,
+} as const;
+const LOOSE = {
+  dry: [0.1, 0.09, 0.07],
+  pale: [0.09, 0.09, 0.09],
+  relief: 0.25,
+  leastRoughness: 0.85,
+} as const;
 
 /** The first are `MATERIALS`, in their order. */
 const BUILT_IN: Record<string, BuiltIn> = {
@@ -79,10 +92,18 @@ const BUILT_IN: Record<string, BuiltIn> = {
     metres: 1.7,
     dry: [0.19, 0.09, 0.1],
     pale: [0.15, 0.13, 0.08],
-    relief: 0.17, leastRoughness: 0.95,
+    relief: 0.17,
+    leastRoughness: 0.95,
     luminance: [0.07, 0.15],
   },
-  soil: { ...LOOSE, set: 'soil', color: '#4e4833', luminance: [0.03, 0.09], metres: 2, where: { on: ['grass'], share: 0.012 } },
+  soil: {
+    ...LOOSE,
+    set: 'soil',
+    color: '#4e4833',
+    luminance: [0.03, 0.09],
+    metres: 2,
+    where: { on: ['grass'], share: 0.012 },
+  },
   sand: { ...LOOSE, set: 'sand', color: '#777263', pale: [0.16, 0.16, 0.15], metres: 2.2 },
   snow: {
     set: 'snow',
@@ -90,13 +111,22 @@ const BUILT_IN: Record<string, BuiltIn> = {
     metres: 5,
     dry: [0, 0, 0],
     pale: [0.015, 0.015, 0.01],
-    relief: 0.45, leastRoughness: 0.6,
+    relief: 0.45,
+    leastRoughness: 0.6,
     luminance: [0.72, 0.85],
   },
   rock: { ...STONE, set: 'rock', color: '#7b7872', luminance: [0.07, 0.19], metres: 4.2 },
   limestone: { ...STONE, set: 'limestone', color: '#a09783', metres: 4.5, relief: 0.7 },
   basalt: { ...STONE, set: 'basalt', color: '#58585c', metres: 4, relief: 0.7 },
-  crystal: { ...STONE, set: 'crystal', color: '#4c5fc4', metres: 3, relief: 0.3, leastRoughness: 0, glow: 0.8 },
+  crystal: {
+    ...STONE,
+    set: 'crystal',
+    color: '#4c5fc4',
+    metres: 3,
+    relief: 0.3,
+    leastRoughness: 0,
+    glow: 0.8,
+  },
   scree: {
     ...LOOSE,
     set: 'scree',
@@ -180,7 +210,10 @@ export function layersOf(materials: Materials): GroundLayer[] {
   return layers.concat(
     added.map(([, options]) => {
       const under = layers[MATERIALS.indexOf((options.where as Placement).on[0])];
-      return changed({ ...under, dry: LOOSE.dry, glow: 0, leastRoughness: options.set ? 0 : under.leastRoughness }, options);
+      return changed(
+        { ...under, dry: LOOSE.dry, glow: 0, leastRoughness: options.set ? 0 : under.leastRoughness },
+        options,
+      );
     }),
   );
 }
@@ -196,5 +229,14 @@ function changed(
     : (options.set ? meansOf(options.set) : layer).color.clone();
   const luminance = Math.max(0.2126 * color.r + 0.7152 * color.g + 0.0722 * color.b, 1e-4);
   if (!options.color) color.multiplyScalar(Math.min(Math.max(luminance, darkest), lightest) / luminance);
-  return { ...layer, set, color, metres, upright, glow, roughness: options.roughness ?? layer.roughness, where: options.where ?? layer.where };
+  return {
+    ...layer,
+    set,
+    color,
+    metres,
+    upright,
+    glow,
+    roughness: options.roughness ?? layer.roughness,
+    where: options.where ?? layer.where,
+  };
 }

@@ -53,7 +53,10 @@ type Stocked = Omit<GroundLayer, 'set'> & {
 /** What a shader reads of a layer, four numbers to a name. */
 const ROWS = {
   color: ({ color, relief }) => [color.r, color.g, color.b, relief],
-  dry: ({ dry, roughness, leastRoughness, means }) => [...dry, roughness ?? Math.max(means.surface[2], leastRoughness)],
+  dry: ({ dry, roughness, leastRoughness, means }) => [
+    ...dry,
+    roughness ?? Math.max(means.surface[2], leastRoughness),
+  ],
   pale: ({ pale, glow }) => [...pale, glow],
   /** Tiles to a metre, cells of random shifts to a metre, and one more than the depth, negative if upright. */
   tiling: ({ metres, set, upright, depth }) => [

@@ -1,0 +1,16 @@
+// What each of `karst render --off` saves, or costs: the median frame without it, beside the frame with everything.
+import { SWITCHES } from '../dist/cli/render.js';
+import { off, rounded, timeFrames } from './frames.js';
+
+export default async function bench() {
+  const results = await timeFrames({
+    nothing: {},
+    ...Object.fromEntries(SWITCHES.map((name) => [name, off(name)])),
+  });
+  return Object.entries(results).map(([name, { frameMs, processMs }]) => ({
+    off: name,
+    'frame, ms': rounded(frameMs),
+    'saved, ms': rounded(results.nothing.frameMs - frameMs),
+    'process CPU, ms': rounded(processMs),
+  }));
+}
