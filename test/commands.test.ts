@@ -17,13 +17,21 @@ test('hash prints the digest of the world, seed and box that it is given', async
   expect(JSON.parse((await karst(`${command} --json`, { cwd })).stdout)).toMatchObject({ hash });
 });
 
+test('diff-transcript gives the first difference, and exits with 1 if there is any', async () => {
+  const frame = (...turns) => ['frame\t0', ...turns, 'end', ''].join('\n');
+  const cwd = await folderWith({ 'a.txt': frame('landscape', 'sky'), 'b.txt': frame('landscape') });
+  expect(await karst('diff-transcript a.txt a.txt', { cwd })).toMatchObject({ code: 0 });
+  const stdout = 'frame 0, turn 1\n< sky\n> (ended)\n';
+  expect(await karst('diff-transcript a.txt b.txt', { cwd })).toMatchObject({ code: 1, stdout });
+});
+
 describe.skipIf(lacksChromium)('render', () => {
   test('writes the same picture every time, and reports its cost', { timeout: 180_000 }, async () => {
     // Endless ground would be meshed to the horizon, twice.
     const ball = defineWorld({ density: field.sphere({ center: [-60, 10, -5], radius: 30 }) });
     const cwd = await folderWith({ 'ball.json': ball });
     const command = 'render ball.json --from -10,40,-5 --to -60,20,-5 --size 75x41 --hour 9';
-    const first = await karst(`${command} -o a.png --frames 2 --json`, { cwd });
+    const first = await karst(`${command} -o a.png --frames 2 --json --transcript a.txt`, { cwd });
     await karst(`${command} -o b.png`, { cwd });
 
     expect(first.code).toBe(0);
@@ -37,6 +45,9 @@ describe.skipIf(lacksChromium)('render', () => {
     expect(a.equals(b)).toBe(true);
     expect(decode(a)).toMatchObject({ width: 75, height: 41 });
     expect(colorCount(decode(a))).toBeGreaterThan(200);
+
+    const transcript = await readFile(path.join(cwd, 'a.txt'), 'utf8');
+    expect(transcript.match(/^frame\t\d\npose\toutdoors.*\nlandscape\nsky\nground\t/gm)).toHaveLength(3);
   });
 
   test.runIf(process.platform === 'linux')('says what to install when there is no driver', async () => {

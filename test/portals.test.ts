@@ -1,14 +1,26 @@
 import { defineWorld, field } from 'karst';
 import { createHeadlessRenderer } from 'karst/node';
 import {
+  cameraProjectionMatrix,
+  modelViewMatrix,
+  positionGeometry,
+  vec3,
+  vec4,
+  viewportSharedTexture,
+} from 'three/tsl';
+import {
+  BackSide,
   BoxGeometry,
   BundleGroup,
+  GreaterDepth,
   Group,
   InstancedMesh,
   Matrix4,
   Mesh,
   MeshBasicMaterial,
+  MeshBasicNodeMaterial,
   PlaneGeometry,
+  Sphere,
   Sprite,
   SpriteMaterial,
 } from 'three/webgpu';
@@ -16,14 +28,18 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
 import { colorAt, judge, SUNKEN_POSES } from './support/house-rays.ts';
 import { COLORS, markedHouse } from './support/marked-house.ts';
-import { pixelAt } from './support/pictures.ts';
+import { pixelAt, psnr } from './support/pictures.ts';
 import { createView } from './support/views.ts';
 
 const [WIDTH, HEIGHT] = [60, 40];
 const HILL = [98, 0, 7];
+/** With roofed air in it, a chunk is a cave's, and its rock hides things. */
+const CAVITY = [-10, -8, 8];
 const recipe = defineWorld({
   voxelSize: 1,
-  density: field.y.min(field.sphere({ center: HILL, radius: 2.5 })),
+  density: field.y
+    .min(field.sphere({ center: HILL, radius: 2.5 }))
+    .max(field.sphere({ center: CAVITY, radius: 2 }).neg()),
 });
 
 const flat = (color, more = {}) => new MeshBasicMaterial({ color, fog: false, ...more });
@@ -34,6 +50,30 @@ const at = (object, position) => {
 };
 const cube = (position, color, more = {}) =>
   at(new Mesh(new BoxGeometry(0.3, 0.3, 0.3), flat(color, more)), position);
+
+const DOWN_THE_HATCH = [
+  [-2, 1.4, 4.5],
+  [-2, -0.6, 1.5],
+];
+const ODDITIES = {
+  'a thing in a cellar under the turf': () => cube([-2, -1.6, 0], COLORS.table),
+  'a silhouette behind a wall': () => cube([0.5, -1.6, 0], COLORS.table, { depthFunc: GreaterDepth }),
+  'a marker of fixed size': () => {
+    const marker = new Sprite(new SpriteMaterial({ color: COLORS.table, sizeAttenuation: false }));
+    marker.scale.setScalar(0.7);
+    return at(marker, [-3.65, 0.4, 2]);
+  },
+  'a mesh that its shader moves': () => {
+    const mesh = new Mesh(new BoxGeometry(0.3, 0.3, 0.3), new MeshBasicNodeMaterial({ color: COLORS.table }));
+    mesh.material.vertexNode = cameraProjectionMatrix
+      .mul(modelViewMatrix)
+      .mul(vec4(positionGeometry.add(vec3(0, 0, 5)), 1));
+    mesh.geometry.boundingSphere = new Sphere(undefined, 6);
+    return at(mesh, [-2, 1, -1.5]).translateY(-0.2);
+  },
+  'a thing in the doorway with an occlusion test': () =>
+    Object.assign(cube([-2, 0.5, 3.1], COLORS.table), { occlusionTest: true }),
+};
 
 describe.skipIf(lacksChromium)('a house sunk into uncarved ground', () => {
   let headless: Awaited<ReturnType<typeof createHeadlessRenderer>>;
@@ -57,6 +97,7 @@ describe.skipIf(lacksChromium)('a house sunk into uncarved ground', () => {
   });
   afterEach(() => {
     things.clear();
+    opened.view.portals = true;
     house.position.x = 0;
     for (const door of building.doors) building.setOpen(door, true);
   });
@@ -85,7 +126,7 @@ describe.skipIf(lacksChromium)('a house sunk into uncarved ground', () => {
       [98, 1, 0],
     ];
     const withHouse = await look(...pose);
-    expect(turns).toContain('punch');
+    expect(turns).toMatch(/^ground.*^barrier\npunch/ms);
     house.position.x = 0;
     expect(pixelAt(withHouse, WIDTH / 2, HEIGHT / 2)).toEqual(
       pixelAt(await look(...pose), WIDTH / 2, HEIGHT / 2),
@@ -151,6 +192,43 @@ describe.skipIf(lacksChromium)('a house sunk into uncarved ground', () => {
     things.clear().add(new BundleGroup().add(cube([-2, 1, -2], COLORS.table)));
     for (const _ of ['recorded', 'played again'])
       expect(middleOf(await look([-2, 1, 0], [-2, 1, -9]))).toBe('table');
+  });
+
+  test.each(Object.keys(ODDITIES))('culls no pixel of %s', async (name) => {
+    const without = await look(...DOWN_THE_HATCH);
+    things.add(ODDITIES[name]());
+    const culled = await opened.draw();
+    opened.view.portals = false;
+    expect(psnr(culled, await opened.draw())).toBe(Infinity);
+    expect(psnr(culled, without)).toBeLessThan(45);
+  });
+
+  test('keeps a skybox behind everything, and shows the rooms in their glass', async () => {
+    const skybox = new Mesh(
+      new BoxGeometry(1, 1, 1),
+      flat(COLORS.table, { side: BackSide, depthWrite: false }),
+    );
+    things.add(Object.assign(at(skybox, [-2, 1, 7]), { renderOrder: -1, frustumCulled: false }));
+    expect(middleOf(await lookInAtTheDoor())).toBe('hall');
+
+    const glass = () =>
+      new Mesh(
+        new PlaneGeometry(0.4, 0.4),
+        Object.assign(new MeshBasicNodeMaterial(), { backdropNode: viewportSharedTexture().rgb }),
+      );
+    things
+      .clear()
+      .add(at(glass(), [-3.5, 1, 2]).rotateY(Math.PI), at(glass(), [-1.6, 1, 8]).rotateY(Math.PI));
+    expect(middleOf(await look([-2.4, 1, -1], [-3.5, 1, 2]))).toBe('hall');
+    expect(turns.match(/^translucent/gm)).toHaveLength(2);
+  });
+
+  test('draws with translucent things switched off in the renderer', async () => {
+    const before = await lookInAtTheDoor();
+    await look([0, 9, 9], [0, 0, 0]);
+    headless.renderer.transparent = false;
+    const after = await lookInAtTheDoor().finally(() => (headless.renderer.transparent = true));
+    expect(psnr(before, after)).toBe(Infinity);
   });
 
   test('tells when rooms come into sight and leave it', async () => {

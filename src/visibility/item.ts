@@ -19,6 +19,8 @@ export interface Item {
   readonly name: string;
   readonly role: Role;
   readonly isTranslucent: boolean;
+  /** Whether it refracts a copy of the frame, which must have every room in it. */
+  readonly readsFrame: boolean;
   /** For a part of a building: which, and the cells that it is seen from. They stand in for its bounds. */
   readonly building: Building | undefined;
   readonly cells: readonly (CellId | null)[];

@@ -37,6 +37,7 @@ export class Visit {
     eye: [0, 0, 0] as Point,
     viewProjection: new Float64Array(16),
   };
+  #isAmid = false;
   readonly #corners = new Corners();
   readonly #spot = { min: this.#query.eye, max: this.#query.eye };
 
@@ -56,20 +57,19 @@ export class Visit {
       query.viewProjection[at] = sum;
     }
     let squared = 0;
-    let isAmid = true;
+    this.#isAmid = true;
     for (let axis = 0; axis < 3; axis++) {
       const before = eye[axis] - bounds.min[axis];
       const after = bounds.max[axis] - eye[axis];
       const reach = Math.max(before, after);
       squared += reach * reach;
-      isAmid &&= before >= 0 && after >= 0;
+      this.#isAmid &&= before >= 0 && after >= 0;
     }
     this.farthest = Math.sqrt(squared);
     this.shell.clear();
     this.contents.clear();
-    query.cell = isAmid ? graph.holderOf(query.eye) : null;
-    // An eye in a wall, or in a gap between cells, may see into any of them.
-    this.showsAll = isAmid && query.cell === null && this.#isBesideCell();
+    query.cell = this.#isAmid ? graph.holderOf(query.eye) : null;
+    this.showsAll = false;
     return query.cell;
   }
 
@@ -81,6 +81,8 @@ export class Visit {
 
   /** Floods in from the outdoors. */
   lookIn(outlook: Outlook): void {
+    // An eye in a wall, in a gap between cells, or in a smaller building within this one, may see into any cell.
+    this.showsAll = this.#isAmid && this.#isBesideCell();
     this.#query.cell = null;
     this.flood.run(this.#query, outlook);
   }

@@ -231,6 +231,30 @@ describe('things', () => {
     }
   });
 
+  test("translucent things keep three.js's order, and glass waits for every room", () => {
+    const far = emitter('far', [-2.5, 1.5, 30]);
+    const glass = item('glass', { at: [-2.5, 1.5, 20], isTranslucent: true, readsFrame: true });
+    const fog = item('fog', { at: [0, 1, 12], size: 22, isTranslucent: true });
+    const near = emitter('near', [-2.5, 1.5, 6]);
+    for (const waiting of [glass, fog]) {
+      const { steps } = sceneOf([house('a')], [far, waiting, near]).look([-2.5, 1.5, 1], [-2.5, 1.5, 9]);
+      expect(steps.slice(-4)).toEqual(['far', 'clear', 'a hall', `${waiting.name}, near`]);
+    }
+  });
+
+  test('a building within another is drawn from its rooms, and they from it', () => {
+    const [outer, inner] = [
+      house('a', undefined, { closed: ALL_DOORS }),
+      house('lift', [0, 0, 1], { reach: 2 }),
+    ];
+    expect(
+      sceneOf([outer, inner])
+        .look(...OUT_OF_THE_HALL)
+        .steps.at(-1),
+    ).toMatch(/lift shell, lift hall, lift back$/);
+    expect(sceneOf([inner, outer]).look([0, 1, 2], [0, 1, 9]).steps).toContain('a hall, a back');
+  });
+
   test('what has no bounds, or shows through walls, is never culled', () => {
     const things = [item('crowd'), item('gizmo', { role: 'overlay', at: [0, 0, 50] })];
     const { steps } = sceneOf([house('a', undefined, { closed: ALL_DOORS })], things).look(

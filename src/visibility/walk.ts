@@ -6,7 +6,7 @@ import { FrameRecord } from './frame-record.ts';
 import type { Item } from './item.ts';
 import { Outlook } from './outlook.ts';
 import { Pile } from './pile.ts';
-import { Placement, type Surroundings } from './placement.ts';
+import { AFTER_ROOMS, Placement, type Surroundings } from './placement.ts';
 import type { Lens, Sight } from './sight.ts';
 import type { Transcript } from './transcript.ts';
 import { Visit } from './visit.ts';
@@ -32,6 +32,7 @@ export class FrameWalk implements Surroundings {
   readonly #record = new FrameRecord();
   #frame = 0;
   #isClosedIn = false;
+  #hasPunched = false;
   #items = new Pile<Item>();
   /** How many of the queue's translucent items have been drawn. */
   #drained = 0;
@@ -85,7 +86,7 @@ export class FrameWalk implements Surroundings {
       this.#drawAll(placed.everywhere, 'object');
       this.#drawAll(placed.overlays, 'object');
     }
-    this.#drawAll(placed.lastQueue, 'translucent');
+    this.#drain(-Infinity);
     this.transcript?.end();
     return record;
   }
@@ -130,17 +131,16 @@ export class FrameWalk implements Surroundings {
     // Water is drawn at the first barrier, and must cover and mirror every shell.
     if (placed.hasWater) for (let i = 0; i < visits.count; i++) this.#drawAll(visits.items[i].shell);
 
-    let isPunched = false;
-    for (let i = 0; i < visits.count; i++) isPunched = this.#building(visits.items[i]) || isPunched;
-    if (isPunched) this.#drawAll(placed.everywhere, 'object');
+    this.#hasPunched = false;
+    for (let i = 0; i < visits.count; i++) this.#building(visits.items[i]);
+    if (this.#hasPunched) this.#drawAll(placed.everywhere, 'object');
     if (!home) this.#drawAll(placed.overlays, 'object');
     this.transcript?.turn('flush');
-    this.#drain(-1);
+    this.#drain(home ? AFTER_ROOMS : -Infinity);
     this.#drawAll(placed.weather, 'weather');
   }
 
-  /** Returns whether it was punched. */
-  #building(visit: Visit): boolean {
+  #building(visit: Visit): void {
     const record = this.#record;
     const { apertures } = record;
     this.transcript?.turn('building', visit.building.id);
@@ -148,8 +148,8 @@ export class FrameWalk implements Surroundings {
     // With no shell, its detail level is empty.
     if (visit.shell.count + visit.contents.count > 0) visit.addApertures('entrances', apertures);
     const exitsFrom = apertures.count;
-    const isPunched = exitsFrom > from;
-    if (isPunched) {
+    if (exitsFrom > from) {
+      this.#hasPunched = true;
       this.transcript?.turn('barrier');
       this.#drain(visit.farthest);
       // Those of the eye's own building include the windows that it looks out of.
@@ -162,8 +162,7 @@ export class FrameWalk implements Surroundings {
       this.#rooms(visit);
     }
     if (visit.shell.count > 0) this.transcript?.turn('shell', visit.building.id);
-    if (isPunched || !this.#placement.hasWater) this.#drawAll(visit.shell);
-    return isPunched;
+    if (this.#hasPunched || !this.#placement.hasWater) this.#drawAll(visit.shell);
   }
 
   #clearAndSeal(home: Visit): void {
@@ -182,7 +181,7 @@ export class FrameWalk implements Surroundings {
     this.#drawAll(visit.contents, 'object');
   }
 
-  /** Draws the head of the queue, for as long as its items lie wholly beyond a distance. */
+  /** Draws the head of the queue, while its items lie wholly beyond a distance. The rest wait, and so keep their order. */
   #drain(metres: number): void {
     const { queue, gaps } = this.#placement;
     while (this.#drained < queue.count && gaps[queue.items[this.#drained]] > metres) {

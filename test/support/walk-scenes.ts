@@ -33,7 +33,11 @@ export const PORTALS = [
   opening(['back', null], -4, [-3, -2], [1, 2], { door: 'rear' }),
 ];
 
-export function house(id, position = [0, 0, 0], { closed = [], portals = PORTALS, turn = 0 } = {}) {
+export function house(
+  id,
+  position = [0, 0, 0],
+  { closed = [], portals = PORTALS, turn = 0, reach = 6 } = {},
+) {
   const graph = createCellGraph({
     portals,
     cells: [
@@ -43,7 +47,7 @@ export function house(id, position = [0, 0, 0], { closed = [], portals = PORTALS
   });
   for (const door of closed) graph.setOpen(door, false);
   const toWorld = new Matrix4().makeRotationY(turn).setPosition(...position);
-  const bounds = { min: position.map((at) => at - 6), max: position.map((at) => at + 6) };
+  const bounds = { min: position.map((at) => at - reach), max: position.map((at) => at + reach) };
   const building = {
     id,
     graph,
@@ -63,6 +67,7 @@ export function item(name, { at = undefined, size = 0.4, ...more } = {}) {
     name,
     role: 'thing',
     isTranslucent: false,
+    readsFrame: false,
     building: undefined,
     cells: [],
     bounds: at && { min: half.map((side) => -side), max: half },

@@ -37,7 +37,7 @@ export class Catcher {
   readonly #onCaught: (draws: Pile<CaughtDraw>, submit: Submit) => void;
   readonly #draws = new Pile<CaughtDraw>();
   /** three.js sorts this after all else. It is never drawn. */
-  readonly #last = new Mesh(new BufferGeometry(), Object.assign(new NodeMaterial(), { transparent: true }));
+  readonly #last = new Mesh(new BufferGeometry(), new NodeMaterial());
   readonly #lastGroup = new Group().add(this.#last);
 
   #target: unknown;
@@ -74,6 +74,7 @@ export class Catcher {
     const renderer = this.#renderer;
     const { children } = this.#scene;
     this.#draws.clear();
+    this.#last.material.transparent = renderer.transparent;
     this.#target = renderer.getRenderTarget();
     this.#usersFunction = renderer.getRenderObjectFunction() as DrawFunction | null;
     renderer.setRenderObjectFunction(this.#catch);
@@ -82,7 +83,8 @@ export class Catcher {
     try {
       renderer.render(this.#scene, this.#camera);
     } finally {
-      children.splice(children.lastIndexOf(this.#lastGroup), 1);
+      if (children.includes(this.#lastGroup)) children.splice(children.lastIndexOf(this.#lastGroup), 1);
+      this.#forgetOlderDraws();
       renderer.setRenderObjectFunction(this.#usersFunction);
     }
     const failure = this.#failure;
@@ -104,7 +106,7 @@ export class Catcher {
     const isOurs = camera === this.#camera && this.#target === this.#renderer.getRenderTarget();
     if (object === this.#last) {
       if (isOurs) this.#release(lights, clipping);
-    } else if (isOurs && !isBundled(object)) {
+    } else if (isOurs && !('beginBundle' in this.#renderer.backend && isBundled(object))) {
       const draw = this.#draws.items[this.#draws.count] ?? new CaughtDraw();
       draw.object = object;
       draw.geometry = geometry;
@@ -119,6 +121,15 @@ export class Catcher {
       draw.call(this.#renderer, object, scene, camera, geometry, material, group, lights, clipping, passId);
     }
   };
+
+  /** Spare records would keep alive what the user has removed. */
+  #forgetOlderDraws(): void {
+    const { items, count } = this.#draws;
+    for (let i = count; i < items.length && items[i].object !== this.#last; i++) {
+      const { geometry, material } = this.#last;
+      Object.assign(items[i], { object: this.#last, geometry, material, building: undefined });
+    }
+  }
 
   #release(lights: DrawCall[6], clipping: DrawCall[7]): void {
     this.#lights = lights;
@@ -157,7 +168,7 @@ export class Catcher {
   };
 }
 
-/** A bundle records its draws as they come, and plays them after the rest. */
+/** On WebGPU, a bundle records its draws as they come, and plays them after the rest. */
 function isBundled({ parent }: Object3D): boolean {
   return parent !== null && ('isBundleGroup' in parent || isBundled(parent));
 }

@@ -2,7 +2,11 @@ import {
   Box3,
   type BufferAttribute,
   type BufferGeometry,
+  type DepthModes,
+  EqualDepth,
   FrontSide,
+  LessDepth,
+  LessEqualDepth,
   type Material,
   type Object3D,
   type Side,
@@ -28,13 +32,30 @@ type Drawable = Object3D & {
   center?: { x: number; y: number };
 };
 
+/** What any material may have. */
+type AnyMaterial = Material &
+  Partial<{ transmission: number; sizeAttenuation: boolean }> &
+  Partial<
+    Record<
+      | 'transmissionNode'
+      | 'backdropNode'
+      | 'positionNode'
+      | 'vertexNode'
+      | 'geometryNode'
+      | 'displacementMap',
+      unknown
+    >
+  >;
+
+/** Any other test lets a thing show through walls. */
+const HIDING_TESTS: readonly DepthModes[] = [LessDepth, LessEqualDepth, EqualDepth];
 const NO_CELLS: readonly (CellId | null)[] = [];
 
 /** A draw that three.js was about to make, as an item of the walk. It is refilled for each frame. */
 export class CaughtDraw implements Item {
   object!: Object3D;
   geometry!: BufferGeometry;
-  material!: Material;
+  material!: AnyMaterial;
   group: DrawGroup = null;
   clipping: DrawCall[7] = null;
   passId: DrawCall[8] = null;
@@ -58,16 +79,14 @@ export class CaughtDraw implements Item {
     return this.object.matrixWorld.elements;
   }
 
+  get readsFrame(): boolean {
+    const { transmission = 0, transmissionNode, backdropNode } = this.material;
+    return transmission > 0 || Boolean(transmissionNode || backdropNode);
+  }
+
   /** Whether three.js has it in the list that is drawn far to near. */
   get isTranslucent(): boolean {
-    const {
-      transparent,
-      transmission = 0,
-      transmissionNode,
-      backdropNode,
-    } = this.material as Material &
-      Partial<{ transmission: number; transmissionNode: unknown; backdropNode: unknown }>;
-    return transparent || transmission > 0 || Boolean(transmissionNode || backdropNode);
+    return this.material.transparent || this.readsFrame;
   }
 
   /** Works out the rest, once the call's arguments are set. */
@@ -95,15 +114,18 @@ export class CaughtDraw implements Item {
     const { object, material } = this;
     // The scene's background is the one object that is not in the scene.
     if (!object.parent) return 'sky';
-    if (material.depthTest) return 'thing';
-    return object.renderOrder < 0 && !this.isTranslucent ? 'sky' : 'overlay';
+    const { depthTest, depthWrite, depthFunc } = material;
+    if (object.renderOrder < 0 && !(depthTest && depthWrite) && !this.isTranslucent) return 'sky';
+    // three.js has room for just one occlusion query an object, so such a thing cannot be drawn twice.
+    return depthTest && HIDING_TESTS.includes(depthFunc) && !object.occlusionTest ? 'thing' : 'overlay';
   }
 
   #measure(): Box | undefined {
-    const { geometry } = this;
+    const { geometry, material } = this;
     const object: Drawable = this.object;
     // A sprite turns to face the camera, about a point that may be off its middle.
     if (object.isSprite && object.center) {
+      if (material.sizeAttenuation === false) return undefined;
       const { x, y, z } = scale.setFromMatrixScale(object.matrixWorld);
       const reach =
         Math.hypot(0.5 + Math.abs(object.center.x - 0.5), 0.5 + Math.abs(object.center.y - 0.5)) *
@@ -112,10 +134,11 @@ export class CaughtDraw implements Item {
       box.min.copy(box.max).negate();
       return Number.isFinite(box.max.lengthSq()) ? this.#keep(box) : undefined;
     }
-    // Three.js has just culled by this sphere, so it is there, and the user keeps it up to date.
+    // three.js has just culled by this sphere, so it is there, and the user keeps it up to date.
     const sphere = object.boundingSphere ?? geometry.boundingSphere;
     if (!sphere) return undefined;
-    const isRigid = !object.boundingSphere && !(this.material as { positionNode?: unknown }).positionNode;
+    const { positionNode, vertexNode, geometryNode, displacementMap } = material;
+    const isRigid = !(object.boundingSphere || positionNode || vertexNode || geometryNode || displacementMap);
     return this.#keep((isRigid && stillBoxOf(geometry, sphere)) || sphere.getBoundingBox(box));
   }
 
@@ -130,10 +153,7 @@ type Point = [number, number, number];
 
 const box = new Box3();
 const scale = new Vector3();
-const stillBoxes = new WeakMap<
-  BufferGeometry,
-  { box: Box3; position: unknown; version: number; radius: number }
->();
+const stillBoxes = new WeakMap<BufferGeometry, { box: Box3; position: unknown; version: number }>();
 
 /**
  * The box around vertices that have not changed since they were first drawn. A sphere around a chair reaches through
@@ -146,10 +166,10 @@ function stillBoxOf(geometry: BufferGeometry, { radius }: Sphere): Box3 | undefi
   const version = 'data' in position ? (position.data as BufferAttribute).version : position.version;
   let known = stillBoxes.get(geometry);
   if (!known) {
-    known = { box: new Box3().setFromBufferAttribute(position), position, version, radius };
+    known = { box: new Box3().setFromBufferAttribute(position), position, version };
     stillBoxes.set(geometry, known);
   }
-  return known.position === position && known.version === version && known.radius === radius
-    ? known.box
-    : undefined;
+  // A sphere that is larger than the vertices need is the user's word that they move.
+  const isSnug = radius <= 0.501 * known.box.min.distanceTo(known.box.max);
+  return isSnug && known.position === position && known.version === version ? known.box : undefined;
 }
