@@ -24,7 +24,7 @@ type Float = Node<'float'>;
 
 export const SHEAF = 128;
 /** The blades in a cell for each unit of growth, and the growth from which there are no more. */
-export const BLADES = { perGrowth: 5600, fullGrowth: 0.7 };
+export const BLADES = { perGrowth: 6800, fullGrowth: 0.7 };
 /** The last blade of a cell is seen this many of the cell's widths away. */
 export const REACH_IN_CELLS = 3;
 
@@ -45,10 +45,10 @@ export interface BladeInputs {
 
 /** Metres between tufts, which fit a tile a whole number of times. */
 const TUFT = 0.25;
-const HEIGHT = { least: 0.12, most: 0.5 };
+const HEIGHT = { least: 0.16, most: 0.56 };
 /** A blade is this many metres wide, until it would cover less than this angle. */
-const WIDTH = { near: 0.007, radians: 0.0019 };
-const STRAW = vec3(2.1, 1.45, 1.7);
+const WIDTH = { near: 0.008, radians: 0.0019 };
+const STRAW = vec3(1.55, 1.15, 1.6);
 
 export function bladeMaterial({ turf, fineness, reach, eye, time, look }: BladeInputs): NodeMaterial {
   const [place, pose] = ['place', 'pose'].map((name) => attribute<'vec4'>(name, 'vec4'));
@@ -121,7 +121,7 @@ export function bladeMaterial({ turf, fineness, reach, eye, time, look }: BladeI
   const dryness = isStalk
     .mul(along.mul(0.6).add(0.3))
     .max(luck.z.lessThan(0.06).select(float(0.6), float(0)));
-  const tone = mix(vec3(0.85, 1.05, 0.75), STRAW, dryness)
+  const tone = mix(vec3(0.92, 1.04, 0.95), STRAW, dryness)
     .mul(mix(0.6, 1.4, along))
     .mul(luck.y.add(tuftLuck.z).mul(0.25).add(0.78));
   const depth = varying(mix(1, along.mul(0.6).add(0.45).min(1), nearness));
@@ -131,6 +131,6 @@ export function bladeMaterial({ turf, fineness, reach, eye, time, look }: BladeI
     normal: varying(level.add(facing.mul(nearness.mul(0.55)))),
     sky: depth,
     sun: depth,
-    thinness: varying(nearness.mul(0.8)),
+    thinness: varying(nearness.mul(0.6)),
   });
 }

@@ -29,7 +29,7 @@ const SMALLEST_CELL = 2;
 /** Blades of larger cells are mostly far away, and are one triangle each. */
 const LARGEST_CURVED_CELL = 8;
 /** The most that a blade reaches from its foot, in metres. */
-const BLADE_REACH = 0.8;
+const BLADE_REACH = 0.9;
 const STEP = TURF.size / (TURF.samples - 1);
 
 /** Across the blade and up it. */

@@ -27,6 +27,7 @@ import {
   type WebGPURenderer,
 } from 'three/webgpu';
 import { clamp } from '../../math/space.ts';
+import { ALPHA_CUT } from './leaf-material.ts';
 import type { Model } from './models/model.ts';
 import { geometryOf } from './models/shape.ts';
 
@@ -103,8 +104,8 @@ export class ImpostorAtlas {
     const lean = shape.xy.mul(2).sub(1);
     return {
       color: color.pow2(),
-      alpha: painted.a.mul(mipmap.mul(0.12).add(1.1)),
-      normal: vec3(lean, lean.dot(lean).oneMinus().max(0).sqrt().mul(0.75)),
+      alpha: painted.a.mul(mipmap.mul(0.06).add(0.9)),
+      normal: vec3(lean, lean.dot(lean).oneMinus().max(0).sqrt().mul(0.6)),
       sky: shape.z,
     };
   }
@@ -155,7 +156,7 @@ function bakingMaterial(surface: Node<'vec4'>): NodeMaterial {
     corner.mul(0.5).add(vec2(column.add(0.5), -0.5)),
     local.dot(out).div(frame.y).mul(0.5),
   );
-  material.maskNode = surface.a.greaterThan(0.5).and(varying(corner).y.abs().lessThan(1));
+  material.maskNode = surface.a.greaterThan(ALPHA_CUT).and(varying(corner).y.abs().lessThan(1));
   material.colorNode = mix(surface.rgb.sqrt(), shape, varying(column.step(VIEWS - 0.5)));
   return material;
 }

@@ -17,7 +17,7 @@ import {
 import { type DataArrayTexture, type Node, type NodeMaterial, Vector4 } from 'three/webgpu';
 import { PLANT, TILE_BLOCKS } from '../../world/plants/tiles.ts';
 import { axesOf, BEARINGS, ELEVATIONS, frameOf, type Glimpse, type ImpostorAtlas } from './impostor-atlas.ts';
-import { casterMaterial, dither, LeafMaterial, tintOf } from './leaf-material.ts';
+import { casterMaterial, dither, LeafMaterial, sunInCrown, tintOf } from './leaf-material.ts';
 import type { Model } from './models/model.ts';
 import { FADES, HANDOVER, SHRINKING } from './ranges.ts';
 import { bendOf } from './wind.ts';
@@ -72,7 +72,7 @@ function readPlant({ plants, models, eye, fineness, viewDistance }: ImpostorInpu
     .mul(vec4(...(PLACES.map((each) => 1 / each) as [number, number, number, number])))
     .floor()
     .mod(vec4(...DIGITS));
-  const table = models.map((model) => new Vector4(...frameOf(model), Number(model.hasLeaves), 0));
+  const table = models.map((model) => new Vector4(...frameOf(model), model.thinness, 0));
   const model = uniformArray<'vec4'>(table, 'vec4').element(digits.w.toInt());
 
   const foot = place.xyz.add(texel.xyz);
@@ -86,7 +86,7 @@ function readPlant({ plants, models, eye, fineness, viewDistance }: ImpostorInpu
     frame: model.xy.mul(vec2(distance.div(pose.z).max(1).log2().mul(WIDENING).add(1), 1)),
     turn: digits.z.add(0.5).div(DIGITS[2]),
     row: digits.w,
-    hasLeaves: model.z,
+    thinness: model.z,
     /** Its distance, as a share of that at which its mesh has gone. */
     handover: distance.div(height.mul(HANDOVER.perMetre).add(HANDOVER.least).mul(fineness)),
   };
@@ -104,7 +104,7 @@ function cardOf(
   towards: Node<'vec3'>,
   isShown: Float,
 ): Card {
-  const { foot, height, frame, turn, row, hasLeaves } = plant;
+  const { foot, height, frame, turn, row, thinness } = plant;
   const bearing = towards.x.atan(towards.z.add(1e-6));
   const elevation = towards.y.max(0).atan(towards.xz.length().add(1e-6));
   const { right, up, out } = axesOf(bearing, elevation);
@@ -120,7 +120,7 @@ function cardOf(
   const corner = positionGeometry.xy;
   const extent = corner.mul(frame).mul(vec2(1, stretch)).mul(isShown);
   const bend = bendOf(inputs.time, foot, height, turn).mul(
-    corner.y.mul(0.4).add(0.3).mul(hasLeaves).mul(isShown),
+    corner.y.mul(0.4).add(0.3).mul(thinness.sign()).mul(isShown),
   );
   const position = right
     .mul(extent.x)
@@ -149,19 +149,20 @@ function cardOf(
 
 export function impostorMaterial(inputs: ImpostorInputs): NodeMaterial {
   const plant = readPlant(inputs);
-  const { foot, height, distance, handover, hasLeaves } = plant;
+  const { foot, height, distance, handover, thinness } = plant;
   const toEye = inputs.eye.sub(foot).sub(vec3(0, height.mul(0.5), 0));
   const card = cardOf(inputs, plant, toEye, handover.step(FADES[0]));
   // Beyond the shadow maps, this stands for the shade that trees cast on each other.
-  const shade = varying(smoothstep(120, 320, distance).mul(0.5).add(0.4));
+  const sunken = positionGeometry.y.mul(-0.5).add(0.5).mul(thinness.sign());
+  const shade = varying(sunken.mul(smoothstep(100, 300, distance).mul(0.5).add(0.2)).oneMinus());
   return new LeafMaterial('karst impostors', {
     // It is brought forward along the line of sight, or the ground in front of its foot would cut it.
     position: mix(card.position, inputs.eye, plant.frame.x.mul(height).mul(0.6).div(distance.max(1))),
-    color: vec4(card.color.mul(varying(mix(vec3(1), tintOf(plant.turn), hasLeaves))), card.alpha),
+    color: vec4(card.color.mul(varying(mix(vec3(1), tintOf(plant.turn), thinness.sign()))), card.alpha),
     normal: card.normal,
-    sky: card.sky,
-    sun: mix(1, card.sky, shade),
-    thinness: varying(hasLeaves),
+    sky: card.sky.mul(shade),
+    sun: sunInCrown(card.sky, varying(thinness)).mul(shade),
+    thinness: varying(thinness),
   }).cutOut(dither.lessThan(varying(handover.sub(FADES[0]).div(FADES[1] - FADES[0]))));
 }
 

@@ -6,6 +6,7 @@ import {
   normalView,
   positionViewDirection,
   screenCoordinate,
+  smoothstep,
   vec3,
   vec4,
 } from 'three/tsl';
@@ -31,7 +32,7 @@ export interface Leaf {
   /** The shares of the sky's light, and of the sun's, that get past what shadow maps do not show. */
   readonly sky: Float;
   readonly sun: Float;
-  /** 1 for a leaf, which light shines through, and 0 for wood or stone. */
+  /** 1 for a leaf, which light shines through, less for needles, and 0 for wood or stone. */
   readonly thinness: Float;
 }
 
@@ -43,6 +44,11 @@ const WRAP = 0.35;
 
 /** From 0 to 1, evenly over any few pixels. */
 export const dither: Float = interleavedGradientNoise(screenCoordinate.xy);
+
+/** The share of the sun that gets into a crown where no shadow map shows its inside, going by the sky that does. */
+export function sunInCrown(sky: Float, thinness: Float): Float {
+  return mix(1, smoothstep(0.28, 0.95, sky).mul(0.82).add(0.06), thinness.sign());
+}
 
 /** A factor on a plant's colour. Only 64 turns are told apart, which is all that an impostor knows. */
 export function tintOf(turn: Float): Node<'vec3'> {

@@ -1,8 +1,8 @@
 // A mesh's `place` is its foot and its height. Its `pose` is its turn, how far it has lost its detail, how much of
 // it is left to its impostor, and 1 if it sways.
-import { attribute, mix, normalGeometry, positionGeometry, varying, vec3, vec4 } from 'three/tsl';
+import { attribute, mix, normalGeometry, positionGeometry, smoothstep, varying, vec3, vec4 } from 'three/tsl';
 import type { Node, NodeMaterial } from 'three/webgpu';
-import { casterMaterial, dither, LeafMaterial, tintOf } from './leaf-material.ts';
+import { casterMaterial, dither, LeafMaterial, sunInCrown, tintOf } from './leaf-material.ts';
 import { bendOf } from './wind.ts';
 
 export interface MeshMaterials {
@@ -10,10 +10,18 @@ export interface MeshMaterials {
   readonly caster: NodeMaterial;
 }
 
+export interface MeshInputs {
+  readonly time: Node<'float'>;
+  /** From the batch's position. */
+  readonly eye: Node<'vec3'>;
+}
+
+/** Metres over which shadow maps cease to show how a crown shades itself. */
+const SELF_SHADOWED = [35, 60] as const;
 /** Metres that a leaf of a large tree flutters by. */
 const FLUTTER = 0.03;
 
-export function meshMaterials(surface: Node<'vec4'>, time: Node<'float'>): MeshMaterials {
+export function meshMaterials(surface: Node<'vec4'>, { time, eye }: MeshInputs): MeshMaterials {
   const [place, pose, look] = ['place', 'pose', 'look'].map((name) => attribute<'vec4'>(name, 'vec4'));
   const angle = pose.x.mul(2 * Math.PI);
   const [sine, cosine] = [angle.sin(), angle.cos()];
@@ -32,10 +40,19 @@ export function meshMaterials(surface: Node<'vec4'>, time: Node<'float'>): MeshM
 
   const seen = new LeafMaterial('karst plants', {
     position,
-    color: vec4(surface.rgb.mul(varying(mix(vec3(1), tintOf(pose.x), look.z))), surface.a),
+    color: vec4(surface.rgb.mul(varying(mix(vec3(1), tintOf(pose.x), look.z.sign()))), surface.a),
     normal: varying(turned(normalGeometry)),
     sky: look.y,
-    sun: mix(1, look.y, pose.y.mul(0.3).add(0.15)),
+    sun: mix(
+      1,
+      sunInCrown(look.y, pose.w),
+      varying(
+        smoothstep(...SELF_SHADOWED, place.xyz.distance(eye))
+          .max(pose.z)
+          .mul(0.85)
+          .add(0.15),
+      ),
+    ),
     thinness: look.z,
   });
   return {

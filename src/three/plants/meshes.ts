@@ -6,7 +6,7 @@ import { LAYERS } from '../../world/plants/layers.ts';
 import { PLANT } from '../../world/plants/tiles.ts';
 import type { Cascade } from '../light/caster.ts';
 import { Batch, type ScratchBox } from './batch.ts';
-import { type MeshMaterials, meshMaterials } from './mesh-material.ts';
+import { type MeshInputs, type MeshMaterials, meshMaterials } from './mesh-material.ts';
 import type { Model } from './models/model.ts';
 import { geometryOf } from './models/shape.ts';
 import { DETAIL, FADES, HANDOVER, LOSING_DETAIL, metresOf, SHRINKING, sightOf } from './ranges.ts';
@@ -27,12 +27,11 @@ interface Pass {
   mayShow(min: Vec3, max: Vec3): boolean;
 }
 
-export interface MeshOptions {
+export interface MeshOptions extends MeshInputs {
   /** The most that any plant reaches above its foot, and to the side of it, in metres. */
   readonly tallest: number;
   readonly widest: number;
   readonly viewDistance: number;
-  readonly time: Node<'float'>;
   readonly fineness: { readonly value: number };
 }
 
@@ -57,7 +56,7 @@ export class PlantMeshes {
     this.#models = models;
     this.#options = options;
     for (const { surface } of models.flatMap(({ parts }) => parts)) {
-      if (!this.#materials.has(surface)) this.#materials.set(surface, meshMaterials(surface, options.time));
+      if (!this.#materials.has(surface)) this.#materials.set(surface, meshMaterials(surface, options));
     }
     [this.#seenForms, this.#casterForms] = (['seen', 'caster'] as const).map(
       (use) => new Map([...new Set(models)].map((model) => [model, this.#formsOf(model, use)])),
@@ -156,7 +155,7 @@ export class PlantMeshes {
       const faded = isHerb ? 0 : shareOf(distance, FADES[1] * end, end);
       const forms = pass.forms.get(model) as Forms;
       for (const batch of coarseness < 1 ? forms.fine : forms.coarse)
-        batch.push(x, y, z, size, plants[at + PLANT.turn], coarseness, faded, Number(model.hasLeaves));
+        batch.push(x, y, z, size, plants[at + PLANT.turn], coarseness, faded, Math.sign(model.thinness));
     }
   }
 

@@ -1,5 +1,6 @@
 // Gathers a plant's cards and tubes, in metres, and shades each by how deep in the plant it lies.
 import { Box3, type Curve, Vector3 } from 'three/webgpu';
+import { clamp, lerp } from '../../../math/space.ts';
 import type { Shape } from './shape.ts';
 import { SHEETS, type Sheet } from './sheets.ts';
 import { Thicket } from './thicket.ts';
@@ -41,6 +42,10 @@ export interface Tube {
 
 /** Metres of a trunk that one sheet of bark covers. */
 const BARK_LENGTH = 1.4;
+/** Less light gets through needles than through leaves. */
+const THINNESS: Partial<Record<Sheet, number>> = { spruce: 0.4, fir: 0.4, pine: 0.5 };
+/** The share of the sky that a spray's own tip, and the sprays around, leave to its foot. */
+const SPRAY_FOOT = 0.55;
 
 export class ShapeBuilder {
   readonly #vertices: Vertex[] = [];
@@ -106,13 +111,18 @@ export class ShapeBuilder {
           .add(open)
           .normalize();
       }
-      const shade = footShade + (1 - footShade) * Math.min(Math.max(vertex.position.y / (0.7 * top), 0), 1);
+      const shade = lerp(footShade, 1, clamp(vertex.position.y / (0.7 * top), 0, 1));
       vertex.position.toArray(position, 3 * index);
       vertex.coarse.toArray(coarse, 3 * index);
       facing.toArray(normal, 3 * index);
       uv.set(vertex.uv, 2 * index);
       look.set(
-        [SHEETS.indexOf(vertex.sheet), (0.3 + 0.7 * sky) * shade, Number(vertex.isLeaf), vertex.tone],
+        [
+          SHEETS.indexOf(vertex.sheet),
+          (0.3 + 0.75 * sky) * shade * (vertex.isLeaf ? lerp(SPRAY_FOOT, 1.1, vertex.uv[1]) : 1),
+          vertex.isLeaf ? (THINNESS[vertex.sheet] ?? 1) : 0,
+          vertex.isLeaf ? vertex.tone : lerp(0.45, 1, sky),
+        ],
         4 * index,
       );
     });

@@ -73,30 +73,30 @@ function addSprays(builder: ShapeBuilder, random: Random, bough: QuadraticBezier
   // Two sprays that slope away from the bough, as a roof does, show from the side and from above.
   for (const side of [-1, 1]) {
     const across = aside.clone().applyAxisAngle(along, side * random.between(0.45, 1));
-    const [from, to] = [0.22, 0.96].map((share) =>
+    const [from, to] = [0.04, 0.96].map((share) =>
       bough.getPoint(share).addScaledVector(across, 0.08 * side * length),
     );
     builder.card({
       spine: [from, to],
-      across: across.multiplyScalar(0.3 + 0.36 * length),
+      across: across.multiplyScalar(0.3 + 0.33 * length),
       sheet,
       tone,
-      afar: 1.3,
+      afar: 1.35,
     });
   }
-  const count = Math.round(2.8 * length);
+  const count = Math.round(3.6 * length);
   for (let index = 0; index < count; index++) {
     const share = lerp(0.25, 0.85, (index + random.between(0, 1)) / count);
     const from = bough.getPoint(share);
     const out = along
       .clone()
       .addScaledVector(aside, (index % 2 ? 1 : -1) * random.between(0.3, 1.2))
-      .addScaledVector(UP, random.between(-1, 0.1))
+      .addScaledVector(UP, random.between(-1.5, 0.1))
       .setLength(random.between(0.7, 1.1) * Math.min(0.35 + 0.3 * length, 1.1));
     const across = out
       .clone()
       .cross(random.direction().addScaledVector(UP, 0.8))
-      .setLength(0.75 * out.length());
+      .setLength(0.62 * out.length());
     builder.card({
       spine: [from, out.add(from)],
       across,

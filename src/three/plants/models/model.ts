@@ -7,7 +7,7 @@ import type { Species } from '../../../world/plants/recipe.ts';
 import { BUILT_IN_MODELS, builtInShape } from './built-in.ts';
 import { partsOf } from './imported.ts';
 import { SHEET_SIDE } from './painter.ts';
-import { radiusOf, type Shape } from './shape.ts';
+import { radiusOf, type Shape, thinnessOf } from './shape.ts';
 import { paintSheets } from './sheets.ts';
 
 /** Triangles and what covers them. Parts that share a surface share a shader. */
@@ -21,15 +21,15 @@ export interface Model {
   readonly parts: readonly Part[];
   /** How far it reaches from its axis, as a share of its height. */
   readonly radius: number;
-  /** Only what has leaves sways, and differs in hue from its neighbours. */
-  readonly hasLeaves: boolean;
+  /** That of its leaves. Only what has some sways, and differs in hue from its neighbours. */
+  readonly thinness: number;
 }
 
 /** The user's own models by name, such as the `scene` of a loaded glTF. */
 export type PlantModels = Readonly<Record<string, Object3D>>;
 
 /** Averaging thins leaves away, so each smaller mipmap's alpha is raised by this share. */
-const ALPHA_PER_MIPMAP = 0.07;
+const ALPHA_PER_MIPMAP = 0.05;
 
 const modelOf = ({ name, model = name }: Species): string => model;
 
@@ -68,10 +68,8 @@ export class Models {
     const models = new Map(
       [...new Set(names)].map((name) => {
         const parts = own.get(name) ?? [this.#grow(name)];
-        const hasLeaves = parts.some(({ shape }) =>
-          shape.look.some((value, at) => at % 4 === 2 && value > 0),
-        );
-        return [name, { parts, radius: Math.max(...parts.map(({ shape }) => radiusOf(shape))), hasLeaves }];
+        const thinness = Math.max(...parts.map(({ shape }) => thinnessOf(shape)));
+        return [name, { parts, radius: Math.max(...parts.map(({ shape }) => radiusOf(shape))), thinness }];
       }),
     );
     this.ofSpecies = names.map((name) => models.get(name) as Model);

@@ -3,24 +3,24 @@ import { ShapeBuilder, type Vertex } from './builder.ts';
 import type { Random } from './random.ts';
 import type { Shape } from './shape.ts';
 
-const FACETS = 22;
+const FACETS = 17;
 const STRETCH = new Vector3(1.35, 0.95, 1.05);
 
 /** A ball with facets knocked off it, half sunk, so that it sits as well on a slope as on the level. */
 export function breakRock(detail: number, sheetsPerMetre: number, random: Random): Shape {
   const facets = Array.from({ length: FACETS }, () => ({
     normal: random.direction(),
-    depth: random.between(0.62, 0.92),
+    depth: random.between(0.5, 0.85),
   }));
   const surfaceAlong = (direction: Vector3): Vector3 => {
     // A smooth minimum over the facets weathers their edges.
     const nearness = facets.reduce(
-      (sum, { normal, depth }) => sum + Math.max(direction.dot(normal) / depth, 0) ** 24,
+      (sum, { normal, depth }) => sum + Math.max(direction.dot(normal) / depth, 0) ** 36,
       1,
     );
     return direction
       .clone()
-      .multiplyScalar(nearness ** (-1 / 24))
+      .multiplyScalar(nearness ** (-1 / 36))
       .multiply(STRETCH);
   };
 
@@ -35,7 +35,7 @@ export function breakRock(detail: number, sheetsPerMetre: number, random: Random
     builder.triangle(
       corners.map((corner, index): Vertex => {
         const [u, v] = [1, 2].map((next) => corner.getComponent((axis + next) % 3) * sheetsPerMetre);
-        const aside = new Vector3(0.6, 0.48, 0.64).cross(directions[index]).setLength(0.08);
+        const aside = new Vector3(0.6, 0.48, 0.64).cross(directions[index]).setLength(0.05);
         const around = [aside, directions[index].clone().cross(aside)].map((step) =>
           surfaceAlong(step.add(directions[index]).normalize()),
         );

@@ -7,7 +7,7 @@ export interface Shape {
   readonly coarse: Float32Array;
   readonly normal: Float32Array;
   readonly uv: Float32Array;
-  /** Four to a vertex: its sheet, the share of the sky that it sees, 1 if it is a leaf, and a factor on its colour. */
+  /** Four to a vertex: its sheet, the share of the sky that it sees, its thinness as a leaf, and a factor on its colour. */
   readonly look: Float32Array;
   /** Linear, if its vertices have colours. */
   readonly color?: Float32Array;
@@ -38,4 +38,10 @@ export function radiusOf({ position, coarse }: Shape): number {
       squared = Math.max(squared, points[at] ** 2 + points[at + 2] ** 2);
   }
   return Math.sqrt(squared);
+}
+
+export function thinnessOf({ look }: Shape): number {
+  let most = 0;
+  for (let at = 2; at < look.length; at += 4) most = Math.max(most, look[at]);
+  return most;
 }

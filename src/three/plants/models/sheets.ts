@@ -51,7 +51,7 @@ function sprayOf(random: Random, counts: readonly number[], spread: number): Sho
 function needles(counts: readonly number[], length: number, perLength: number, [dark, light]: Shades): Paint {
   return (painter, random) => {
     painter.clear(blend(dark, light, 0.4));
-    for (const shoot of sprayOf(random, counts, 0.8)) {
+    for (const shoot of sprayOf(random, counts, 0.7)) {
       const tone = random.between(0.8, 1.15);
       painter.stroke(shoot.from, shoot.bearing, shoot.length, 0.013 / (1 + shoot.order), TWIG);
       for (let left = perLength * shoot.length; left > 0; left--) {
@@ -193,20 +193,20 @@ const granite: Paint = (painter, random) => {
   const [broad, blotch, spot, grain] = [4, 11, 34, 110].map((count) => lumps(random, count, count));
   painter.fill((x, y) => {
     const [wide, middle, fine] = [broad(x, y), blotch(x, y), spot(x, y) + 0.8 * grain(x, y)];
-    const stone = blend([88, 86, 82], [146, 141, 130], 0.5 + 0.2 * wide + 0.16 * middle + 0.2 * fine);
+    const stone = blend([70, 68, 66], [132, 128, 118], 0.5 + 0.2 * wide + 0.16 * middle + 0.2 * fine);
     const lichened = blend(stone, [160, 162, 140], Math.min(4 * (middle + 0.35 * fine - 0.6), 0.7));
     return blend(lichened, [70, 80, 46], Math.min(2.5 * (-wide - 0.4 * middle + 0.3 * fine - 0.55), 0.8));
   });
 };
 
 const PAINTS = {
-  spruce: needles([14, 30], 0.02, 520, [
-    [52, 72, 42],
-    [88, 112, 60],
+  spruce: needles([12, 13], 0.019, 520, [
+    [50, 66, 42],
+    [86, 104, 60],
   ]),
-  fir: needles([13, 24], 0.023, 520, [
-    [48, 70, 46],
-    [80, 106, 66],
+  fir: needles([12, 11], 0.022, 520, [
+    [48, 66, 46],
+    [80, 100, 66],
   ]),
   pine: needles([9, 7], 0.075, 420, [
     [54, 76, 48],

@@ -26,7 +26,7 @@ export function addTrunk(builder: ShapeBuilder, random: Random, trunk: Trunk): (
   const alongAt = (metres: number): number => Math.min((metres + ROOT) / (height + ROOT), 1);
   const radiusAt = (along: number): number => {
     const metres = Math.max(along * (height + ROOT) - ROOT, -0.15);
-    return radius * ((1.02 - along) ** 0.8 + 0.55 * Math.exp(-2.4 * metres));
+    return radius * ((1.02 - along) ** 0.95 + 0.55 * Math.exp(-2.4 * metres));
   };
   const rings = [-ROOT, 0, 0.35, 1.2, 0.25 * height, 0.5 * height, 0.75 * height, height].map(alongAt);
   builder.tube({ path, radiusAt, rings, sides: 8, sheet: bark });
