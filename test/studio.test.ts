@@ -4,7 +4,7 @@ import { renderWorld } from 'karst/node';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { BACKENDS, lacksChromium, launchBrowser, openPage } from './support/browser.ts';
 import { folderWith, startStudio } from './support/command.ts';
-import { colorCount, psnr } from './support/pictures.ts';
+import { colorCount, pixelsOf, psnr } from './support/pictures.ts';
 import { hills } from './support/recipes.ts';
 
 const SIZE = { width: 240, height: 160 };
@@ -72,8 +72,8 @@ describe.skipIf(lacksChromium).each(BACKENDS)('the studio on %s', { timeout: 180
 
   // WebGPU has no way for a page to lose its device, short of destroying it, which three.js passes over.
   if (backend === 'WebGL 2') {
-    test('comes back to the same view after its device is lost', async () => {
-      const { page } = await openStudio(`from=${POSE.from}&to=${POSE.to}`);
+    test('comes back to the same view after its device is lost, and shows frozen culling', async () => {
+      const { page } = await openStudio(`from=${POSE.from}&to=${POSE.to}&quality=low&weather=snow`);
       const before = await settledPicture(page);
       // The studio does not reload a page that has only just started.
       await page.evaluate(() => {
@@ -90,6 +90,18 @@ describe.skipIf(lacksChromium).each(BACKENDS)('the studio on %s', { timeout: 180
       );
       await reloaded;
       expect(psnr(before, await settledPicture(page))).toBe(Infinity);
+      expect(await page.getByLabel('Weather').inputValue()).toBe('snow');
+
+      // On the same page, since starting one is slow: the frozen frustum shows once the camera backs out of it.
+      await page.keyboard.press('f');
+      await page.keyboard.press('v');
+      await page.keyboard.down('s');
+      await page.waitForURL(() => pointOf(page, 'from')[2] > 5);
+      await page.keyboard.up('s');
+      const magenta = pixelsOf(await settledPicture(page)).filter(
+        ([red, green, blue]) => Math.min(red, blue) > green + 40,
+      );
+      expect(magenta.length).toBeGreaterThan(50);
     });
   }
 

@@ -3,7 +3,7 @@ import { HalfFloatType, type Node, RenderTarget, type WebGPURenderer } from 'thr
 import { QuadPass } from '../light/quad-pass.ts';
 import type { Thumbnail } from './thumbnail.ts';
 
-/** The share of all light that is scattered. With no threshold, only what far outshines its surroundings shows it. */
+/** The share of all light that is scattered. Only what far outshines its surroundings shows it. */
 const SCATTERED = 0.045;
 /** The glow is the mean of this many blurs, the widest of which is that of a picture with `FEWEST_ROWS`. */
 const OCTAVES = 6;

@@ -44,8 +44,10 @@ const FADE = { from: 120, to: 350 };
 const BIAS = 0.15;
 const INTENSITY = 3;
 const DARKEST = 0.3;
-/** Pixels along the tile within which each takes other samples. The blur is as wide, and so leaves no pattern. */
+/** Pixels along the tile within which each takes other samples. */
 const TILE = 3;
+/** A tent this wide weighs every pixel of the tile alike, and so leaves no pattern. */
+const BLUR = 2 * TILE - 1;
 const GOLDEN_ANGLE = 2.39996;
 
 export class Occlusion {
@@ -170,11 +172,12 @@ export class Occlusion {
     const noisy = this.#noisy.texture;
     const depth = texture(noisy, uv, 0).g.toVar();
     const sum = vec2(0).toVar();
-    overGrid(TILE, (tap) => {
-      const offset = tap.sub(0.5).mul(TILE).div(this.#size);
-      const read = texture(noisy, uv.add(offset), 0).toVar();
+    overGrid(BLUR, (tap) => {
+      const offset = tap.sub(0.5).mul(BLUR).toVar();
+      const tent = float(TILE).sub(offset.abs()).toVar();
+      const read = texture(noisy, uv.add(offset.div(this.#size)), 0).toVar();
       const likeness = smoothstep(0.04, 0.15, read.g.sub(depth).abs().div(depth.abs().max(1e-3))).oneMinus();
-      sum.addAssign(vec2(read.r, 1).mul(likeness));
+      sum.addAssign(vec2(read.r, 1).mul(likeness.mul(tent.x).mul(tent.y)));
     });
     return vec4(sum.x.div(sum.y), 0, 0, 1);
   }

@@ -1,4 +1,4 @@
-import { luminance, safeHalfFloat, texture, uniform, vec2, vec4 } from 'three/tsl';
+import { luminance, safeHalfFloat, smoothstep, texture, uniform, vec2, vec4 } from 'three/tsl';
 import {
   HalfFloatType,
   LinearMipmapNearestFilter,
@@ -16,8 +16,10 @@ const ROWS = { least: 16, most: 256 };
 const TAPS = 4;
 /** A glint that covers one pixel comes and goes, and must not light up its surroundings each time. */
 const BRIGHTEST = 48;
+/** Flames and the sun are drawn far dimmer than they are, so what outshines sunlit white counts for more. */
+const GLARE = { from: 1.2, to: 3, gain: 4 };
 
-/** A small copy of the scene, with mipmaps. Its alpha is the mean of the square root of luminance. */
+/** A small copy of the scene, with mipmaps. Its colour is for bloom, and its alpha is the root of luminance. */
 export class Thumbnail {
   readonly target = new RenderTarget(1, 1, {
     type: HalfFloatType,
@@ -38,7 +40,11 @@ export class Thumbnail {
       overGrid(TAPS, (tap) => {
         const read = texture(scene.texture, uv.add(tap.sub(0.5).mul(this.#texel)), 0);
         const color = safeHalfFloat(read).rgb.min(BRIGHTEST).toVar();
-        sum.addAssign(vec4(color, luminance(color).sqrt()));
+        const brightness = luminance(color).toVar();
+        const glare = smoothstep(GLARE.from, GLARE.to, brightness)
+          .mul(GLARE.gain - 1)
+          .add(1);
+        sum.addAssign(vec4(color.mul(glare), brightness.sqrt()));
       });
       return sum.div(TAPS * TAPS);
     });
