@@ -97,9 +97,14 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
     quick: new GroundLook({ materials }),
     plain: new GroundLook({ materials, tiers: false, weightSkip: false }),
   };
-  const batchOf = (look, tier) => new ChunkBatch(pool, Object.assign(new GroundMaterial(look, undefined, tier), { fog: false }));
-const batches = { both: batchOf(looks.quick, 'both'), far: batchOf(looks.quick, 'far'), plain: batchOf(looks.plain, 'far') };
-const [sky, sun] = [new AmbientLight(), new DirectionalLight()];
+  const batchOf = (look, tier) =>
+    new ChunkBatch(pool, Object.assign(new GroundMaterial(look, undefined, tier), { fog: false }));
+  const batches = {
+    both: batchOf(looks.quick, 'both'),
+    far: batchOf(looks.quick, 'far'),
+    plain: batchOf(looks.plain, 'far'),
+  };
+  const [sky, sun] = [new AmbientLight(), new DirectionalLight()];
   const scene = new Scene().add(sky, sun, ...Object.values(batches));
   let headless: Awaited<ReturnType<typeof createHeadlessRenderer>>;
   beforeAll(async () => {
@@ -146,7 +151,7 @@ const [sky, sun] = [new AmbientLight(), new DirectionalLight()];
           await draw(names, { ...pose, program: 'plain' }),
         ];
         expect(colorCount(quick)).toBeGreaterThan(100);
-expect(psnr(quick, plain)).toBeGreaterThanOrEqual(54);
+        expect(psnr(quick, plain)).toBeGreaterThanOrEqual(54);
         expect(
           Math.max(...quick.data.map((value, i) => Math.abs(value - plain.data[i]))),
         ).toBeLessThanOrEqual(7);
@@ -186,7 +191,7 @@ expect(psnr(quick, plain)).toBeGreaterThanOrEqual(54);
     const pose = { normal: [0, 0.75, 0.66], size: 1, distance: 5 };
     const home = await draw(names, { ...pose, at: [250, 0, 250] });
     expect(colorCount(home)).toBeGreaterThan(100);
-const at = [326 * period + 250, 0, 250 - 326 * period];
+    const at = [326 * period + 250, 0, 250 - 326 * period];
     for (const shift of [0, 64]) {
       const away = await draw(names, { ...pose, at, base: [at[0] + shift, shift, at[2] + shift] });
       expect(psnr(home, away)).toBeGreaterThan(40);

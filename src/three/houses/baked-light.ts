@@ -90,10 +90,8 @@ export function indoors(plan: HousePlan, room: HouseRoom): Lighting {
     out.copy(bounced);
     for (const { middle, axis, area, brightness } of openings) {
       const squared = towards.subVectors(middle, position).lengthSq();
-      const [seen, faced] = [
-        Math.abs(towards.normalize().getComponent(axis)),
-        Math.max(towards.dot(normal), 0),
-      ];
+      const seen = Math.abs(towards.normalize().getComponent(axis));
+      const faced = Math.max(towards.dot(normal), 0);
       out.x +=
         (ADAPTATION * brightness * area * (0.15 + 0.85 * seen) * (0.1 + 0.9 * faced)) /
         (Math.PI * squared + area);

@@ -27,22 +27,24 @@ interface Pattern {
   paint(u: number, v: number, out: Texel): void;
 }
 
-const RANDOM = Float32Array.from({ length: 1 << 12 }, (_, index) => toUnit(stir(7, index)));
-const random = (x: number, y: number): number =>
-  RANDOM[(Math.imul(x, 1597) + Math.imul(y * y + y + x, 2749)) & 4095];
+const MASK = 0x3fff;
+const RANDOM = new Float32Array(MASK + 1).map((_, index) => toUnit(stir(7, index)));
+const random = (x: number, y: number): number => RANDOM[(x + 131 * y) & MASK];
+const ease = (share: number): number => share * share * (3 - 2 * share);
 
 /** Smooth noise from -1 to 1, with whole numbers of features along and across a tile. */
 function noise(u: number, v: number, along: number, across: number): number {
-  const [x, y] = [(u + 1) * along, (v + 1) * across];
-  const [column, row] = [Math.floor(x), Math.floor(y)];
-  const left = (column % along) + across;
-  const right = ((column + 1) % along) + across;
-  const low = (row % across) + along;
-  const high = ((row + 1) % across) + along;
-  const share = smoothstep(x - column, 0, 1);
-  const under = lerp(random(left, low), random(right, low), share);
-  const over = lerp(random(left, high), random(right, high), share);
-  return 2 * lerp(under, over, smoothstep(y - row, 0, 1)) - 1;
+  const x = (u + 1) * along;
+  const y = (v + 1) * across;
+  const left = (x | 0) % along;
+  const low = (y | 0) % across;
+  const right = left + 1 === along ? 0 : left + 1;
+  const under = 61 * along + 131 * low;
+  const over = low + 1 === across ? 61 * along : under + 131;
+  const s = ease(x - (x | 0));
+  const first = RANDOM[(under + left) & MASK] * (1 - s) + RANDOM[(under + right) & MASK] * s;
+  const second = RANDOM[(over + left) & MASK] * (1 - s) + RANDOM[(over + right) & MASK] * s;
+  return 2 * (first + (second - first) * ease(y - (y | 0))) - 1;
 }
 
 /** The unit that `course` last found. Its coordinates run from 0 to 1 across it, and `edge` is in tiles. */
@@ -107,8 +109,10 @@ function masonry(columns: number, rows: number, wobble: number, metres: number):
   return {
     metres,
     paint(u, v, out) {
-      const [broad, fine] = [noise(u, v, 26, 30), noise(u, v, 90, 100)];
-      const [atU, atV] = [u + wobble * noise(u, v, 11, 14), v + wobble * (noise(u, v, 9, 7) + 0.3 * broad)];
+      const broad = noise(u, v, 26, 30);
+      const fine = noise(u, v, 90, 100);
+      const atU = u + wobble * noise(u, v, 11, 14);
+      const atV = v + wobble * (noise(u, v, 9, 7) + 0.3 * broad);
       const { edge, tone, hue } = course(atU, atV, columns, rows, 0.8, 0.02);
       const face = smoothstep(edge, 0.001, 0.007);
       const dome = smoothstep(edge, 0, 0.018);
@@ -144,7 +148,7 @@ function roofing(columns: number, rows: number, roundness: number): Pattern {
     paint(u, v, out) {
       const tile = course(u, v + 0.003 * noise(u, v, 5, 3), columns, rows, 0.12);
       const fromMiddle = Math.abs(2 * tile.u - 1);
-      const lip = roundness * fromMiddle ** 3 + 0.04 * (tile.tone + 1);
+      const lip = roundness * fromMiddle * fromMiddle * fromMiddle + 0.04 * (tile.tone + 1);
       const isOn = smoothstep(tile.v, lip, lip + 0.08) * (1 - smoothstep(fromMiddle, 0.86, 1));
       const shadow = 1 - 0.5 * smoothstep(tile.v, 0.72, 1);
       const stain = noise(u, v, 50, 40);
@@ -160,7 +164,9 @@ export const PATTERNS = {
   daub: {
     metres: 2.2,
     paint(u, v, out) {
-      const [broad, middle, fine] = [noise(u, v, 5, 4), noise(u, v, 17, 19), noise(u, v, 83, 79)];
+      const broad = noise(u, v, 5, 4);
+      const middle = noise(u, v, 17, 19);
+      const fine = noise(u, v, 83, 79);
       out.height = 0.008 * broad + 0.0025 * middle + 0.0005 * fine;
       out.shade = 1 + 0.03 * broad + 0.025 * middle + 0.025 * fine;
       out.blend = 0.5 + 0.28 * noise(u, v, 3, 3) + 0.14 * noise(u, v, 8, 7) + 0.08 * middle;

@@ -6,6 +6,7 @@ import {
   headingBetween,
   lerp,
   levelDistance,
+  pointBetween,
   type Vec3,
 } from '../../math/space.ts';
 import { type Heading, headingOf, turn } from '../../math/turns.ts';
@@ -48,6 +49,8 @@ export const SETBACK = 2.8;
 /** No plot is planned to lie farther than this from the natural ground. */
 const MOST_LEVELLING = 1.35;
 const LEAST_GAP = 1;
+/** Nothing whose middle is farther than this from a stretch's can touch a plot on it, or its bank. */
+const NEIGHBOURHOOD = 42;
 const LANE_METRES_A_HOUSE = 22;
 const FRONTAGES_A_STRETCH = 5;
 /** More than a chimney stands over its ridge. */
@@ -70,12 +73,19 @@ export const plotOf = (house: Placement & Pick<House, 'plan'>): Patch =>
 /** The height to level a plot at, if the land allows one. */
 function levelOf(land: Land, placement: Placement, { min, max }: Box): number | undefined {
   const [columns, rows] = [0, 2].map((axis) => Math.ceil((max[axis] - min[axis]) / 2));
-  const points = Array.from({ length: (columns + 1) * (rows + 1) }, (_, index) => {
-    const [u, v] = [(index % (columns + 1)) / columns, Math.floor(index / (columns + 1)) / rows];
-    return pointOfHouse(placement, [lerp(min[0], max[0], u), 0, lerp(min[2], max[2], v)]);
-  });
-  const heights = land.heightsAt(points);
-  const [low, high] = [Math.min(...heights), Math.max(...heights)];
+  let [low, high] = [Infinity, -Infinity];
+  for (let row = 0; row <= rows; row++) {
+    for (let column = 0; column <= columns; column++) {
+      const point = pointOfHouse(placement, [
+        lerp(min[0], max[0], column / columns),
+        0,
+        lerp(min[2], max[2], row / rows),
+      ]);
+      const height = land.heightAt(point[0], point[2]);
+      low = Math.min(low, height);
+      high = Math.max(high, height);
+    }
+  }
   const [x, , z] = placement.position;
   const fits = high - low <= 2 * MOST_LEVELLING && land.allows([x, low, z], levelDistance(min, max) / 2 + 4);
   return fits ? Math.fround((low + high) / 2) : undefined;
@@ -91,79 +101,79 @@ function boundsOf(placement: Placement, plan: PlanName): Box {
   );
 }
 
-/** Places where a house might face a lane. */
-function* frontagesOf(
-  lanes: readonly Stretch[],
-  dice: Dice,
-): Generator<{ lane: Stretch; at: Vec3; facing: Heading; dice: Dice }> {
-  for (const [index, lane] of lanes.entries()) {
-    const heading = headingBetween(lane.from, lane.to);
-    for (let place = 0; place < FRONTAGES_A_STRETCH; place++) {
-      const at = advance(
-        lane.from,
-        heading,
-        ((place + 0.5) / FRONTAGES_A_STRETCH) * levelDistance(lane.from, lane.to),
-      );
-      // The green is on the ring's other side.
-      for (const side of lane.parent ? [1, -1] : [1]) {
-        yield {
-          lane,
-          at,
-          facing: turn(heading, [0, side]),
-          dice: dice.at(index, 2 * place + (side + 1) / 2),
-        };
-      }
-    }
-  }
+/** Places on a lane that a house might face. */
+function frontagesOf({ from, to, parent }: Stretch): { at: Vec3; facing: Heading }[] {
+  const heading = headingBetween(from, to);
+  // The green is on the ring's other side.
+  return (parent ? [1, -1] : [1]).flatMap((side) =>
+    Array.from({ length: FRONTAGES_A_STRETCH }, (_, place) => ({
+      at: pointBetween(from, to, (place + 0.5) / FRONTAGES_A_STRETCH),
+      facing: turn(heading, [0, side]),
+    })),
+  );
+}
+
+/** Whether a plot lies clear of the others, and so near their level that no bank spills onto a neighbour. */
+function fitsAmong(plot: Patch, others: readonly Patch[], level?: number): boolean {
+  return others.every((other) => {
+    const gap = gapBetween(plot, other);
+    const step = level === undefined ? 0 : Math.abs(level - other.center[1]);
+    return gap >= LEAST_GAP && step <= (BANK.slope * gap * gap) / (gap + BANK.easing);
+  });
+}
+
+/** The plans of all the houses, dealt in shuffled rounds. Drawn for each place, small plans would win every gap. */
+function deal(plans: readonly PlanName[], count: number, dice: Dice): PlanName[] {
+  return Array.from({ length: Math.ceil(count / plans.length) }, (_, round) =>
+    plans
+      .map((plan, index) => ({ plan, rank: dice.at(round, index).hash }))
+      .sort((a, b) => a.rank - b.rank)
+      .map(({ plan }) => plan),
+  ).flat();
 }
 
 export function planHamlet({ id, land, center, count, plans, dice }: HamletRules): Hamlet | undefined {
   const lanes = growLanes(land, center, (count + 8) * LANE_METRES_A_HOUSE, dice.for('lanes'));
   const roads = lanes.map(({ from, to }) => patchAlong(from, to, LANE_HALF_WIDTH));
   const used = new Set(lanes.filter(({ parent }) => !parent));
+  const dealt = deal(plans, count, dice.for('plans'));
   const houses: House[] = [];
   const plots: Patch[] = [];
 
-  for (const { lane, at, facing: square, dice: own } of frontagesOf(lanes, dice.for('houses'))) {
+  for (const [index, lane] of lanes.entries()) {
     if (houses.length === count) break;
-    // Drawn by the house's number, or small plans would win every gap.
-    const order = dice.at(Math.floor(houses.length / plans.length));
-    const plan = plans.toSorted((a, b) => order.unit(a) - order.unit(b))[houses.length % plans.length];
-    const facing = turn(square, headingOf(own.signed('skew') / 70));
-    const [x, , z] = advance(at, facing, -(SETBACK + plotIn(plan).max[2]));
-    const unlevelled = { position: [x, 0, z] as const, facing, plan };
-    const plot = plotOf(unlevelled);
-    const isNear = ({ center }: Patch): boolean => Math.abs(center[0] - x) + Math.abs(center[2] - z) < 45;
-    const neighbours = plots.filter(isNear);
-    if (neighbours.some((other) => gapBetween(plot, other) < LEAST_GAP)) continue;
-    if (roads.some((road) => isNear(road) && gapBetween(plot, road) < 0.2)) continue;
+    const isNear = ({ center }: Patch): boolean => levelDistance(center, roads[index].center) < NEIGHBOURHOOD;
+    const [crossings, neighbours] = [roads.filter(isNear), plots.filter(isNear)];
+    for (const [place, frontage] of frontagesOf(lane).entries()) {
+      if (houses.length === count) break;
+      const own = dice.at(index, place);
+      const plan = dealt[houses.length];
+      const facing = turn(frontage.facing, headingOf(own.signed('skew') / 70));
+      const [x, , z] = advance(frontage.at, facing, -(SETBACK + plotIn(plan).max[2]));
+      const unlevelled = { position: [x, 0, z] as const, facing, plan };
+      const plot = plotOf(unlevelled);
+      if (!fitsAmong(plot, neighbours) || crossings.some((road) => gapBetween(plot, road) < 0.2)) continue;
+      const level = levelOf(land, unlevelled, plotIn(plan));
+      if (level === undefined || !fitsAmong(plot, neighbours, level)) continue;
 
-    const level = levelOf(land, unlevelled, plotIn(plan));
-    if (level === undefined) continue;
-    // Otherwise the bank of one plot would spill onto the other.
-    const isStepTooHigh = (other: Patch): boolean => {
-      const gap = gapBetween(plot, other);
-      return Math.abs(level - other.center[1]) > (BANK.slope * gap * gap) / (gap + BANK.easing);
-    };
-    if (neighbours.some(isStepTooHigh)) continue;
-
-    const placement = { position: [x, level, z] as const, facing };
-    const name = `${id.replace('hamlet', 'house')}:${houses.length}`;
-    const house = {
-      id: name,
-      plan,
-      ...placement,
-      style: own.unit('style'),
-      bounds: boundsOf(placement, plan),
-    };
-    houses.push(house);
-    plots.push(plotOf(house));
-    for (let way: Stretch | undefined = lane; way && !used.has(way); way = way.parent) used.add(way);
+      const placement = { position: [x, level, z] as const, facing };
+      const name = `${id.replace('hamlet', 'house')}:${houses.length}`;
+      const house = {
+        id: name,
+        plan,
+        ...placement,
+        style: own.unit('style'),
+        bounds: boundsOf(placement, plan),
+      };
+      houses.push(house);
+      for (const list of [plots, neighbours]) list.push(plotOf(house));
+      for (let way: Stretch | undefined = lane; way && !used.has(way); way = way.parent) used.add(way);
+    }
   }
   if (houses.length === 0) return undefined;
   return frozen({
     id,
-    position: [center[0], land.heightsAt([center])[0], center[2]],
+    position: [center[0], land.heightAt(center[0], center[2]), center[2]],
     houses,
     lanes: lanes.filter((lane) => used.has(lane)).map(({ from, to }) => [from, to]),
     bounds: boxOver(houses.flatMap(({ bounds }) => [bounds.min, bounds.max])),

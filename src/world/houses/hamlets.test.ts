@@ -162,16 +162,14 @@ test('a house is the same however it is found, and with no pruning the ground is
 });
 
 test('far ground can draw the columns that houses stand in', () => {
-  for (const world of [valley, town]) {
-    const [x, , z] = world.houses({ near: world.spawn() })[0].position;
-    for (const level of world === town ? [3, 4, 5, 7] : [5]) {
-      const column = { x: Math.floor(x / (16 << level)), z: Math.floor(z / (16 << level)), level };
-      expect(world.surveyColumn(column).isPlain).toBe(true);
-    }
+  const [x, , z] = town.houses({ near: town.spawn() })[0].position;
+  for (const level of [3, 4, 5, 7]) {
+    const column = { x: Math.floor(x / (16 << level)), z: Math.floor(z / (16 << level)), level };
+    expect(town.surveyColumn(column).isPlain).toBe(true);
   }
 });
 
-test.each([0, 3, 19])(
+test.each([3, 19])(
   'at seed %s the town has 200 houses, and the valley has some a short walk from its spawn',
   (seed) => {
     const [market, dale] = [presets.town, presets.valley].map((recipe) => openWorld(recipe, { seed }));

@@ -13,6 +13,7 @@ import { type Hamlet, planHamlet } from './hamlet.ts';
 import { pointOfHouse } from './house.ts';
 import { GREEN_RADIUS, type Land } from './lanes.ts';
 import { CELLAR_FLOOR, FOOTING, LAYOUTS } from './layout.ts';
+import { surveyOf } from './survey.ts';
 
 const houseCount = integer(1, 1000);
 
@@ -170,6 +171,7 @@ export class Hamlets {
       .sort((a, b) => a.cost - b.cost);
 
     const count = Math.floor(dice.between('houses', [houses[0], houses[1] + 1]));
+    const heightAt = surveyOf(this.#ground);
     const tried: Vec3[] = [];
     for (const { at } of best) {
       if (
@@ -178,7 +180,7 @@ export class Hamlets {
       )
         continue;
       const land: Land = {
-        heightsAt: (points) => this.#ground.heightsAt(points),
+        heightAt,
         allows: (point, radius) =>
           point[1] >= this.#lowest &&
           levelDistance(point, at) + radius <= this.#reach &&

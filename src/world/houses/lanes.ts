@@ -23,7 +23,7 @@ export interface Stretch {
 
 /** What a hamlet's planner knows of the land. */
 export interface Land {
-  heightsAt(points: readonly Vec3[]): Float32Array;
+  heightAt(x: number, z: number): number;
   /** Whether something of this radius may lie on the ground at a point, whose height is the ground's. */
   allows(point: Vec3, radius: number): boolean;
 }
@@ -39,8 +39,8 @@ interface Tip {
 function isPassable(land: Land, from: Vec3, to: Vec3): boolean {
   const points = FIFTHS.map((share) => pointBetween(from, to, share));
   const mostRise = (STEEPEST * levelDistance(from, to)) / (points.length - 1);
-  return land
-    .heightsAt(points)
+  return points
+    .map(([x, , z]) => land.heightAt(x, z))
     .every(
       (height, index, heights) =>
         land.allows([points[index][0], height, points[index][2]], 2) &&
