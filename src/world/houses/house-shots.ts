@@ -1,15 +1,21 @@
 // Poses in and around the hamlet that is nearest to the spawn.
-import { advance, headingBetween, levelDistance, pointBetween, type Vec3 } from '../../math/space.ts';
+import { advance, headingBetween, pointBetween, type Vec3 } from '../../math/space.ts';
 import { type Heading, headingOf, turn } from '../../math/turns.ts';
 import { PLAYER } from '../footing.ts';
 import type { Ground } from '../ground.ts';
+import { nearestFirst } from '../landmarks.ts';
 import type { Pose } from '../shots.ts';
 import { bestOf, grandeur } from '../skyline.ts';
 import { middleOf } from './frame.ts';
 import type { Hamlet } from './hamlet.ts';
 import { type House, pointOfHouse } from './house.ts';
-import { GREEN_RADIUS } from './lanes.ts';
 import { LAYOUTS, STAIR_RUN } from './layout.ts';
+
+/** A picture is judged in this many columns, with each house as a post of this radius. */
+const COLUMNS = 48;
+const HOUSE_RADIUS = 5.5;
+/** More than an eye's height, since a bank may have raised the lane. */
+const EYE_OVER_LANE = 2.4;
 
 /** The cosine of the angle to the afternoon sun. */
 const towardsSun = ([x, z]: Heading): number => 0.3 * z - 0.95 * x;
@@ -19,21 +25,35 @@ const posed = (house: House, from: Vec3, to: Vec3): Pose => ({
   to: pointOfHouse(house, to),
 });
 
-/** Across the green, towards the most house fronts, with mountains behind them if there are any. */
-export function hamletShot({ position, houses }: Hamlet, ground: Ground): Pose {
-  const views = Array.from({ length: 24 }, (_, index) => {
-    const heading = headingOf(index / 24);
-    const [x, , z] = advance(position, heading, -GREEN_RADIUS / 4);
-    const from: Vec3 = [x, ground.heightAt(x, z) + PLAYER.eyeHeight, z];
-    const inSight = houses.slice(0, 12).map((house) => {
-      const towards = headingBetween(from, house.position);
-      const ahead = towards[0] * heading[0] + towards[1] * heading[1];
-      const front = towards[0] * house.facing[0] + towards[1] * house.facing[1];
-      return ahead > 0.78 ? (9 - 4 * front) / Math.max(levelDistance(from, house.position), 24) : 0;
+/** The share of the picture's width that each house fills, nearest first, if no nearer one hides it. */
+function housesInView(houses: readonly House[], from: Vec3, [x, z]: Heading): number[] {
+  const columns = new Set<number>();
+  return nearestFirst(houses, from, 90).map(({ position }) => {
+    const [dx, dz] = [position[0] - from[0], position[2] - from[2]];
+    const [ahead, aside] = [dx * x + dz * z, dz * x - dx * z];
+    const before = columns.size;
+    for (let column = -COLUMNS / 2; column < COLUMNS / 2; column++) {
+      if (ahead > 0 && Math.abs((2 * column * ahead) / COLUMNS - aside) < HOUSE_RADIUS) columns.add(column);
+    }
+    return (columns.size - before) / COLUMNS;
+  });
+}
+
+/** From a lane, the way that shows the most houses, sunlit and with mountains behind them if it can be. */
+export function hamletShot({ position, houses, lanes }: Hamlet, ground: Ground): Pose {
+  const views = lanes.slice(0, 20).flatMap(([, [x, , z]]) => {
+    const from: Vec3 = [x, ground.heightAt(x, z) + EYE_OVER_LANE, z];
+    return [-0.08, -0.04, 0, 0.04, 0.08].map((turns) => {
+      const heading = turn(headingBetween(from, position), headingOf(turns));
+      // Several houses beat one, and one that fills the picture counts against it.
+      const interest = housesInView(houses, from, heading).reduce(
+        (sum, share) => sum + Math.sqrt(share) - 4 * share * share,
+        0,
+      );
+      const [aheadX, , aheadZ] = advance(from, heading, 25);
+      const to: Vec3 = [aheadX, ground.heightAt(aheadX, aheadZ) + 4, aheadZ];
+      return { from, to, score: interest + grandeur(ground, from, heading) / 2 - towardsSun(heading) / 3 };
     });
-    const sunlit = -towardsSun(heading) / 2;
-    const score = inSight.reduce((sum, each) => sum + each) + grandeur(ground, from, heading) / 2 + sunlit;
-    return { from, to: advance(position, heading, GREEN_RADIUS, 3), score };
   });
   const { from, to } = bestOf(views, ({ score }) => score) ?? views[0];
   return { from, to };
