@@ -16,13 +16,15 @@ async function measureWork(eye, farGround) {
   const start = cpuMs();
   const stream = new ChunkStream(world, { viewDistance: VIEW_DISTANCE, workers: 0, farGround });
   stream.update(eye);
-  while (stream.drawn.size === 0) await nextTask();
+  while (stream.drawn.size + stream.water.size === 0) await nextTask();
   const first = cpuMs() - start;
+  while (stream.drawn.size === 0) await nextTask();
+  const near = cpuMs() - start;
   await stream.ready();
   const full = cpuMs() - start;
   const unit = (before + measureUnit()) / 2;
   stream.dispose();
-  return { first: first / unit, full: full / unit };
+  return { first: first / unit, near: near / unit, full: full / unit };
 }
 
 /** The main thread's time between frames, in planning and in taking meshes in. Dawn polls, which would hide that, so nothing is drawn. */
@@ -70,7 +72,12 @@ export default async function bench() {
     ['MB of meshes and buffers, in each half of 7 km', ({ memory }) => memory.chunks, 400],
     ['MB that the process grew, likewise', ({ memory }) => memory.process, 400],
     ['units to the first picture, of patches', ({ tiles }) => units(tiles.first, 0), 100],
-    ['units until lakes and voxels join it', ({ tiles }) => units(tiles.first, work.first), 100],
+    [
+      'units until lakes and all that is not plain join it',
+      ({ tiles }) => units(tiles.first, work.first),
+      100,
+    ],
+    ['units until the near ground is voxels', ({ tiles }) => units(tiles.first, work.near)],
     ['units to full detail', ({ tiles }) => units(tiles.full, work.full), 1000],
     [
       'units of meshing for those two, with no far ground',

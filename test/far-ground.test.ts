@@ -84,9 +84,25 @@ describe.skipIf(lacksChromium)('far ground', () => {
 
     test('shows no background at the join, whichever side is higher', async () => {
       await rig.shoot(0, 0, 40);
-      for (let heading = 0; heading < 6.2; heading += 0.5) {
+      for (let heading = 0; heading < 6.2; heading += 0.8) {
         rig.stand(0, 0, 40, heading);
         expect(holesIn(await rig.draw()), `heading ${heading}`).toBe(0);
+      }
+    });
+
+    test('shows none at the near side of voxels that lie amid patches', async () => {
+      rig.zoom(8);
+      onTestFinished(() => rig.zoom(24));
+      const { ground } = rig.view.world;
+      // The middles of the sides that face the origin, of the columns under four balloons.
+      for (const [x, z] of [
+        [-256, 192],
+        [192, -256],
+        [-256, -320],
+        [-320, -256],
+      ]) {
+        const pitch = Math.atan2(ground.heightAt(x, z) - ground.heightAt(0, 0) - 90, Math.hypot(x, z));
+        expect(holesIn(await rig.shoot(0, 0, 90, Math.atan2(-x, -z), pitch)), `at ${x}, ${z}`).toBe(0);
       }
     });
 

@@ -184,6 +184,11 @@ export class ChunkStream {
     return this.#voxelColumns;
   }
 
+  /** How many changes to the world's edits `drawn` shows, of those since the stream began. */
+  get revision(): number {
+    return this.#drawnStep?.revision ?? 0;
+  }
+
   /** An estimate, from 0 to 1, of how much of what is wanted is at full detail. It is 1 only when all is. */
   get progress(): number {
     if (this.#isFinal(this.#drawnStep)) return 1;

@@ -12,13 +12,15 @@ import type { Focus } from './focus.ts';
 /** Who draws a column: far ground, voxels, or each a part. */
 export type Owner = 'far' | 'voxels' | 'both';
 
+export type Stage = 'sketch' | 'draft' | 'final';
+
 export interface ColumnPlan {
   /** The largest columns that voxels draw whole. Far ground draws all the rest. */
   readonly voxelColumns: readonly Column[];
   /** The chunks in far ground's columns that a lake's surface may pass through. */
   readonly farWater: readonly ChunkKey[];
-  /** Whether some place has only a first, rough share-out, which the next plan finishes. */
-  readonly isSketch: boolean;
+  /** A new place gets a sketch, then a draft with all but its distant mouths, so that near ground need not wait. */
+  readonly stage: Stage;
   /** For a root, or a column whose parent is not far ground's. It holds until the next plan begins. */
   ownerOf(column: Column): Owner;
 }
@@ -27,12 +29,12 @@ export interface ColumnPlan {
 export const ALL_VOXELS: ColumnPlan = {
   voxelColumns: [],
   farWater: [],
-  isSketch: false,
+  stage: 'final',
   ownerOf: () => 'voxels',
 };
 
-/** A sketch takes this share of the detail, and so about a quarter of the columns. */
-const SKETCH_DETAIL = 1 / 4;
+/** A sketch takes this share of the detail, and no finer column than this: about a sixth of the columns. */
+const SKETCH = { detail: 1 / 4, level: 5 };
 /** A place is new when no focus of the last plan was within the width of a chunk of this level. */
 const NEW_PLACE_LEVEL = 6;
 
@@ -58,7 +60,7 @@ export class ColumnPlanner {
   readonly #mouthLevel: number;
   #roots: readonly ColumnNode[] = [];
   #foci: readonly Focus[] = [];
-  #wasSketch = false;
+  #stage: Stage = 'final';
 
   constructor(world: PlannedWorld, survey: Survey) {
     this.#world = world;
@@ -66,13 +68,13 @@ export class ColumnPlanner {
     this.#mouthLevel = coarsestLevelWith('mouths', world.recipe.voxelSize);
   }
 
-  /** Unless it is a sketch, the plan depends on the foci alone. One planner takes one call at a time. */
+  /** A final plan depends on the foci alone. One planner takes one call at a time. */
   async plan(foci: readonly Focus[]): Promise<ColumnPlan> {
     // Never two sketches running, or a very fast eye would see nothing else.
-    const sketched = this.#wasSketch ? [] : foci.filter((focus) => this.#isNewPlace(focus));
+    const sketched = this.#stage === 'sketch' ? [] : foci.filter((focus) => this.#isNewPlace(focus));
     const known = foci.filter((focus) => !sketched.includes(focus));
     this.#foci = foci;
-    this.#wasSketch = sketched.length > 0;
+    this.#stage = sketched.length > 0 ? 'sketch' : this.#stage === 'sketch' ? 'draft' : 'final';
     this.#plant(foci.flatMap((focus) => focus.rootKeys()));
 
     for (let layer = this.#roots; layer.length > 0; layer = layer.flatMap(({ quarters }) => quarters ?? [])) {
@@ -85,7 +87,7 @@ export class ColumnPlanner {
     return {
       voxelColumns: this.#roots.flatMap((root) => this.#assign(root, farWater)),
       farWater,
-      isSketch: this.#wasSketch,
+      stage: this.#stage,
       ownerOf: (column) => this.#find(column)?.owner ?? 'voxels',
     };
   }
@@ -122,18 +124,20 @@ export class ColumnPlanner {
   }
 
   #divide(node: ColumnNode, known: readonly Focus[], sketched: readonly Focus[]): void {
+    const { level, quarters } = node;
     const survey = node.isReached ? node.survey : undefined;
-    const top = survey?.heights[1];
-    node.isClose =
-      top !== undefined &&
-      (known.some((focus) => focus.isCloseTo(node, top)) ||
-        sketched.some((focus) => focus.isCloseTo(node, top, SKETCH_DETAIL)));
+    const isWithin = (foci: readonly Focus[], shareOfDetail: number): boolean =>
+      survey !== undefined && foci.some((focus) => focus.isCloseTo(node, survey.heights[1], shareOfDetail));
+
+    node.isClose = isWithin(known, 1);
+    const isSketched = level > SKETCH.level && isWithin(sketched, SKETCH.detail);
     // Mouths are kept as far as the parent of the coarsest column that knows of them is sure to be divided.
-    const reach = 2 ** (this.#mouthLevel + 1 - node.level);
     const showsMouth =
-      survey?.hasMouth && known.some((focus) => focus.isCloseTo(node, survey.heights[1], reach));
-    const isDivided = node.level > FINEST_FAR_LEVEL && (node.isClose || showsMouth);
-    node.quarters = isDivided ? (node.quarters ?? quartersOf(node).map(createNode)) : undefined;
+      survey?.hasMouth &&
+      (quarters || this.#stage === 'final') &&
+      isWithin(known, 2 ** (this.#mouthLevel + 1 - level));
+    const isDivided = level > FINEST_FAR_LEVEL && (node.isClose || isSketched || showsMouth);
+    node.quarters = isDivided ? (quarters ?? quartersOf(node).map(createNode)) : undefined;
   }
 
   /** Sets the owners of a column and of those in it, and returns the largest that are voxels'. */

@@ -93,7 +93,8 @@ class Planner {
     let layer = this.#admit(roots).filter((node) => node !== undefined);
 
     // A new place gets its coarsest ground first, so that there is soon something to see.
-    const { voxelColumns, farWater, isSketch } = this.#columns;
+    const { voxelColumns, farWater, stage } = this.#columns;
+    const isSketch = stage === 'sketch';
     let room = isSketch || strangers > roots.length / 2 ? 0 : mostSplits;
     let levelsLeft = 0;
     while (layer.length > 0) {
@@ -110,7 +111,7 @@ class Planner {
       await this.#splitAll(chosen);
       layer = chosen.flatMap((node) => this.#splitOf(node).children).filter((node) => node !== undefined);
     }
-    if (isSketch) levelsLeft = Math.max(levelsLeft, FINEST_FAR_LEVEL + 1);
+    if (stage !== 'final') levelsLeft = Math.max(levelsLeft, isSketch ? FINEST_FAR_LEVEL + 1 : 1);
     await pause();
     return { foci: this.#foci, leaves: this.#leaves(), levelsLeft, isSketch, voxelColumns, farWater };
   }

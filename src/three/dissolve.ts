@@ -10,8 +10,10 @@ import {
   vec4,
 } from 'three/tsl';
 import { type Node, Vector4 } from 'three/webgpu';
+import { clamp } from '../math/space.ts';
 
-const DISSOLVE_SECONDS = 0.5;
+/** Detail should come unseen, and an edit at once. */
+export const DISSOLVE_SECONDS = { detail: 0.5, edit: 0.1 };
 
 /** Each set on show has a bit, which is also its place in a shader's `vec4`. */
 const BITS = [1, 2, 4, 8] as const;
@@ -23,7 +25,7 @@ export class Dissolve {
   sets = 0;
 
   /** Oldest first. `share` is of the pixels that a set and all newer ones have. */
-  readonly #layers: { readonly bit: Bit; share: number }[] = [];
+  readonly #layers: { readonly bit: Bit; readonly seconds: number; share: number }[] = [];
   /** A pixel shows the set whose span holds its noise. */
   readonly #from = uniform(new Vector4()).setGroup(renderGroup);
   readonly #to = uniform(new Vector4()).setGroup(renderGroup);
@@ -49,9 +51,9 @@ export class Dissolve {
   }
 
   /** Starts a new set with no pixels, unless it is the only one, and returns its bit. There must be room. */
-  begin(): number {
+  begin(seconds: number): number {
     const bit = BITS.find((bit) => !(this.sets & bit)) as Bit;
-    this.#layers.push({ bit, share: this.sets === 0 ? 1 : 0 });
+    this.#layers.push({ bit, seconds, share: this.sets === 0 ? 1 : 0 });
     this.advance(0);
     return bit;
   }
@@ -59,7 +61,10 @@ export class Dissolve {
   /** Moves on, and drops the sets that have no pixel left. */
   advance(seconds: number): void {
     const layers = this.#layers;
-    for (const layer of layers) layer.share = Math.min(layer.share + seconds / DISSOLVE_SECONDS, 1);
+    for (let index = layers.length - 1; index >= 0; index--) {
+      const layer = layers[index];
+      layer.share = clamp(layer.share + seconds / layer.seconds, layers[index + 1]?.share ?? 0, 1);
+    }
     while (layers[1]?.share === 1) layers.shift();
 
     this.sets = 0;

@@ -2,12 +2,12 @@ import type { ChunkMesh, ChunkStream, WaterSheet } from '../index.ts';
 import { type HemOptions, hemsOf } from '../stream/hem.ts';
 import type { VoxelLayout } from '../stream/patch-pieces.ts';
 import { ChunkSets } from './chunk-sets.ts';
-import { Dissolve } from './dissolve.ts';
+import { DISSOLVE_SECONDS, Dissolve } from './dissolve.ts';
 import { GeometryPool } from './geometry-pool.ts';
 import { Stage } from './stage.ts';
 import { WaterPool } from './water-pool.ts';
 
-type Source = Pick<ChunkStream, 'drawn' | 'water' | 'voxelColumns'>;
+type Source = Pick<ChunkStream, 'drawn' | 'water' | 'voxelColumns' | 'revision'>;
 
 export interface UploaderOptions {
   /** The room for vertices that each pool starts with. */
@@ -30,7 +30,7 @@ export class Uploader {
   /** The ground of each set on show, oldest first. It is the same array until they change. */
   groundOnShow: readonly Source['drawn'][] = [];
   /** What the stream held when it gave the newest set on show. */
-  shown: Source = { drawn: new Map(), water: new Map(), voxelColumns: [] };
+  shown: Source = { drawn: new Map(), water: new Map(), voxelColumns: [], revision: 0 };
 
   readonly #hemOptions: UploaderOptions['hems'];
   readonly #stages: readonly Pick<Stage<ChunkMesh>, 'upload' | 'show' | 'isUploaded'>[];
@@ -91,12 +91,12 @@ export class Uploader {
   }
 
   dispose(): void {
-    this.catchUp({ drawn: new Map(), water: new Map(), voxelColumns: [] });
+    this.catchUp({ drawn: new Map(), water: new Map(), voxelColumns: [], revision: 0 });
     for (const part of [this.ground.pool, this.water.pool, this.groundSets, this.waterSets]) part.dispose();
   }
 
-  #aimAt({ drawn, water, voxelColumns }: Source): void {
-    this.#target = { drawn, water, voxelColumns };
+  #aimAt({ drawn, water, voxelColumns, revision }: Source): void {
+    this.#target = { drawn, water, voxelColumns, revision };
     this.ground.aimAt(drawn);
     this.water.aimAt(water);
     if (this.#hemOptions) this.hems.aimAt(hemsOf(drawn, voxelColumns, this.#hemOptions));
@@ -107,9 +107,10 @@ export class Uploader {
   }
 
   #showTarget(): void {
+    const seconds = DISSOLVE_SECONDS[this.#target.revision > this.shown.revision ? 'edit' : 'detail'];
     this.shown = this.#target;
     const { sets } = this.dissolve;
-    this.#show(sets, this.dissolve.begin());
+    this.#show(sets, this.dissolve.begin(seconds));
   }
 
   /** Keeps some of the sets on show and, given a bit for it, adds the target. */
@@ -129,4 +130,7 @@ export class Uploader {
 }
 
 const isSame = (a: Source, b: Source): boolean =>
-  a.drawn === b.drawn && a.water === b.water && a.voxelColumns === b.voxelColumns;
+  a.drawn === b.drawn &&
+  a.water === b.water &&
+  a.voxelColumns === b.voxelColumns &&
+  a.revision === b.revision;
