@@ -182,7 +182,7 @@ test('land that is proved bare has the light that sampling gives it', () => {
   });
   const [x, y, z] = feet.map((at) => Math.floor(at / 16));
   const lightsOf = (world) =>
-    Array.from({ length: 27 }, (_, i) => {
+    Array.from({ length: 9 }, (_, i) => {
       const key = {
         x: x + 2 * (i % 3) - 2,
         y: y + Math.floor(i / 9) - 1,

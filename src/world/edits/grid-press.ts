@@ -6,8 +6,10 @@ import { type Box, type Grid, perAxis } from '../../math/space.ts';
 import type { EditLog } from './edit-log.ts';
 import type { Stroke } from './stroke.ts';
 
-/** A grid with fewer strokes than this takes them one by one. */
+/** A grid with no more strokes than this takes them one by one. */
 const CROWD = 16;
+/** The newest strokes stay out of the limits, so that undoing a few does not spoil those. */
+const UNDOABLE = 8;
 /** The limits of this many samples are kept: 32 MiB, or about a hundred chunks. */
 const KEPT_SAMPLES = 4_194_304;
 
@@ -37,18 +39,19 @@ export class GridPress {
       for (const stroke of few) press(stroke, grid, densities, densities);
       return;
     }
-    const { low, high } = this.#limitsOf(grid, box, count);
+    const { low, high, newest } = this.#limitsOf(grid, box, count);
     for (let i = 0; i < count; i++) {
       if (densities[i] < low[i]) densities[i] = low[i];
       else if (densities[i] > high[i]) densities[i] = high[i];
     }
+    for (const stroke of this.#log.near(box, newest)) press(stroke, grid, densities, densities);
   }
 
   #limitsOf(grid: Grid, box: Box, count: number): Limits {
     const name = `${grid.origin} ${grid.step} ${grid.size}`;
     const known = this.#take(name);
     const usable = known && this.#log.holds(known.newest) ? known : undefined;
-    const strokes = this.#log.near(box, usable?.newest);
+    const strokes = this.#log.near(box, usable?.newest).slice(0, -UNDOABLE);
     const limits = usable ?? {
       low: new Float32Array(count).fill(-Infinity),
       high: new Float32Array(count).fill(Infinity),
@@ -80,16 +83,18 @@ export class GridPress {
 function press(stroke: Stroke, { origin, step, size }: Grid, low: Float32Array, high: Float32Array): void {
   if (stroke.op === 'paint') return;
   const { min, max } = stroke.influence;
-  const [x0, y0, z0] = perAxis((axis) => Math.max(Math.ceil((min[axis] - origin[axis]) / step), 0) | 0);
-  const [x1, y1, z1] = perAxis(
-    (axis) => Math.min(Math.floor((max[axis] - origin[axis]) / step), size[axis] - 1) | 0,
+  const [x0, y0, z0] = perAxis((axis) => Math.max(Math.ceil((min[axis] - origin[axis]) / step), 0));
+  const [x1, y1, z1] = perAxis((axis) =>
+    Math.min(Math.floor((max[axis] - origin[axis]) / step), size[axis] - 1),
   );
   const { reach } = stroke;
-  for (let z = z0; z <= z1; z++) {
-    for (let y = y0; y <= y1; y++) {
-      const row = size[0] * (y + size[1] * z);
-      for (let x = x0; x <= x1; x++) {
-        const distance = stroke.distance(origin[0] + x * step, origin[1] + y * step, origin[2] + z * step);
+  const [left, bottom, near] = origin;
+  const [width, height] = [size[0] | 0, size[1] | 0];
+  for (let z = z0 | 0; z <= z1; z++) {
+    for (let y = y0 | 0; y <= y1; y++) {
+      const row = width * (y + height * z);
+      for (let x = x0 | 0; x <= x1; x++) {
+        const distance = stroke.distance(left + x * step, bottom + y * step, near + z * step);
         if (distance >= reach) continue;
         low[row + x] = stroke.press(low[row + x], distance);
         high[row + x] = stroke.press(high[row + x], distance);

@@ -38,9 +38,9 @@ export class Stroke {
 
   /** Zero for a box. */
   readonly #radius: number;
-  /** From the centre to one end of a capsule's segment. */
-  readonly #arm: Vec3;
-  /** One over the square of the arm's length, or zero if it has none. */
+  /** The centre, and then a box's extent or the arm from there to one end of a capsule's segment. */
+  readonly #frame: Float64Array;
+  /** One over the square of the arm's length, or zero if there is none. */
   readonly #perArm: number;
 
   constructor(edit: Edit, previous: Stroke | undefined, voxelSize: number) {
@@ -52,12 +52,13 @@ export class Stroke {
 
     this.center = edit.shape === 'capsule' ? pointBetween(edit.from, edit.to, 0.5) : [...edit.center];
     this.#radius = edit.shape === 'box' ? 0 : edit.radius;
-    this.#arm = perAxis((axis) => (edit.shape === 'capsule' ? edit.to[axis] - this.center[axis] : 0));
-    const armSquared = this.#arm.reduce((sum, along) => sum + along * along, 0);
+    const arm = perAxis((axis) => (edit.shape === 'capsule' ? edit.to[axis] - this.center[axis] : 0));
+    const armSquared = arm.reduce((sum, along) => sum + along * along, 0);
     this.#perArm = armSquared > 1e-18 ? 1 / armSquared : 0;
     this.extent = perAxis((axis) =>
-      edit.shape === 'box' ? edit.size[axis] / 2 : Math.abs(this.#arm[axis]) + edit.radius,
+      edit.shape === 'box' ? edit.size[axis] / 2 : Math.abs(arm[axis]) + edit.radius,
     );
+    this.#frame = Float64Array.of(...this.center, ...(edit.shape === 'box' ? this.extent : arm));
 
     const halfThickness = this.#radius || Math.min(...this.extent);
     const [least, most] = REACH_VOXELS.map((voxels) => voxels * voxelSize);
@@ -73,25 +74,24 @@ export class Stroke {
 
   /** The signed distance to its shape, which a float32 holds exactly. */
   distance(worldX: number, worldY: number, worldZ: number): number {
-    const { center, extent } = this;
-    let x = worldX - center[0];
-    let y = worldY - center[1];
-    let z = worldZ - center[2];
+    const frame = this.#frame;
+    let x = worldX - frame[0];
+    let y = worldY - frame[1];
+    let z = worldZ - frame[2];
     let depth = this.#radius;
     if (depth === 0) {
-      x = Math.abs(x) - extent[0];
-      y = Math.abs(y) - extent[1];
-      z = Math.abs(z) - extent[2];
+      x = Math.abs(x) - frame[3];
+      y = Math.abs(y) - frame[4];
+      z = Math.abs(z) - frame[5];
       depth = Math.max(-Math.max(x, y, z), 0);
       x = Math.max(x, 0);
       y = Math.max(y, 0);
       z = Math.max(z, 0);
     } else if (this.#perArm !== 0) {
-      const arm = this.#arm;
-      const share = clamp((x * arm[0] + y * arm[1] + z * arm[2]) * this.#perArm, -1, 1);
-      x -= share * arm[0];
-      y -= share * arm[1];
-      z -= share * arm[2];
+      const share = clamp((x * frame[3] + y * frame[4] + z * frame[5]) * this.#perArm, -1, 1);
+      x -= share * frame[3];
+      y -= share * frame[4];
+      z -= share * frame[5];
     }
     return Math.fround(Math.sqrt(x * x + y * y + z * z) - depth + ROUNDER - ROUNDER);
   }
