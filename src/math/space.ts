@@ -49,14 +49,17 @@ export function grown({ min, max }: Box, metres: number): Box {
 
 /** The least box around the points from `first` up to `end`, which are given as x, y, z, x, y, z… */
 export function boxOfPoints(points: ArrayLike<number>, first: number, end: number): Box {
-  const bounds = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
+  let [left, bottom, near] = [Infinity, Infinity, Infinity];
+  let [right, top, far] = [-Infinity, -Infinity, -Infinity];
   for (let at = 3 * first; at < 3 * end; at += 3) {
-    for (let axis = 0; axis < 3; axis++) {
-      if (points[at + axis] < bounds[axis]) bounds[axis] = points[at + axis];
-      if (points[at + axis] > bounds[3 + axis]) bounds[3 + axis] = points[at + axis];
-    }
+    if (points[at] < left) left = points[at];
+    if (points[at] > right) right = points[at];
+    if (points[at + 1] < bottom) bottom = points[at + 1];
+    if (points[at + 1] > top) top = points[at + 1];
+    if (points[at + 2] < near) near = points[at + 2];
+    if (points[at + 2] > far) far = points[at + 2];
   }
-  return { min: perAxis((axis) => bounds[axis]), max: perAxis((axis) => bounds[3 + axis]) };
+  return { min: [left, bottom, near], max: [right, top, far] };
 }
 
 export function boxContains({ min, max }: Box, x: number, y: number, z: number): boolean {

@@ -31,6 +31,8 @@ export const MAX_RAY_LENGTH = 100_000;
 
 /** Steps in a stretch that is sampled. With the sample before it and the one after, they fill whole vectors. */
 const STRETCH = 125;
+/** A proof costs nearly as much as sampling a stretch, and often fails, so none is begun with fewer than this left. */
+const WORTH_PROVING = 4;
 /** Surfaces are found to within this share of a voxel. */
 const PRECISION = 1 / 4096;
 /** A dip between samples is searched if a slope this many times as steep as its sides would take it to zero. */
@@ -113,7 +115,7 @@ class March {
       }
       if (to === length) break;
       from = to;
-      stretches *= 2;
+      if (stretches > 1 || length - to > WORTH_PROVING * STRETCH * this.#step) stretches *= 2;
     }
     return undefined;
   }
