@@ -2,8 +2,10 @@ import { createHeadlessRenderer } from 'karst/node';
 import {
   BoxGeometry,
   Color,
+  CubeRenderTarget,
   DataUtils,
   HalfFloatType,
+  LinearMipmapLinearFilter,
   LinearToneMapping,
   Mesh,
   MeshBasicMaterial,
@@ -97,6 +99,44 @@ describe.skipIf(lacksChromium).each([
     expect(memory.textures).toBe(textures);
     output.dispose();
     expect(memory.textures).toBe(before);
+  });
+
+  test('shares a screen with another, whatever the renderer clears', async () => {
+    const { renderer } = headless;
+    onTestFinished(() => {
+      renderer.autoClearDepth = true;
+      renderer.setViewport(0, 0, WIDTH, HEIGHT);
+    });
+    renderer.autoClearDepth = false;
+    const slab = box(1, [50, 50, 1], [0, 0, -4]);
+    const [left, right] = [stage({ post: false }, slab), stage({ post: false })];
+    await left.draw();
+    slab.position.z = -8;
+    renderer.setViewport(0, 0, WIDTH / 2, HEIGHT);
+    await left.draw();
+    renderer.setViewport(WIDTH / 2, 0, WIDTH / 2, HEIGHT);
+    const picture = await right.draw();
+    expect([greenAt(picture, 24, 32), greenAt(picture, 72, 32)]).toEqual([255, 89]);
+    expect([left.output.target.width, renderer.autoClear, renderer.autoClearDepth]).toEqual([
+      WIDTH / 2,
+      true,
+      false,
+    ]);
+  });
+
+  test('goes to the face and the mipmap that the caller chose', async () => {
+    const { renderer } = headless;
+    const cube = new CubeRenderTarget(16, { generateMipmaps: true, minFilter: LinearMipmapLinearFilter });
+    onTestFinished(() => {
+      renderer.setRenderTarget(null);
+      cube.dispose();
+    });
+    const { output, draw } = stage({ post: false });
+    renderer.setRenderTarget(cube, 3, 1);
+    await draw();
+    expect([renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel(), output.target.width]).toEqual([
+      3, 1, 8,
+    ]);
   });
 
   if (parameters.antialias) return;

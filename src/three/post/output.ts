@@ -5,9 +5,12 @@ import {
   DepthTexture,
   FloatType,
   HalfFloatType,
+  RendererUtils,
   RenderTarget,
   UnsignedInt248Type,
   Vector2,
+  Vector4,
+  WebGLCoordinateSystem,
   type WebGPURenderer,
 } from 'three/webgpu';
 import type { Clock } from '../frame/clock.ts';
@@ -19,7 +22,8 @@ import { Occlusion } from './occlusion.ts';
 import type { PostPlan } from './settings.ts';
 import { Thumbnail } from './thumbnail.ts';
 
-const size = new Vector2();
+const viewport = new Vector4();
+const canvasSize = new Vector2();
 
 /** The target that a frame is drawn into, and its way to the screen. The caller's own target may have no stencil. */
 export class Output {
@@ -33,6 +37,9 @@ export class Output {
   readonly #thumbnail: Thumbnail | undefined;
   readonly #bloom: Bloom | undefined;
   readonly #exposure: Exposure | undefined;
+  readonly #callersState = {} as RendererUtils.RendererState;
+  /** Whether the frame covers only a part of where it goes, as in a split screen. */
+  #isPartial = false;
   /** For the screen and for the caller's targets, since a program may draw to both in each frame. */
   readonly #finishes: (Finish | undefined)[] = [];
 
@@ -63,41 +70,49 @@ export class Output {
     const { target } = this;
     const renderer = this.#renderer;
     this.#governor?.note(this.#clock.step);
-    const { width, height } = renderer.getRenderTarget() ?? renderer.getDrawingBufferSize(size);
-    target.setSize(Math.ceil(width * this.scale), Math.ceil(height * this.scale));
-    if (!this.#occlusion || target.depthTexture) return;
-    // Not until the renderer has started is it known whether its depth can be reversed.
-    target.depthTexture = new DepthTexture(
-      1,
-      1,
-      renderer.reversedDepthBuffer ? FloatType : UnsignedInt248Type,
-    );
-    target.depthTexture.format = DepthStencilFormat;
+    const destination = renderer.getRenderTarget();
+    const whole = destination ?? renderer.getSize(canvasSize);
+    const { z: width, w: height } = destination?.viewport ?? renderer.getViewport(viewport);
+    this.#isPartial =
+      width < whole.width || height < whole.height || (destination?.scissorTest ?? renderer.getScissorTest());
+    const ratio = destination ? 1 / (1 << renderer.getActiveMipmapLevel()) : renderer.getPixelRatio();
+    target.setSize(this.#scaled(width * ratio), this.#scaled(height * ratio));
+    // Not until the renderer has started is it known what depth it can have.
+    target.depthTexture ??= createDepth(renderer);
   }
 
   /** Calls `drawScene` with the target bound, and shows the result wherever the renderer was to draw. */
   present(drawScene: () => void): void {
     const renderer = this.#renderer;
-    const { autoClear } = renderer;
-    const destination = renderer.getRenderTarget();
-    renderer.autoClear = true;
+    RendererUtils.saveRendererState(renderer, this.#callersState);
+    renderer.autoClear = renderer.autoClearColor = renderer.autoClearDepth = renderer.autoClearStencil = true;
     renderer.setRenderTarget(this.target);
     try {
       drawScene();
     } finally {
-      renderer.autoClear = autoClear;
-      renderer.setRenderTarget(destination);
+      RendererUtils.restoreRendererState(renderer, this.#callersState);
     }
     this.#occlusion?.render(renderer);
     this.#thumbnail?.render(renderer);
     this.#bloom?.render(renderer);
     this.#exposure?.render(renderer, this.#clock.step);
-    this.#finishFor(destination ? 1 : 0).render(this.target);
+
+    // WebGPU would clear the rest as well.
+    renderer.autoClear = !this.#isPartial;
+    try {
+      this.#finishFor(renderer.getRenderTarget() ? 1 : 0).render(this.target);
+    } finally {
+      renderer.autoClear = this.#callersState.autoClear;
+    }
   }
 
   dispose(): void {
     const effects = [this.#occlusion, this.#thumbnail, this.#bloom, this.#exposure];
     for (const resource of [...this.#finishes, ...effects, this.target]) resource?.dispose();
+  }
+
+  #scaled(pixels: number): number {
+    return Math.max(1, Math.ceil(Math.floor(pixels) * this.scale));
   }
 
   #finishFor(destination: number): Finish {
@@ -116,4 +131,16 @@ export class Output {
     color = this.#bloom?.apply(color, uv) ?? color;
     return this.#exposure?.apply(color) ?? color;
   };
+}
+
+function createDepth(renderer: WebGPURenderer): DepthTexture {
+  const hasFloats =
+    renderer.coordinateSystem === WebGLCoordinateSystem || renderer.hasFeature('depth32float-stencil8');
+  const depth = new DepthTexture(
+    1,
+    1,
+    renderer.reversedDepthBuffer && hasFloats ? FloatType : UnsignedInt248Type,
+  );
+  depth.format = DepthStencilFormat;
+  return depth;
 }
