@@ -144,10 +144,12 @@ describe.skipIf(lacksChromium)('light', () => {
     });
 
     test('clouds shade the places from which they hide the sun, and drift; no hour compiles anything', async () => {
-      const { scene, view, headless, survey, shoot } = rig;
+      const { scene, camera, view, headless, survey, shoot } = rig;
       const pixels = await survey([0, 1990, 0], 0);
       const levels = pixels.map(({ level }) => level);
       const glares = [];
+      const zoom = (factor) => Object.assign(camera, { zoom: factor }).updateProjectionMatrix();
+      zoom(20);
       for (const level of [Math.min(...levels), Math.max(...levels)]) {
         // The middle of the largest patch, about, since a cloud's edge is ragged.
         const alike = pixels.filter((pixel) => Math.abs(pixel.level - level) < 3).map(({ point }) => point);
@@ -155,6 +157,7 @@ describe.skipIf(lacksChromium)('light', () => {
         const [point] = alike.filter((_, i) => i % 29 === 0).sort((a, b) => crowd(b) - crowd(a));
         glares.push(middleOf(await shoot([point.x, 1, point.z], sunOf(scene).toArray()))[0]);
       }
+      zoom(1);
       expect(glares[1]).toBeGreaterThan(glares[0] + 20);
 
       const { programs } = headless.renderer.info.memory;

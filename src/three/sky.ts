@@ -95,7 +95,7 @@ export class Sky implements Daylight {
       {
         air: (direction) => this.#heavens.air(direction),
         shade: this.skyLight.rgb,
-        sunlitShare: () => this.#shadows?.inAir() ?? float(1),
+        sunlitShare: () => smoothstep(0, 0.03, this.toSun.y).mul(this.#shadows?.inAir() ?? 1),
       },
       floor,
       options.haze,

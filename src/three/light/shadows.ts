@@ -1,4 +1,4 @@
-import { Fn, float, If, mix, renderGroup, smoothstep, uniform } from 'three/tsl';
+import { Fn, float, If, renderGroup, smoothstep, uniform } from 'three/tsl';
 import { MathUtils, type Node, type Object3D, type Vector3, type WebGPURenderer } from 'three/webgpu';
 import { clamp } from '../../math/space.ts';
 import type { Ground } from '../../world/ground.ts';
@@ -74,8 +74,7 @@ export class Shadows {
   /** About the share of the air between the eye and the fragment that the sun reaches. */
   inAir(): Node<'float'> {
     const lit = this.#mountains?.visibilityAlong(this.#options.viewpoint.toFragment) ?? float(1);
-    // With no sun, the air's light is the sky's own, which nothing shades.
-    return mix(1, lit, this.#isSunOut);
+    return lit.mul(this.#isSunOut);
   }
 
   dispose(): void {
