@@ -10,7 +10,7 @@ const GROUND_ALBEDO = 0.15;
 
 /** Per kilometre where each is densest, for red, green and blue. */
 const RAYLEIGH = [5.8e-3, 13.56e-3, 33.1e-3];
-const OZONE = [2e-3, 2.2e-3, 0.12e-3];
+const OZONE = [1.65e-3, 2.2e-3, 0.12e-3];
 const DUST = [16e-3, 18e-3, 21e-3];
 /** The share of what dust takes that it scatters, and how far forwards. */
 const DUST_ALBEDO = 0.92;

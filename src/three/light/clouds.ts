@@ -163,8 +163,10 @@ export class Clouds {
 
     Loop({ start: int(0), end: this.#steps, type: 'int' }, () => {
       const depth = this.#depthAt(point, level).toVar();
+      const creases = float(0).toVar();
       If(depth.greaterThan(0), () => {
-        depth.subAssign(this.#creasesAt(point).add(this.#frayAt(point)));
+        creases.assign(this.#creasesAt(point).add(this.#frayAt(point)));
+        depth.subAssign(creases);
       });
       // Steps shorten as they near a cloud, so that neighbouring rays meet its surface alike, with no dither.
       const length = depth.abs().mul(STRIDE).max(even.mul(0.45)).toVar();
@@ -176,7 +178,7 @@ export class Clouds {
           .max(0);
         const shelter = buried.add(overhead.mul(0.6)).add(depth.mul(0.4)).toVar();
         const sun = shelter.mul(-7).exp().mul(lining).mul(0.6).add(shelter.mul(-2).exp().mul(0.4));
-        const sky = point.y.div(THICKNESS).mul(0.5).add(0.85).sub(shelter.mul(0.2));
+        const sky = point.y.div(THICKNESS).mul(0.5).add(0.62).add(creases.mul(0.8)).sub(shelter.mul(0.2));
         const density = smoothstep(0, softness, depth).mul(EXTINCTION);
         const taken = density.mul(length).negate().exp().oneMinus().mul(clarity).toVar();
         light.addAssign(this.sunlit.mul(sun).add(this.skylit.mul(sky)).mul(taken));

@@ -4,10 +4,10 @@ import type { Conditions } from './heavens.ts';
 import { cameraToFragment } from './viewpoint.ts';
 
 /** The share of red, green and blue that a metre of clear air takes. */
-const CLEAR_AIR = vec3(2.1e-5, 3.1e-5, 5.4e-5);
+const CLEAR_AIR = vec3(3.4e-5, 5e-5, 8.2e-5);
 /** Mist lies on the valley floor: the share of light that a metre takes there, and the height over which it thins by 63%. */
 const MIST = {
-  fair: { density: 4e-5, height: 420 },
+  fair: { density: 5e-5, height: 420 },
   dawn: { density: 5e-4, height: 70 },
   rain: { density: 9e-4, height: 600 },
 };

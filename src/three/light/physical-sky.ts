@@ -50,11 +50,13 @@ const SKY_GAIN = 1.45;
 const ADAPTED_CONTRAST = 0.33;
 /** The sky's mean luminance at noon, and the least that the eye adapts to, for a sun of 1. */
 const SKY_LUMINANCE = { noon: 0.04, least: 2e-6 };
+/** Under a low sun, it also adapts to the land apart from the sky, whose light then counts this many times. */
+const LOW_SUN_LIFT = 1.4;
 /** Past this elevation of the sun, the air has no light left. */
 const NIGHTFALL = MathUtils.degToRad(-16);
-const NIGHT_SKY = new Color(0.007, 0.011, 0.022);
+const NIGHT_SKY = new Color(0.0045, 0.0075, 0.016);
 /** The moon casts no shadows. Its light is a part of the sky's, and this is its irradiance. */
-const MOONLIGHT = new Color(0.11, 0.14, 0.21);
+const MOONLIGHT = new Color(0.1, 0.135, 0.22);
 const LAND_ALBEDO = new Color(0.1, 0.115, 0.055);
 const RAIN_CLOUD_TINT = new Color(0.93, 1, 1.1);
 /** Seconds that drifting clouds may go without being drawn into reflections. */
@@ -146,6 +148,7 @@ export class PhysicalSky implements Heavens {
       .copy(this.#meanSky())
       .lerp(scratch.setScalar(mean.g), 0.35)
       .multiplyScalar(1.25 - 0.3 * gloom);
+    clouds.skylit.value.add(scratch.copy(MOONLIGHT).multiplyScalar(0.04 * this.#starlight.value));
     clouds.cirrus.value.add(clouds.skylit.value);
     this.#fitIrradiance();
     this.#paintedAt = undefined;
@@ -243,6 +246,10 @@ export class PhysicalSky implements Heavens {
         .fromArray(slice, 3 * texel)
         .multiplyScalar(gain)
         .add(night.copy(NIGHT_SKY).multiplyScalar(0.6 + lowness));
+      // Three bands of colour make twilight a magenta that it never is.
+      scratch.g +=
+        0.75 *
+        Math.max(0, Math.min(scratch.r, scratch.b) + 0.25 * Math.max(0, scratch.b - scratch.r) - scratch.g);
       scratch.lerp(cloudColor, gloom).toArray(slice, 3 * texel);
       for (let channel = 0; channel < 3; channel++)
         this.#airTexels[4 * texel + channel] = DataUtils.toHalfFloat(slice[3 * texel + channel]);
@@ -254,11 +261,14 @@ export class PhysicalSky implements Heavens {
     const { cover, sunlit, skylit } = this.#clouds;
     const land = this.#land.value.copy(this.sunlight).multiplyScalar(Math.max(0, this.toSun.y) / Math.PI);
     land.add(this.#meanSky()).multiply(LAND_ALBEDO);
-    cloudColor.copy(sunlit.value).multiplyScalar(0.4).add(skylit.value);
+    cloudColor.copy(sunlit.value).multiplyScalar(0.2).add(skylit.value);
+    const lift = MathUtils.lerp(LOW_SUN_LIFT, 1, MathUtils.smoothstep(this.toSun.y, 0.1, 0.55));
     this.irradiance.fit((direction, out) => {
       if (direction.y < 0) return void out.copy(land);
       const moonward = Math.max(0, -direction.dot(this.toSun)) ** 8 * 1.6 * this.#starlight.value;
-      this.#airAlong(direction, out).lerp(cloudColor, 0.8 * cover.value);
+      this.#airAlong(direction, out)
+        .lerp(cloudColor, 0.8 * cover.value)
+        .multiplyScalar(lift);
       out.add(scratch.copy(MOONLIGHT).multiplyScalar(moonward));
     });
   }
