@@ -2,13 +2,11 @@ import { openWorld, presets } from 'karst';
 import { createHeadlessRenderer } from 'karst/node';
 import { WorldView } from 'karst/three';
 import { PerspectiveCamera, Scene } from 'three/webgpu';
-import { percentile } from './measure.js';
+import { cpuMs, median } from './valley.js';
 
 const [width, height] = [1920, 1080];
 /** A software driver takes seconds over a frame, so it gets only the least. */
 const FRAMES = { least: 3, most: 101, withinMs: 5000 };
-
-const cpuMs = () => Object.values(process.cpuUsage()).reduce((sum, micros) => sum + micros / 1000, 0);
 
 /**
  * Draws the valley's shore once for each named set of view settings. For each it gives the picture, and the medians
@@ -42,7 +40,7 @@ export async function timeFrames(variants) {
       cpus.push(cpuMs() - cpu);
     }
     view.dispose();
-    results[name] = { picture, frameMs: percentile(walls, 0.5), processMs: percentile(cpus, 0.5) };
+    results[name] = { picture, frameMs: median(walls), processMs: median(cpus) };
   }
   await dispose();
   return results;

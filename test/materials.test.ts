@@ -35,6 +35,7 @@ const materials = {
   basalt: { set: signpost(0), upright: true, metres: 1 },
   crystal: { set: signpost(1), upright: true, metres: 1, glow: 0 },
   paint: { color: '#ff00ff', where: { on: ['grass', 'sand'], height: [1000, 2000], slope: [0, 15] } },
+  moss: { color: '#ff00ff', where: { on: ['rock'], height: [1000, 2000], slope: [0, 5] } },
   spots: { color: '#0000ff', where: { on: ['sand'], height: [3000, 4000], share: 0.3 } },
 };
 
@@ -226,6 +227,8 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
       return red > 150 && green < 50;
     };
     expect([await isPainted('grass', 1500), await isPainted('sand', 1500)]).toEqual([true, true]);
+ // Scree wants level rock too.
+ expect(await isPainted('rock', 1500)).toBe(true);
     expect([
       await isPainted('snow', 1500),
       await isPainted('grass', 900),

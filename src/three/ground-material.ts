@@ -54,7 +54,7 @@ export class GroundMaterial extends MeshStandardNodeMaterial {
 
   /** Rough ground hides most of its own glancing reflections. With all of them, it looks like plastic. */
   override setupSpecular(): void {
-    specularF90.assign(roughness.oneMinus().mul(2).clamp(0.1, 1));
+    specularF90.assign(roughness.oneMinus().mul(2).pow2().clamp(0.02, 1));
     specularColor.assign(vec3(specularF90.mul(0.04)));
     specularColorBlended.assign(specularColor);
   }

@@ -1,7 +1,8 @@
 // Which two materials show at a pixel, and how much of each.
 import { float, int, positionWorld, smoothstep, vec2, vec4 } from 'three/tsl';
-import { MathUtils, type Node } from 'three/webgpu';
+import type { Node } from 'three/webgpu';
 import type { Range } from '../../math/schema.ts';
+import { clamp } from '../../math/space.ts';
 import { MATERIALS } from '../../world/materials.ts';
 import { type GroundLayer, MOST_MATERIALS, type Placement } from './catalogue.ts';
 import type { Crags, Mottle } from './land.ts';
@@ -25,82 +26,83 @@ export interface Site {
   readonly crags: Crags;
 }
 
-/** The upward part of the normal at which each cover is half gone: grass, soil, sand and snow. */
-const REPOSE = vec4(0.735, 0.735, 0.78, 0.68);
+/** The slope at which each cover is half gone (grass, soil, sand and snow), and the degrees over which it goes. */
+const REPOSE = vec4(43, 43, 39, 47);
+const SHEDDING = 16;
 const WEIGHT_STEPS = 2 ** 16;
+
+/** What decides where materials end. The noises have a deviation of about 1. */
+interface Lie {
+  readonly mottle: Mottle;
+  /** A noise that frays every edge. */
+  readonly fray: Float;
+  /** The crags' shelter, frayed. */
+  readonly shelter: Float;
+  /** The slope, which is less where there is shelter. */
+  readonly degrees: Float;
+}
 
 export function pairAt(layers: readonly GroundLayer[], site: Site): Pair {
   const { normal, mottle, crags } = site;
   const fray = mottle.fine.w.mul(0.8).add(mottle.broad.w.mul(0.6)).toVar();
   const shelter = crags.shelter.add(fray.mul(0.3)).toVar();
-  const level = normal.y.add(shelter.mul(0.055)).toVar();
+  const degrees = normal.y.clamp(-1, 1).acos().degrees().sub(shelter.mul(4.6)).toVar();
+  const lie = { mottle, fray, shelter, degrees };
 
+  const { cover, stone } = weathered(site, lie);
+  const weights: Float[] = [cover.x, cover.y, cover.z, cover.w, stone.x, stone.y, stone.z, stone.w];
+  // Of two materials that want the same ground, the later has it.
+  for (const [index, { where }] of [...layers.entries()].reverse()) {
+    if (!where) continue;
+    const share = shareOf(where, index, lie).toVar();
+    for (const under of where.on.map((name) => MATERIALS.indexOf(name))) {
+      const taken = weights[under].mul(share).toVar();
+      weights[under] = weights[under].sub(taken);
+      weights[index] = weights[index]?.add(taken) ?? taken;
+    }
+  }
+  return heaviestOf(weights, cover.add(stone).dot(vec4(1)).add(1e-6));
+}
+
+/** The mesh's weights, once slopes have shed their cover. They no longer sum to 1. */
+function weathered({ normal, cover, stone }: Site, { mottle, fray, shelter, degrees }: Lie): Pick<Site, 'cover' | 'stone'> {
   // Where the mesh has a mixture, as at the snow line, the lie of the land decides. Snow lasts on the north side.
-  const lasting = shelter.add(normal.z.mul(-1.6));
-  const mixed = site.cover
-    .mul(vec4(shelter.add(fray).mul(0.7), fray.mul(-0.4), mottle.fine.z.mul(0.8), lasting).exp())
-    .toVar();
-  // Wind strips ribs of their snow, and stones run down the gullies under cliffs.
-  const chutes = crags.shelter
-    .add(mottle.broad.z.mul(0.6))
-    .sub(fray.mul(0.5))
-    .clamp(0.4, 2)
-    .sub(0.4)
-    .mul(-0.07);
-  const holding = vec4(chutes, chutes, 0, shelter.mul(0.06)).add(level);
-  const held = mixed.mul(holding.sub(REPOSE).mul(5).add(0.5).saturate()).toVar();
-  const stone = site.stone.add(vec4(mixed.sub(held).dot(vec4(1)), 0, 0, 0)).toVar();
-
-  const weights: Float[] = [held.x, held.y, held.z, held.w, stone.x, stone.y, stone.z, stone.w];
-  layers.forEach(({ where }, index) => {
-    if (!where) return;
-    const share = shareOf(where, index, level, fray, mottle).toVar();
-    const under = where.on.map((name) => MATERIALS.indexOf(name));
-    const taken = under
-      .map((each) => weights[each])
-      .reduce((total, weight) => total.add(weight))
-      .mul(share);
-    for (const each of under) weights[each] = weights[each].mul(share.oneMinus());
-    weights[index] = weights[index]?.add(taken) ?? taken;
-  });
-  return heaviestOf(weights, held.add(stone).dot(vec4(1)).add(1e-6));
+  const favour = vec4(shelter.add(fray).mul(0.7), fray.mul(-0.4), mottle.fine.z.mul(0.8), shelter.sub(normal.z.mul(1.6)));
+  const mixed = cover.mul(favour.exp()).toVar();
+  // Stones run down the gullies under cliffs, and wind strips ribs of their snow.
+  const chutes = shelter.add(mottle.broad.z.mul(0.6)).sub(fray.mul(0.8)).sub(0.4).clamp(0, 1.6).mul(-6).toVar();
+  const repose = vec4(chutes, chutes, 0, shelter.mul(4.7)).add(REPOSE);
+  const held = mixed.mul(repose.sub(degrees).div(SHEDDING).add(0.5).saturate()).toVar();
+  return { cover: held, stone: stone.add(vec4(mixed.sub(held).dot(vec4(1)), 0, 0, 0)).toVar() };
 }
 
 /** A material's share of those that it lies on. */
-function shareOf(
-  { height, slope, share = 1 }: Placement,
-  index: number,
-  level: Float,
-  fray: Float,
-  { broad, fine }: Mottle,
-): Float {
+function shareOf({ height, slope, share = 1 }: Placement, index: number, { mottle, fray, degrees }: Lie): Float {
   const factors: Float[] = [];
-  const within = (value: Float, [low, high]: Range, blur: number): Float =>
-    value.sub(low).min(value.negate().add(high)).div(blur).add(0.5).saturate();
-  if (height)
-    factors.push(
-      within(
-        positionWorld.y.add(fray.mul(0.02 * Math.min(height[1] - height[0], 300))),
-        height,
-        Math.min(0.2 * (height[1] - height[0]) + 0.01, 20),
-      ),
-    );
+  if (height) {
+    const blur = blurOf(height, 20);
+    factors.push(within(positionWorld.y.add(fray.mul(0.3 * blur)), height, blur));
+  }
   if (slope) {
     // Level ground and ceilings are well inside a range that ends on them.
-    const [most, least] = slope.map((degrees) =>
-      degrees % 180 ? Math.cos(MathUtils.degToRad(degrees)) : 2 - degrees / 45,
-    );
-    factors.push(within(level, [least, most], 0.06));
+    const [low, high] = slope;
+    factors.push(within(degrees, [low > 0 ? low : -90, high < 180 ? high : 270], blurOf(slope, 5)));
   }
   if (share < 1) {
     // Each material has patches of its own. The logit is close to the normal distribution's quantile.
     const mixture = vec2(Math.cos(2.4 * index), Math.sin(2.4 * index));
-    const patches = fine.zw.mul(0.75).add(broad.wz.mul(0.66)).dot(mixture);
+    const patches = mottle.fine.zw.mul(0.75).add(mottle.broad.wz.mul(0.66)).dot(mixture);
     const threshold = Math.log((1 - share) / Math.max(share, 1e-9)) / 1.8;
     factors.push(smoothstep(threshold - 0.9, threshold + 0.9, patches));
   }
   return factors.reduce((product, factor) => product.mul(factor), float(1));
 }
+
+const blurOf = ([low, high]: Range, most: number): number => clamp((high - low) / 4, 0.01, most);
+
+/** 1 inside a range and 0 outside it, with edges `blur` wide. */
+const within = (value: Float, [low, high]: Range, blur: number): Float =>
+  value.sub(low).min(value.negate().add(high)).div(blur).add(0.5).saturate();
 
 /** Each weight carries its index in its low digits, so that `min` and `max` can sort them. */
 function heaviestOf(weights: readonly Float[], total: Float): Pair {

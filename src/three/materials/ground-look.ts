@@ -39,7 +39,7 @@ export interface GroundSettings {
 export const GROUND_OPTIONS = ['materials', 'anisotropy', 'tiers', 'tier', 'weightSkip'];
 const forcedTier = z.optional(oneOf(['near', 'far']));
 
-/** A thumbnail could show little of full-sized textures, and small ones are painted ten times as fast. */
+/** A thumbnail could show little of full-sized textures, and small ones are painted much sooner. */
 const THUMBNAIL = { mostHeight: 200, side: 128 };
 const ANISOTROPY: Record<Quality, number> = { low: 1, medium: 2, high: 4, ultra: 16 };
 
