@@ -227,8 +227,8 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
       return red > 150 && green < 50;
     };
     expect([await isPainted('grass', 1500), await isPainted('sand', 1500)]).toEqual([true, true]);
- // Scree wants level rock too.
- expect(await isPainted('rock', 1500)).toBe(true);
+    // Scree wants level rock too.
+    expect(await isPainted('rock', 1500)).toBe(true);
     expect([
       await isPainted('snow', 1500),
       await isPainted('grass', 900),

@@ -145,7 +145,13 @@ describe('a folder of sets', () => {
       limestone: 'limestone/Rock030_1K-JPG_Color.jpg',
     };
     expect(
-      await choices(await folderOfNames([...Object.values(expected), 'WoodFloor043_1K_Color.jpg'])),
+      await choices(
+        await folderOfNames([
+          ...Object.values(expected),
+          'WoodFloor043_1K_Color.jpg',
+          'spare_grass_rock_diff_2k.png',
+        ]),
+      ),
     ).toEqual(expected);
   });
 
@@ -155,13 +161,16 @@ describe('a folder of sets', () => {
       soil: { set: 'Grass001' },
       path: { set: 'planks', where: { on: ['grass'] } },
     };
-    const folder = await folderOfNames(['rock/albedo.jpg', 'planks/albedo.jpg', 'a/Grass001_1K_Color.jpg'], {
-      'materials.json': `\ufeff${JSON.stringify(settings, null, 2).replaceAll('\n', '\r\n')}`,
-    });
+    const folder = await folderOfNames(
+      ['rock/albedo.jpg', 'wood/planks/albedo.jpg', 'a/Grass001_1K_Color.jpg'],
+      {
+        'materials.json': `\ufeff${JSON.stringify(settings, null, 2).replaceAll('\n', '\r\n')}`,
+      },
+    );
     expect(await choices(folder)).toEqual({
       rock: 'rock/albedo.jpg',
       soil: 'a/Grass001_1K_Color.jpg',
-      path: 'planks/albedo.jpg',
+      path: 'wood/planks/albedo.jpg',
     });
     expect(await findAssets(folder)).toMatchObject({
       rock: { metres: 9 },

@@ -78,7 +78,7 @@ export async function findAssets(folder: string): Promise<MaterialSources> {
   }
 
   for (const { material, word } of CLUES) {
-    const set = [...free].find((each) => cluesIn(each).includes(word));
+    const set = [...free].find((each) => clueIn(each) === word);
     if (!set || sources.get(material)?.files) continue;
     sources.set(material, { ...sources.get(material), files: set.files });
     free.delete(set);
@@ -91,15 +91,17 @@ export async function findAssets(folder: string): Promise<MaterialSources> {
   );
 }
 
-/** The telling words in the first of a set's names that has any. */
-function cluesIn({ names }: FoundSet): string[] {
-  const wordsOf = (name: string): string[] =>
-    path
+/** The best clue in the first of a set's names that has any. It has only one, so spare `grass_rock` is no rock. */
+function clueIn({ names }: FoundSet): string | undefined {
+  const clues = names.map((name) => {
+    const words = path
       .basename(name)
       .replace(/([a-z])([A-Z])/g, '$1 $2')
       .toLowerCase()
       .split(/[^a-z]+/);
-  return names.map(wordsOf).find((words) => CLUES.some(({ word }) => words.includes(word))) ?? [];
+    return CLUES.find(({ word }) => words.includes(word))?.word;
+  });
+  return clues.find(Boolean);
 }
 
 /** Whole sets come first, so that a stray map never takes the place of one. */
@@ -124,7 +126,8 @@ async function findSets(root: string): Promise<FoundSet[]> {
     }
     const place = path.relative(root, folder).replaceAll(path.sep, '/') || path.basename(path.resolve(root));
     for (const [name, files] of filesBySet) {
-      sets.push({ names: [filesBySet.size === 1 || !name ? place : '', name].filter(Boolean), files });
+      const places = filesBySet.size === 1 || !name ? [place, path.basename(place)] : [];
+      sets.push({ names: [...new Set([...places, name])].filter(Boolean), files });
     }
   }
   const lacksColor = ({ files }: FoundSet): number =>

@@ -65,19 +65,37 @@ export function pairAt(layers: readonly GroundLayer[], site: Site): Pair {
 }
 
 /** The mesh's weights, once slopes have shed their cover. They no longer sum to 1. */
-function weathered({ normal, cover, stone }: Site, { mottle, fray, shelter, degrees }: Lie): Pick<Site, 'cover' | 'stone'> {
+function weathered(
+  { normal, cover, stone }: Site,
+  { mottle, fray, shelter, degrees }: Lie,
+): Pick<Site, 'cover' | 'stone'> {
   // Where the mesh has a mixture, as at the snow line, the lie of the land decides. Snow lasts on the north side.
-  const favour = vec4(shelter.add(fray).mul(0.7), fray.mul(-0.4), mottle.fine.z.mul(0.8), shelter.sub(normal.z.mul(1.6)));
+  const favour = vec4(
+    shelter.add(fray).mul(0.7),
+    fray.mul(-0.4),
+    mottle.fine.z.mul(0.8),
+    shelter.sub(normal.z.mul(1.6)),
+  );
   const mixed = cover.mul(favour.exp()).toVar();
   // Stones run down the gullies under cliffs, and wind strips ribs of their snow.
-  const chutes = shelter.add(mottle.broad.z.mul(0.6)).sub(fray.mul(0.8)).sub(0.4).clamp(0, 1.6).mul(-6).toVar();
+  const chutes = shelter
+    .add(mottle.broad.z.mul(0.6))
+    .sub(fray.mul(0.8))
+    .sub(0.4)
+    .clamp(0, 1.6)
+    .mul(-6)
+    .toVar();
   const repose = vec4(chutes, chutes, 0, shelter.mul(4.7)).add(REPOSE);
   const held = mixed.mul(repose.sub(degrees).div(SHEDDING).add(0.5).saturate()).toVar();
   return { cover: held, stone: stone.add(vec4(mixed.sub(held).dot(vec4(1)), 0, 0, 0)).toVar() };
 }
 
 /** A material's share of those that it lies on. */
-function shareOf({ height, slope, share = 1 }: Placement, index: number, { mottle, fray, degrees }: Lie): Float {
+function shareOf(
+  { height, slope, share = 1 }: Placement,
+  index: number,
+  { mottle, fray, degrees }: Lie,
+): Float {
   const factors: Float[] = [];
   if (height) {
     const blur = blurOf(height, 20);
