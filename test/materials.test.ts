@@ -1,11 +1,15 @@
 // The ground's shader by itself, on squares seen from straight above or ahead, lit so that a pixel is its albedo.
 import { AmbientLight, Color, DirectionalLight, PerspectiveCamera, Scene } from 'three/webgpu';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { field, openWorld } from '../dist/index.js';
 import { createHeadlessRenderer } from '../dist/node/index.js';
+import { Caves } from '../dist/stream/caves.js';
+import { Clock } from '../dist/three/frame/clock.js';
 import { GroundMaterial } from '../dist/three/ground-material.js';
 import { ChunkBatch, GeometryPool } from '../dist/three/index.js';
 import { GroundLook } from '../dist/three/materials/ground-look.js';
 import { packMaps } from '../dist/three/materials/pack-maps.js';
+import { Murk } from '../dist/three/murk.js';
 import { MATERIALS } from '../dist/world/materials.js';
 import { lacksChromium } from './support/browser.ts';
 import { colorCount, meanColor, pixelAt, pixelsOf, psnr } from './support/pictures.ts';
@@ -98,8 +102,10 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
     quick: new GroundLook({ materials }),
     plain: new GroundLook({ materials, tiers: false, weightSkip: false }),
   };
+  const world = openWorld({ density: field.y });
+  const murk = new Murk(world, new Caves(world, 150), new Clock());
   const batchOf = (look, tier) =>
-    new ChunkBatch(pool, Object.assign(new GroundMaterial(look, undefined, tier), { fog: false }));
+    new ChunkBatch(pool, Object.assign(new GroundMaterial(look, murk, tier), { fog: false }));
   const batches = {
     both: batchOf(looks.quick, 'both'),
     far: batchOf(looks.quick, 'far'),
