@@ -50,7 +50,8 @@ test('on a walk of 7 km, all within reach is held, never more than was promised,
       expect(tiles.length).toBeLessThanOrEqual(mostTilesOf(disc));
       const rim = [eye[0] + disc.reach * Math.cos(metres), 0, eye[2] + disc.reach * Math.sin(metres)];
       expect([eye, rim].every((point) => tiles.some(({ box }) => gapTo(box, point) === 0))).toBe(true);
-      expect(tiles.some(({ box, key }) => key.simplified && gapTo(box, eye) < 1100)).toBe(false);
+      const within = rim.map((metres, axis) => (metres + eye[axis]) / 2);
+      expect(tiles.some(({ key }) => gapTo(key.exact, within) === 0)).toBe(true);
     }
   }
   const count = asked.length;

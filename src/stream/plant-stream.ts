@@ -1,4 +1,4 @@
-import { levelDistance, type Vec3 } from '../math/space.ts';
+import { type Box, clamp, levelDistance, type Vec3 } from '../math/space.ts';
 import { gapTo } from '../visibility/sight.ts';
 import type { EditLog } from '../world/edits/edit-log.ts';
 import { type Stroke, strokesBetween } from '../world/edits/stroke.ts';
@@ -34,8 +34,8 @@ interface Entry {
   readonly z: number;
   /** Level metres from the eye at the last plan. */
   gap: number;
-  /** Whether it has been asked for as the height stack alone would have it. */
-  isSimplified: boolean;
+  /** The part of it in which plants are to stand on the real ground. It has no area if there is none. */
+  exact: Box;
   tile?: HeldTile;
   job?: ChunkJob<unknown>;
   /** Whether what its running job makes is out of date already. */
@@ -44,8 +44,8 @@ interface Entry {
 
 /** Tiles are kept this share of their width beyond their reach, and listed again when the eye has gone half that. */
 const SLACK = 1 / 4;
-/** Nearer than this many metres, plants stand on the real ground, and keep clear of houses. */
-const EXACT_WITHIN = 1200;
+/** Plants stand on the real ground, and keep clear of houses, in the eye's square and so many to each side of it. */
+const EXACT = { square: 384, around: 2 };
 /** Few enough that the ground's own jobs never wait long. */
 const MOST_JOBS = 12;
 /** No plant, and no ground that one stands on, rises more than this many metres above the height stack. */
@@ -53,6 +53,17 @@ const TALLEST = 100;
 
 const sizeOf = (disc: Disc): number =>
   disc.layer === 'turf' ? TURF.size : plantTileSize(disc.layer, disc.level);
+
+function exactPartOf(left: number, near: number, size: number, eye: Vec3): Box {
+  const [min, max] = [-EXACT.around, EXACT.around + 1].map((squares): Vec3 => {
+    const [x, z] = [eye[0], eye[2]].map(
+      (metres) => (Math.floor(metres / EXACT.square) + squares) * EXACT.square,
+    );
+    return [clamp(x, left, left + size), 0, clamp(z, near, near + size)];
+  });
+  const corner: Vec3 = [left, 0, near];
+  return min[0] < max[0] && min[2] < max[2] ? { min, max } : { min: corner, max: corner };
+}
 
 /** The most tiles of a disc that are held at once. */
 export function mostTilesOf(disc: Disc): number {
@@ -140,16 +151,17 @@ export class PlantStream {
     }
     for (const name of entries.keys()) if (!wanted.has(name)) this.#forget(entries, name);
     for (const [name, place] of wanted) {
-      const isSimplified = place.gap > EXACT_WITHIN;
-      const entry = entries.get(name) ?? { ...place, disc, isSimplified };
-      if (!entries.has(name) || entry.isSimplified !== isSimplified) due.add(entry);
-      entries.set(name, Object.assign(entry, { gap: place.gap, isSimplified }));
+      const exact = exactPartOf(place.x * size, place.z * size, size, eye);
+      const entry = entries.get(name) ?? { ...place, disc, exact };
+      if (!entries.has(name) || `${[entry.exact.min, entry.exact.max]}` !== `${[exact.min, exact.max]}`)
+        due.add(entry);
+      entries.set(name, Object.assign(entry, { gap: place.gap, exact }));
     }
   }
 
   /** False for an eye so high or so deep that nothing on the ground around it is within reach. */
   #isNearGround([x, y, z]: Vec3, reach: number): boolean {
-    if (reach > EXACT_WITHIN) return true;
+    if (reach > EXACT.square * EXACT.around) return true;
     const heights = this.#ground.sampleGrid({
       origin: [x - reach, 0, z - reach],
       step: reach / 2,
@@ -200,9 +212,9 @@ export class PlantStream {
   }
 
   async #fetch(entry: Entry): Promise<void> {
-    const { disc, x, z, isSimplified: simplified } = entry;
+    const { disc, x, z, exact } = entry;
     const { reach: _, ...kind } = disc;
-    const key = { ...kind, x, z, simplified };
+    const key = { ...kind, x, z, exact };
     const job = this.#workers.submit({ kind: 'plants', key });
     entry.job = job;
     entry.isStale = false;

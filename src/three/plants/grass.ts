@@ -27,7 +27,7 @@ export const GRASS_REACH = REACH_IN_CELLS * TURF.size;
 
 const SMALLEST_CELL = 2;
 /** Blades of larger cells are mostly far away, and are one triangle each. */
-const LARGEST_CURVED_CELL = 8;
+const LARGEST_CURVED_CELL = 4;
 /** The most that a blade reaches from its foot, in metres. */
 const BLADE_REACH = 0.9;
 const STEP = TURF.size / (TURF.samples - 1);
@@ -125,12 +125,12 @@ export class Grass {
       box.max[axis] += BLADE_REACH;
     }
     if (away >= 1 || !sight.mayShow(box)) return;
-    const { min } = tile.box;
+    const [{ min }, layer] = [tile.box, this.#store.layerOf(tile)];
     const batch = this.batches[Number(size > LARGEST_CURVED_CELL)];
     const blades =
       Math.min(growth, BLADES.fullGrowth) * BLADES.perGrowth * this.#fineness.value * shareSeenAt(away);
     for (let sheaf = 0; sheaf * SHEAF < blades; sheaf++)
-      batch.push(min[0], min[1], min[2], this.#store.layerOf(tile), x, z, size, sheaf);
+      batch.push(min[0], min[1], min[2], layer, x, z, size, sheaf);
     if (size === SMALLEST_CELL) return;
     for (let quarter = 0; quarter < 4; quarter++)
       this.#addCell(tile, x + ((quarter & 1) * size) / 2, z + ((quarter >> 1) * size) / 2, size / 2, sight);

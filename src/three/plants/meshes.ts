@@ -121,29 +121,36 @@ export class PlantMeshes {
       const { min, max } = tile.box;
       const gap = gapTo(tile.box, pass.eye);
       if (gap < farthest && this.#mayShow(pass, min[0], min[1], min[2], max[0], max[1], max[2], widest))
-        this.#addTile(tile, gap, pass);
+        this.#addTile(tile, gap, farthest, pass);
     }
     return batches.reduce((triangles, batch) => triangles + batch.end(), 0);
   }
 
-  #addTile({ layer, level, box, plants }: HeldPlants, gap: number, pass: Pass): void {
+  #addTile({ layer, level, box, plants }: HeldPlants, gap: number, farthest: number, pass: Pass): void {
     const { eye } = pass;
     const {
       viewDistance,
       fineness: { value: fineness },
     } = this.#options;
     const isHerb = LAYERS[layer].above === 0;
-    for (let at = 0; at < plants.length; at += PLANT.stride) {
+    // Herbs have no impostors, and go by rank.
+    const endOf = (at: number): number =>
+      isHerb
+        ? sightOf(layer, level, plants[at + PLANT.rank])
+        : fineness * metresOf(HANDOVER, plants[at + PLANT.height]);
+    const [eyeX, eyeZ] = [eye[0] - box.min[0], eye[2] - box.min[2]];
+    // No later plant ends farther than this.
+    let limit = farthest;
+    for (let at = 0; at < plants.length && limit >= gap; at += PLANT.stride) {
+      const levelSquared = (plants[at + PLANT.x] - eyeX) ** 2 + (plants[at + PLANT.z] - eyeZ) ** 2;
+      if (levelSquared > limit * limit) continue;
+      const end = endOf(at);
+      if (isHerb) limit = end;
       const x = box.min[0] + plants[at + PLANT.x];
       const y = plants[at + PLANT.y];
       const z = box.min[2] + plants[at + PLANT.z];
       const height = plants[at + PLANT.height];
-      // Herbs have no impostors.
-      const end = isHerb
-        ? sightOf(layer, level, plants[at + PLANT.rank])
-        : fineness * metresOf(HANDOVER, height);
-      if (isHerb && end < gap) return;
-      const squared = (x - eye[0]) ** 2 + (y - eye[1]) ** 2 + (z - eye[2]) ** 2;
+      const squared = levelSquared + (y - eye[1]) ** 2;
       if (squared >= Math.min(end * pass.extent, viewDistance) ** 2) continue;
       const model = this.#models[plants[at + PLANT.species]];
       if (!this.#mayShow(pass, x, y, z, x, y + height, z, (model.radius + 0.1) * height)) continue;

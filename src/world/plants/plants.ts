@@ -4,7 +4,7 @@ import { checkBox } from '../../math/check.ts';
 import { KarstError } from '../../math/error.ts';
 import { saltOf, stir, toUnit } from '../../math/hash.ts';
 import { oneOf, parse } from '../../math/schema.ts';
-import { type Box, boxContains, levelDistance, type Vec3 } from '../../math/space.ts';
+import { type Box, boxContains, boxOfPoints, levelDistance, type Vec3 } from '../../math/space.ts';
 import type { Assembly } from '../assemble.ts';
 import type { Ground } from '../ground.ts';
 import type { Habitat } from './habitat.ts';
@@ -67,7 +67,7 @@ export class Plants {
     const layers = PLANT_LAYERS.filter((each) => each === (parse(layerSchema, layer, 'layer') ?? each));
     const plots = layers.filter((each) => this.has(each)).flatMap((each) => plotsOver(box, each));
     return plots.flatMap((plot) => {
-      const { sown, points, hashes, species, heights } = this.#grow(plot, false);
+      const { sown, points, hashes, species, heights } = this.#grow(plot);
       const { spacing } = LAYERS[plot.layer];
       return sown.flatMap((site): Plant | [] => {
         const [x, y, z] = [points[3 * site], Math.fround(points[3 * site + 1]), points[3 * site + 2]];
@@ -89,17 +89,17 @@ export class Plants {
   }
 
   /** The plants of one level in a square, packed for a renderer; or null if there are none. */
-  tile({ layer, level, x, z, simplified = false }: PlantTileKey): PlantTile | null {
+  tile({ layer, level, x, z, exact }: PlantTileKey): PlantTile | null {
     const first = [x * TILE_BLOCKS, z * TILE_BLOCKS] as const;
     const plot: Plot = { layer, level, first, size: [TILE_BLOCKS, TILE_BLOCKS] };
-    const { sown, points, hashes, species, heights } = this.#grow(plot, simplified);
+    const { sown, points, hashes, species, heights } = this.#grow(plot, exact);
     if (sown.length === 0) return null;
     const size = plantTileSize(layer, level);
     const plants = new Float32Array(PLANT.stride * sown.length);
     let [low, high] = [Infinity, -Infinity];
     const ranks = hashes.map((hash) => stir(hash, DRAW.rank) >>> 8);
     sown
-      .sort((a, b) => ranks[b] - ranks[a])
+      .sort((a, b) => ranks[b] - ranks[a] || a - b)
       .forEach((site, index) => {
         const at = PLANT.stride * index;
         plants[at + PLANT.x] = points[3 * site] - x * size;
@@ -120,37 +120,47 @@ export class Plants {
     return layTurf(x, z, this.#stack, this.#surroundings.real);
   }
 
-  #grow(plot: Plot, isSimplified: boolean): Sowing {
-    const salt = saltOf(this.#assembly.yard.seed, `plants/${plot.layer}`);
-    const sowing = sow(plot, salt, this.species, this.#stack);
-    if (isSimplified || sowing.sown.length === 0) return sowing;
-
+  #grow(plot: Plot, exact?: Box): Sowing {
+    const sowing = sow(
+      plot,
+      saltOf(this.#assembly.yard.seed, `plants/${plot.layer}`),
+      this.species,
+      this.#stack,
+    );
     const { points } = sowing;
+    const [near, far]: number[][] = [[], []];
+    for (const site of sowing.sown)
+      (!exact || boxContains(exact, points[3 * site], exact.min[1], points[3 * site + 2]) ? near : far).push(
+        site,
+      );
+    if (near.length === 0) return sowing;
+
     const { real } = this.#surroundings;
     const { above, clearance } = LAYERS[plot.layer];
-    const { unmoved, moved } = real.land(
+    const clear = real.unbuilt(
       points,
-      real.unbuilt(points, this.#clearOfLandmarks(plot, sowing), clearance.built),
+      this.#clearOfLandmarks(points, near, clearance.landmark),
+      clearance.built,
     );
+    const { unmoved, moved } = real.land(points, clear);
     const standing = [...unmoved, ...real.firm(points, moved)].sort((a, b) => a - b);
-    return {
-      ...sowing,
-      sown: real.intact(points, above > 0 ? real.roomy(points, standing, above) : standing),
-    };
+    const alive = real.intact(points, above > 0 ? real.roomy(points, standing, above) : standing);
+    return { ...sowing, sown: [...alive, ...far] };
   }
 
-  #clearOfLandmarks(plot: Plot, { sown, points }: Sowing): number[] {
-    const { landmark: metres } = LAYERS[plot.layer].clearance;
-    if (metres === 0) return sown;
-    const box = boxOf(plot, metres);
-    const landmarks = this.#assembly.yard.finders.flatMap((finder) =>
-      finder.kind === 'mouth' || finder.kind === 'hamlet' ? finder.over(box) : [],
-    );
-    const places = [...landmarks.map(({ position }) => position), this.#surroundings.spawn()];
-    return sown.filter((site) => {
-      const foot: Vec3 = [points[3 * site], 0, points[3 * site + 2]];
-      return places.every((place) => !place || levelDistance(place, foot) > metres);
-    });
+  #clearOfLandmarks(points: Float64Array, sites: number[], metres: number): number[] {
+    if (metres === 0) return sites;
+    const feet = sites.map((site): Vec3 => [points[3 * site], 0, points[3 * site + 2]]);
+    const { min, max } = boxOfPoints(feet.flat(), 0, feet.length);
+    const box: Box = {
+      min: [min[0] - metres, 0, min[2] - metres],
+      max: [max[0] + metres, 0, max[2] + metres],
+    };
+    const places = this.#assembly.yard.finders
+      .flatMap((finder) => (finder.kind === 'mouth' || finder.kind === 'hamlet' ? finder.over(box) : []))
+      .map(({ position }) => position)
+      .concat([this.#surroundings.spawn()].filter((spawn) => spawn !== undefined));
+    return sites.filter((_, at) => places.every((place) => levelDistance(place, feet[at]) > metres));
   }
 
   get #stack(): CompiledField {
@@ -182,12 +192,4 @@ function plotsOver({ min, max }: Box, layer: PlantLayer): Plot[] {
   throw new KarstError(
     `the box covers ${sites} sites of the ${layer} layer, and the limit is ${MOST_SITES}; give a smaller box, or another layer`,
   );
-}
-
-function boxOf({ layer, level, first, size }: Plot, margin: number): Box {
-  const block = LAYERS[layer].spacing * (1 << level);
-  return {
-    min: [first[0] * block - margin, 0, first[1] * block - margin],
-    max: [(first[0] + size[0]) * block + margin, 0, (first[1] + size[1]) * block + margin],
-  };
 }

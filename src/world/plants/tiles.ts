@@ -10,8 +10,11 @@ export interface PlantTileKey {
   readonly level: number;
   readonly x: number;
   readonly z: number;
-  /** Leaves plants where the height stack alone would have them, which plans no route or house. */
-  readonly simplified?: boolean;
+  /**
+   * Plants outside this box, whose height is ignored, are left where the height stack alone would have them. No
+   * route or house is planned for those.
+   */
+  readonly exact?: Box;
 }
 
 /** Where each of a plant's numbers is. X and Z count from the tile's corner; a turn and a rank are 0 to 1. */
