@@ -56,39 +56,44 @@ const RUNNERS = {
   },
 };
 
-describe.each(['recipes.md', 'fields.md', 'edits.md', 'dark-places.md', 'visibility.md', 'houses.md'])(
-  '%s',
-  (page) => {
-    // Examples in plain JavaScript are for a browser.
-    const snippets = snippetsOf(page).filter(({ language }) => language !== 'js');
+describe.each([
+  'recipes.md',
+  'fields.md',
+  'edits.md',
+  'plants.md',
+  'dark-places.md',
+  'visibility.md',
+  'houses.md',
+])('%s', (page) => {
+  // Examples in plain JavaScript are for a browser.
+  const snippets = snippetsOf(page).filter(({ language }) => language !== 'js');
 
-    for (const [index, { language, source, line }] of snippets.entries()) {
-      test(`the example at line ${line} runs`, () => RUNNERS[language](source, snippets[index - 1]));
-    }
+  for (const [index, { language, source, line }] of snippets.entries()) {
+    test(`the example at line ${line} runs`, () => RUNNERS[language](source, snippets[index - 1]));
+  }
 
-    test('its examples type-check against the built package', async () => {
-      const modules = snippets.filter(({ language }) => language === 'ts');
-      expect(modules.length).toBeGreaterThan(0);
-      const compilerOptions = {
-        strict: true,
-        noEmit: true,
-        skipLibCheck: true,
-        module: 'nodenext',
-        types: [],
-      };
-      const cwd = await folderWith({
-        'tsconfig.json': { compilerOptions },
-        ...Object.fromEntries(modules.map(({ line, source }) => [`line-${line}.mts`, source])),
-      });
-      await mkdir(path.join(cwd, 'node_modules'));
-      await symlink(process.cwd(), path.join(cwd, 'node_modules/karst'), 'junction');
-      await symlink(path.resolve('node_modules/@types'), path.join(cwd, 'node_modules/@types'), 'junction');
-      const tsc = path.resolve('node_modules/typescript/bin/tsc');
-      const { status, stdout } = spawnSync(process.execPath, [tsc], { cwd, encoding: 'utf8' });
-      expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
+  test('its examples type-check against the built package', async () => {
+    const modules = snippets.filter(({ language }) => language === 'ts');
+    expect(modules.length).toBeGreaterThan(0);
+    const compilerOptions = {
+      strict: true,
+      noEmit: true,
+      skipLibCheck: true,
+      module: 'nodenext',
+      types: [],
+    };
+    const cwd = await folderWith({
+      'tsconfig.json': { compilerOptions },
+      ...Object.fromEntries(modules.map(({ line, source }) => [`line-${line}.mts`, source])),
     });
-  },
-);
+    await mkdir(path.join(cwd, 'node_modules'));
+    await symlink(process.cwd(), path.join(cwd, 'node_modules/karst'), 'junction');
+    await symlink(path.resolve('node_modules/@types'), path.join(cwd, 'node_modules/@types'), 'junction');
+    const tsc = path.resolve('node_modules/typescript/bin/tsc');
+    const { status, stdout } = spawnSync(process.execPath, [tsc], { cwd, encoding: 'utf8' });
+    expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
+  });
+});
 
 test('fields.md names every builder and method', () => {
   const page = readFileSync('docs/fields.md', 'utf8');
