@@ -29,6 +29,7 @@ import { Doors } from './houses/doors.ts';
 import { Houses } from './houses/houses.ts';
 import { checkLight, LIGHT_OPTIONS, type LightSettings } from './light/settings.ts';
 import { GROUND_OPTIONS, GroundLook, type GroundSettings } from './materials/ground-look.ts';
+import { type Model, Models } from './models/models.ts';
 import { Murk } from './murk.ts';
 import { type Emitter, type EmitterOptions, Emitters } from './particles/emitters.ts';
 import { Shelter } from './particles/shelter.ts';
@@ -145,6 +146,7 @@ export class WorldView {
   readonly #dark: DarkPlaces;
   readonly #houses: Houses | undefined;
   readonly #userBuildings: UserBuildings;
+  readonly #models: Models;
   readonly #emitters: Emitters;
   readonly #weather: Weather;
   readonly #frame: Frame;
@@ -249,6 +251,7 @@ export class WorldView {
     const particles = { scene, waves, clock: this.#clock, sky: this.#sky };
     const shelter = new Shelter(this.#stream, this.#buildings, world.voxelSize);
     this.#userBuildings = new UserBuildings(scene, this.#buildings);
+    this.#models = new Models(world, scene, this.#clock);
     this.#emitters = new Emitters({ ...particles, world });
     this.#weather = new Weather(weather, { ...particles, shelter, ceiling: caves.ceiling });
 
@@ -315,6 +318,7 @@ export class WorldView {
       this.#frame,
       ...scenery,
       this.#userBuildings,
+      this.#models,
       this.#emitters,
       waves,
       this.#look,
@@ -440,6 +444,11 @@ export class WorldView {
     return this.#dark.lamps.add(options);
   }
 
+  /** Adds a character or a vehicle, which casts shadows and takes the light of the cave or room that it is in. */
+  addModel(object: Object3D): Model {
+    return this.#models.add(object);
+  }
+
   /** Adds smoke, fire or spray. */
   addEmitter(options: EmitterOptions): Emitter {
     return this.#emitters.add(options);
@@ -453,6 +462,7 @@ export class WorldView {
     if (!this.#renderer.initialized) return void this.#renderer.init();
     this.#clock.tick(start);
     this.#userBuildings.update();
+    this.#models.update();
     this.#emitters.update();
     this.#weather.advance();
     this.#look.fitTo(this.#renderer.domElement.height);
@@ -460,6 +470,7 @@ export class WorldView {
     this.#vegetation?.follow(this.#eye);
     this.#dark.update();
     this.#murk.update(this.#eye, this.#sky.brightness);
+    this.#frame.prepare();
     this.#sky.update(Math.min(this.#stream.viewDistance, this.#camera.far), this.#terrain.isGroundMissing);
     this.#frame.draw();
     this.#cpuMs = performance.now() - start;

@@ -67,11 +67,16 @@ export class Frame {
     return roomsInSight(this.#walk);
   }
 
-  draw(): void {
-    const { camera, output, scenery, terrain, buildings } = this.#options;
+  /** Call before shadows are drawn, since scenery casts by what it finds here. */
+  prepare(): void {
+    const { camera, output, scenery } = this.#options;
     output.fit();
     if (!this.isFrozen || !this.#sight) this.#lens.follow(camera, output.target.height);
     for (const part of scenery) part.prepare?.(this.#lens);
+  }
+
+  draw(): void {
+    const { output, scenery, terrain, buildings } = this.#options;
     this.#walk.culls = this.portals && this.#hasEye;
     const outlook = this.#walk.look(this.#lens, buildings.all);
     const sight = this.#walk.culls ? terrain.narrow(outlook) : outlook;

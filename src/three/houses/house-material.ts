@@ -27,8 +27,8 @@ import { exactPositionView } from '../chunk-material.ts';
 import { createPaletteTexture, PALETTE_COUNT, TEXELS_PER_FINISH } from './palettes.ts';
 import { createPatternTexture, PATTERN_NAMES } from './patterns.ts';
 
-const CANDLELIGHT = color(0xffd4a0).rgb;
-const FIRELIGHT = color(0xffb878).rgb;
+export const CANDLELIGHT: Node<'vec3'> = color(0xffd4a0).rgb;
+export const FIRELIGHT: Node<'vec3'> = color(0xffb878).rgb;
 /** What dirt and moss leave of a colour. */
 const GRIME = vec3(0.45, 0.47, 0.36);
 /** Stains repeat over this many metres, which hides the repeats of the patterns. */

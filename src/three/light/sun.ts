@@ -11,6 +11,11 @@ export interface Daylight {
   radiance(direction: Node<'vec3'>, roughness: Node<'float'>): Node<'vec3'>;
 }
 
+/** A material may let only a share of the sun reach it, besides what shadows take. */
+export interface SunShaded {
+  sunShareNode?: Node<'float'>;
+}
+
 class SunNode extends DirectionalLightNode {
   override setupDirect(
     builder: Parameters<DirectionalLightNode['setupDirect']>[0],
@@ -24,7 +29,10 @@ class SunNode extends DirectionalLightNode {
     );
 
     const direct = super.setupDirect(builder);
-    const visibility = daylight.sunVisibility(normalWorld).toVar();
+    const visibility = daylight
+      .sunVisibility(normalWorld)
+      .mul((builder.material as SunShaded).sunShareNode ?? 1)
+      .toVar();
     return direct && { ...direct, lightColor: (direct.lightColor as Node<'vec3'>).mul(visibility) };
   }
 }
