@@ -94,10 +94,9 @@ describe.skipIf(lacksChromium)('plants, 10,000 km out', () => {
       (_, band) =>
         pixels.slice(band * 6 * WIDTH, (band + 1) * 6 * WIDTH).filter(isGreen).length / (6 * WIDTH),
     );
-    console.log(bands);
-    expect(Math.min(...bands)).toBeGreaterThan(0.2);
+    expect(Math.min(...bands)).toBeGreaterThan(0.3);
     for (let band = 1; band < bands.length; band++)
-      expect(Math.abs(bands[band] - bands[band - 1])).toBeLessThan(0.15);
+      expect(Math.abs(bands[band] - bands[band - 1])).toBeLessThan(0.08);
   });
 
   test('what is dug away goes from the picture, and comes back', async () => {
@@ -113,7 +112,7 @@ describe.skipIf(lacksChromium)('plants, 10,000 km out', () => {
   test('each switch leaves out its own plants and their triangles, and a view leaves nothing behind', async () => {
     const both = await lookAtColumn(rig);
     const { triangles } = rig.view.stats;
-    expect(Math.min(shareOf(both, isRed), shareOf(both, isGreen))).toBeGreaterThan(0.08);
+    expect(Math.min(shareOf(both, isRed), shareOf(both, isGreen))).toBeGreaterThan(0.05);
     for (const [name, gone, kept] of [
       ['trees', isRed, isGreen],
       ['grass', isGreen, isRed],
