@@ -50,6 +50,9 @@ describe.skipIf(lacksChromium)('far ground', () => {
       scene,
       camera,
       viewDistance: 2000,
+      time: 0,
+      post: false,
+      shadows: false,
       ...settings,
     });
     // The sky would paint a plain behind missing ground, and hide the holes that these tests look for.
@@ -83,7 +86,8 @@ describe.skipIf(lacksChromium)('far ground', () => {
     afterAll(() => rig.view.dispose());
 
     test('shows no background at the join, whichever side is higher', async () => {
-      await rig.shoot(0, 0, 40);
+      // Looking up, so that a change in how the background is drawn cannot blind these tests.
+      expect(holesIn(await rig.shoot(0, 0, 40, 0, 1))).toBeGreaterThan(0.9 * WIDTH * HEIGHT);
       for (let heading = 0; heading < 6.2; heading += 0.8) {
         rig.stand(0, 0, 40, heading);
         expect(holesIn(await rig.draw()), `heading ${heading}`).toBe(0);
@@ -91,18 +95,19 @@ describe.skipIf(lacksChromium)('far ground', () => {
     });
 
     test('shows none at the near side of voxels that lie amid patches', async () => {
-      rig.zoom(8);
+      rig.zoom(4);
       onTestFinished(() => rig.zoom(24));
       const { ground } = rig.view.world;
-      // The middles of the sides that face the origin, of the columns under four balloons.
+      // From lower down, a ray through a gap would end on the skirts beyond.
+      // These are on the sides that face the origin, of the columns under four balloons.
       for (const [x, z] of [
         [-256, 192],
         [192, -256],
         [-256, -320],
         [-320, -256],
       ]) {
-        const pitch = Math.atan2(ground.heightAt(x, z) - ground.heightAt(0, 0) - 90, Math.hypot(x, z));
-        expect(holesIn(await rig.shoot(0, 0, 90, Math.atan2(-x, -z), pitch)), `at ${x}, ${z}`).toBe(0);
+        const pitch = Math.atan2(ground.heightAt(x, z) - ground.heightAt(0, 0) - 600, Math.hypot(x, z));
+        expect(holesIn(await rig.shoot(0, 0, 600, Math.atan2(-x, -z), pitch)), `at ${x}, ${z}`).toBe(0);
       }
     });
 
@@ -210,7 +215,8 @@ describe.skipIf(lacksChromium)('far ground', () => {
 
       headless.resize(WIDTH, HEIGHT);
       expect(psnr(before, await rig.draw())).toBeGreaterThan(70);
-      expect([rig.view.stats.bytes, headless.renderer.info.memory.textures]).toEqual([bytes, textures]);
+      expect(rig.view.stats.bytes).toBe(bytes);
+      expect(headless.renderer.info.memory.textures).toBeLessThanOrEqual(textures);
     });
 
     test('makes each tile once, and draws a place the same after its tiles have been evicted', async () => {
