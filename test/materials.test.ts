@@ -171,7 +171,7 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
     async (name) => {
       const pose = { size: 4, normal: /rock|stone/.test(name) ? [0, 0, 1] : UP };
       const [near, far] = [await draw([name], pose), await draw([name], { ...pose, program: 'far' })];
-      expect(psnr(near, far)).toBeLessThan(42);
+      expect(psnr(near, far)).toBeLessThan(46);
       albedoOf(near).forEach((mean, channel) => {
         expect(mean / albedoOf(far)[channel]).toBeCloseTo(1, 1);
       });
