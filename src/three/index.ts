@@ -26,4 +26,5 @@ export { QUALITIES, type Quality } from './post/quality.ts';
 export type { PostSettings } from './post/settings.ts';
 export type { Site } from './tsl-field/sites.ts';
 export { TslField } from './tsl-field/tsl-field.ts';
-export { type FrameStats, type ViewSettings, WorldView, type WorldViewOptions } from './world-view.ts';
+export type { ViewSettings, WorldViewOptions } from './view-settings.ts';
+export { type FrameStats, WorldView } from './world-view.ts';
