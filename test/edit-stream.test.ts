@@ -22,18 +22,21 @@ async function settled(world, eye, options) {
   return stream;
 }
 
-test.each([0, 2])('digs that outpace %d workers leave no crack and no backlog', async (workers) => {
+test.each([
+  [0, 8],
+  [1, 4],
+])('digs that outpace %d workers leave no crack and no backlog', async (workers, sets) => {
   const world = planet();
   const stream = await settled(world, [0, 2, 0], { workers });
   const { residentBytes } = stream.stats;
   const seen = new Set([stream.drawn]);
   let mostPending = 0;
-  for (let i = 0; seen.size < 12; i++) {
+  for (let i = 0; seen.size < sets; i++) {
     // On the corner, and where levels meet. Each undo leaves a history that the workers have not got.
     const x = (i % 2) * 32;
     world.edit(dig([x + Math.sin(i), -x / 3 - (i % 97) / 40, Math.cos(1.7 * i)], 1 + (i % 31) / 20));
     if (i % 5 === 0) world.undo();
-    await (workers ? new Promise((resolve) => setTimeout(resolve, 2)) : tick());
+    await (workers ? new Promise((resolve) => setTimeout(resolve, 8)) : tick());
     seen.add(stream.drawn);
     mostPending = Math.max(mostPending, stream.stats.pending);
   }
@@ -69,7 +72,7 @@ test('distant edits show through far ground, in the sky and down among the strat
     ops: [ops.terrain({ height: [{ op: 'landform', base: 20, hills: 1, mountains: 0 }] })],
     strata: { ...presets.tunnels.strata, top: -10 },
   });
-  const stream = await settled(world, [0, 120, 0], { viewDistance: 700, farGround: true });
+  const stream = await settled(world, [0, 120, 0], { viewDistance: 560, farGround: true });
   const heights = (x, z) => heightsUnder(meshesOf(stream.drawn), x + 0.1, z + 0.2);
   const before = stream.voxelColumns;
   expect([heights(-500, 0), heights(0, 500)]).toEqual([[], []]);

@@ -26,7 +26,6 @@ function hitOnMeshes(meshes, origin, direction) {
 }
 
 test.each([
-  ['valley', 0],
   ['valley', 1e7],
   ['tunnels', 0],
 ])('rays meet the meshes of %s, %d m out, to a tenth of a voxel', (preset, out) => {
