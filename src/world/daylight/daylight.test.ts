@@ -146,7 +146,8 @@ describe('in a quarry', () => {
 });
 
 test('a shaft lights a stratum, less the deeper it is, until it is capped or undone', () => {
-  const world = openWorld({ ops: [ops.terrain({ height: [] })], strata: presets.plain.strata });
+  const layers = [{ ...presets.plain.strata.layers[0], height: 56 }];
+  const world = openWorld({ ops: [ops.terrain({ height: [] })], strata: { layers } });
   const [x, y, z] = world.landmarks({ kind: 'landing' })[0].position;
   const top = world.groundBelow([x, 100, z]).point[1];
   const lights = () => [y + 0.5, (y + top) / 2].map((height) => world.daylight(x, height, z));
@@ -180,15 +181,11 @@ test('land that is proved bare has the light that sampling gives it', () => {
     size: [500, 1, 500],
     material: 'snow',
   });
-  const [x, y, z] = feet.map((at) => Math.floor(at / 16));
   const lightsOf = (world) =>
     Array.from({ length: 9 }, (_, i) => {
-      const key = {
-        x: x + 2 * (i % 3) - 2,
-        y: y + Math.floor(i / 9) - 1,
-        z: z + 2 * (Math.floor(i / 3) % 3) - 2,
-      };
-      return world.meshChunk({ ...key, level: 0 })?.daylight.join();
+      const [x, z] = [feet[0] + 40 * ((i % 3) - 1), feet[2] + 40 * (Math.floor(i / 3) - 1)];
+      const [left, bottom, near] = [x, proved.ground.heightAt(x, z), z].map((at) => Math.floor(at / 16));
+      return world.meshChunk({ x: left, y: bottom, z: near, level: 0 }).daylight.join();
     });
   expect(lightsOf(proved)).toEqual(lightsOf(sampled));
 });

@@ -54,7 +54,7 @@ describe('the density', () => {
     fc.sample(anyEdit([0, 0, 0], 4, 1.5), { numRuns: 240, seed: 1 }).forEach((edit, i) => {
       world.edit(edit);
       if (i % 20 !== 0) return;
-      if (i % 60 === 0) for (let undos = 0; undos < 25; undos++) world.undo();
+      if (i % 60 === 0) for (let undos = 0; undos < 35; undos++) world.undo();
       const fresh = edited({ density: hills }, JSON.parse(JSON.stringify(world.edits)));
       const expected = Float32Array.from(pointsOf(grid), (point) => fresh.density(...point));
       expect(Buffer.from(world.sampleGrid(grid).buffer).equals(Buffer.from(expected.buffer))).toBe(true);
@@ -105,9 +105,16 @@ describe('meshes', () => {
 
   test('close around a box on the lattice, where voxels are no power of two', () => {
     const world = openWorld({ density: field.y, voxelSize: 0.3 });
-    world.edit({ op: 'dig', shape: 'box', center: [96 - 1.5, -96, 96], size: [3, 1.8, 4.2] });
-    const { faults, triangles } = weld(meshesAround(world, [10, -10, 10]));
-    expect([faults.openEdges, triangles > 0]).toEqual([undefined, true]);
+    for (const corner of [3, 7, 12, 19, 26]) {
+      // Three of its faces lie on the borders of chunks.
+      const at = corner * 32 * 0.3;
+      world.edit({ op: 'fill', shape: 'box', center: [at - 1.5, at + 0.9, at - 2.1], size: [3, 1.8, 4.2] });
+      world.edit({ op: 'dig', shape: 'box', center: [at - 1.5, -at + 0.9, at - 2.1], size: [3, 1.8, 4.2] });
+      for (const side of [-1, 1]) {
+        const { faults, triangles } = weld(meshesAround(world, [corner, side * corner, corner]));
+        expect([faults.openEdges, triangles > 0]).toEqual([undefined, true]);
+      }
+    }
   });
 
   test('are as they were elsewhere, and after an undo', () => {
