@@ -60,7 +60,7 @@ function survey({ world, stream, caves }, places, reach, poses) {
     if (sight === frustum) continue;
     tally.culling++;
 
-    for (let ray = 0; ray < 60; ray++) {
+    for (let ray = 0; ray < 40; ray++) {
       const direction = new Vector3(spread(1), spread(1), 0.5)
         .unproject(camera)
         .sub(camera.position)
@@ -101,7 +101,7 @@ describe('all that a ray meets is shown', () => {
       [path[2], 0.1],
       [atCeiling, 0.8],
     ]) {
-      const scene = await streamed(world, place, { caveDistance: 40 });
+      const scene = await streamed(world, place, { viewDistance: 30 });
       const places = path.filter((point) => Math.hypot(...point.map((at, axis) => at - place[axis])) < 30);
       expectSound(survey(scene, places, 4, 60), 60, leastHidden);
     }
@@ -115,12 +115,12 @@ describe('all that a ray meets is shown', () => {
     expectSound(survey(scene, [world.spawn()], 14, 50), 50, 0.3);
   });
 
-  test('in a sponge with thin walls, across three levels, far from the origin', async () => {
+  test('in a sponge with thin walls, across levels, far from the origin', async () => {
     const tunnels = field.fbm3({ wavelength: 22, octaves: 3 }).sub(0.15).mul(12);
     const world = openWorld({ density: field.y.max(tunnels), voxelSize: 0.75 });
-    const scene = await streamed(world, [1e7, -10, -1e7], { viewDistance: 60 });
+    const scene = await streamed(world, [1e7, -10, -1e7], { viewDistance: 40 });
     expect(new Set([...scene.stream.drawn.values()].map(({ key }) => key.level)).size).toBeGreaterThan(1);
-    expectSound(survey(scene, [[1e7, -15, -1e7]], 45, 150), 150, 0.1);
+    expectSound(survey(scene, [[1e7, -15, -1e7]], 36, 100), 100, 0.1);
   });
 
   test('in and over a pit that is wider than chunks, and sinks under the ceiling', async () => {

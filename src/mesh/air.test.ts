@@ -75,3 +75,15 @@ test.each([0, 2 ** 18 - 1])('keeps every triangle, within a cell of its own body
   }
   expect(strays).toBe(0);
 });
+
+test('calls a chunk airy if one body fills a face, and no cave lies apart from it', () => {
+  const cave = (y) => field.sphere({ center: [16, y, 16], radius: 5 }).mul(-1);
+  const shapes = [
+    field.sphere({ center: [16, 16, 16], radius: 12 }),
+    field.y.sub(20).max(cave(18)),
+    field.y.sub(20).max(cave(8)),
+    cave(16),
+  ];
+  const isAiry = (shape) => chartAir(extractSurface(compileField(shape), key, 1)).isAiry;
+  expect(shapes.map(isAiry)).toEqual([true, true, false, false]);
+});

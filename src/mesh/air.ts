@@ -22,6 +22,8 @@ export interface ChunkAir {
   readonly highest: number;
   /** Whether any rock lies above air. */
   readonly hasRoof: boolean;
+  /** Whether a whole face is air, and all the air but for sealed specks is joined to it. */
+  readonly isAiry: boolean;
 }
 
 export const BLOCKS = 8;
@@ -34,6 +36,8 @@ export const firstCornerOf = (air: ChunkAir, block: number): number => air.first
 
 /** A block's further bodies count as part of its last, which only ever shows more. */
 const MAX_BODIES = 31;
+/** Air that is nowhere this long is no cave. */
+const SPECK_CELLS = 3;
 const SIDE = BLOCK_CELLS + 1;
 const BLOCK_ROWS = SIDE * SIDE;
 const ROWS = BLOCKS * BLOCK_ROWS;
@@ -78,6 +82,7 @@ export function chartAir(surface: Surface, finer = 0): ChunkAir {
     extents,
     highest: highestAir(),
     hasRoof: hasRoof(),
+    isAiry: hasClearFace() && isAllJoined(),
   };
 }
 
@@ -144,6 +149,19 @@ function hasRoof(): boolean {
   return false;
 }
 
+function hasClearFace(): boolean {
+  let clear = (1 << FACES) - 1;
+  for (let z = 0, row = 0; z < CHUNK_SIDE; z++) {
+    for (let y = 0; y < CHUNK_SIDE; y++, row += 2) {
+      if ((halfRows[row] & halfRows[row + 1]) === WHOLE_ROW) continue;
+      const ends = (halfRows[row] & 1) | ((halfRows[row + 1] >> BLOCK_CELLS) << 1);
+      clear &=
+        ends | (y > 0 ? 4 : 0) | (y < CHUNK_CELLS ? 8 : 0) | (z > 0 ? 16 : 0) | (z < CHUNK_CELLS ? 32 : 0);
+    }
+  }
+  return clear !== 0;
+}
+
 function findRuns(block: number): void {
   const origin = (block & 1) + 2 * BLOCK_CELLS * (((block >> 1) & 1) + CHUNK_SIDE * (block >> 2));
   let row = block * BLOCK_ROWS;
@@ -169,14 +187,43 @@ function joinRows(row: number, other: number): void {
   let a = firstRun[row];
   let b = firstRun[other];
   while (a < firstRun[row + 1] && b < firstRun[other + 1]) {
-    if (runStart[a] <= runEnd[b] && runStart[b] <= runEnd[a]) {
-      const rootA = rootOf(a);
-      const rootB = rootOf(b);
-      runParent[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
-    }
+    if (runStart[a] <= runEnd[b] && runStart[b] <= runEnd[a]) joinRuns(a, b);
     if (runEnd[a] < runEnd[b]) a++;
     else b++;
   }
+}
+
+function joinRuns(a: number, b: number): void {
+  const rootA = rootOf(a);
+  const rootB = rootOf(b);
+  runParent[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
+}
+
+/** Joins the blocks' runs to each other, so their bodies must have been numbered. */
+function isAllJoined(): boolean {
+  for (let row = 0; row < ROWS; row++) {
+    const block = Math.floor(row / BLOCK_ROWS);
+    const first = firstRun[row];
+    if (first === firstRun[row + 1]) continue;
+    if (block & 1 && runStart[first] === 0) joinRuns(first, firstRun[row - BLOCK_ROWS + 1] - 1);
+    if (block & 2 && row % SIDE === 0) joinRows(row, row - 2 * BLOCK_ROWS + BLOCK_CELLS);
+    if (block & 4 && row % BLOCK_ROWS < SIDE) joinRows(row, row - 4 * BLOCK_ROWS + BLOCK_CELLS * SIDE);
+  }
+  let root = -1;
+  for (let row = 0; row < ROWS; row++) {
+    const block = Math.floor(row / BLOCK_ROWS);
+    const isOuterRow =
+      row % SIDE === (block & 2 ? BLOCK_CELLS : 0) ||
+      Math.floor(row / SIDE) % SIDE === (block & 4 ? BLOCK_CELLS : 0);
+    for (let run = firstRun[row]; run < firstRun[row + 1]; run++) {
+      // On a face, the least speck may be the tip of a cave in the next chunk.
+      const isOuter = isOuterRow || (block & 1 ? runEnd[run] === BLOCK_CELLS : runStart[run] === 0);
+      if (!isOuter && runEnd[run] - runStart[run] < SPECK_CELLS) continue;
+      if (root >= 0 && rootOf(run) !== root) return false;
+      root = rootOf(run);
+    }
+  }
+  return true;
 }
 
 function rootOf(run: number): number {

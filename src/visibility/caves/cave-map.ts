@@ -17,7 +17,7 @@ const PROBE_DEPTH = 1 / 4;
 
 /**
  * A gap holds nothing to draw, and rays get into it only if it is air or was left unmeshed, so none need be told from
- * rock. The outdoors is every gap above the caves' ceiling, and each body that opens upwards into the outdoors. A cell
+ * rock. The outdoors is every gap above the caves' ceiling, each airy chunk there, and each body that opens upwards into those. A cell
  * of any shape is correct, so that choice affects only the cost.
  */
 export class CaveMap {
@@ -69,7 +69,9 @@ export class CaveMap {
 
   /** Most chunks are plainly outdoors, and need no bodies. Those above it must have been decided. */
   #isOpenLand(chunk: Branch): boolean {
-    if (chunk.mesh?.air.hasRoof || chunk.extent[1] <= this.ceiling) return false;
+    const { hasRoof, isAiry } = (chunk.mesh as ChartedMesh).air;
+    if (chunk.extent[1] <= this.ceiling) return false;
+    if (isAiry || hasRoof) return isAiry;
     const above = chunk.leavesIn(probeBeyond(faceOf(chunk.extent, UP), UP), true);
     return above.every(({ mesh, isOpen }) => isOpen || !mesh);
   }
