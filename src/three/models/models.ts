@@ -5,6 +5,7 @@ import {
   highpModelViewMatrix,
   materialAO,
   materialEmissive,
+  normalWorld,
   uniform,
 } from 'three/tsl';
 import {
@@ -56,7 +57,8 @@ function adopt(given: Material): void {
   material.contextNode ??= exactly;
   material.needsUpdate = true;
   if (!material.emissive) return;
-  const lamps = CANDLELIGHT.mul(light.z).add(FIRELIGHT.mul(light.w));
+  // Lamps have no direction here, so they lean from above, which keeps shapes readable.
+  const lamps = CANDLELIGHT.mul(light.z).add(FIRELIGHT.mul(light.w)).mul(normalWorld.y.mul(0.4).add(0.8));
   material.aoNode = light.x.mul((material.aoNode as typeof materialAO | null) ?? materialAO);
   material.emissiveNode = diffuseColor.rgb
     .mul(lamps)
