@@ -2,13 +2,14 @@
 import { createHeadlessRenderer } from 'karst/node';
 import { HemisphereLight, PerspectiveCamera, Scene } from 'three/webgpu';
 import { afterAll, expect, test } from 'vitest';
-import { closedShell, housePlan, pointOfHouse } from '../src/index.ts';
+import { closedShell, housePlan, pointOfHouse, presets } from '../src/index.ts';
 import { outdoors } from '../src/three/houses/baked-light.ts';
 import { HouseBatch } from '../src/three/houses/house-batch.ts';
 import { houseGeometry } from '../src/three/houses/house-geometry.ts';
 import { HouseMaterial } from '../src/three/houses/house-material.ts';
 import { OpenHouse, OpenPlan } from '../src/three/houses/open-house.ts';
 import { meanColor, psnr } from './support/pictures.ts';
+import { openView } from './support/views.ts';
 
 const material = new HouseMaterial();
 const open = new OpenHouse(new OpenPlan(housePlan('cottage')), material);
@@ -67,4 +68,22 @@ test('a cellar is darker than the kitchen, warm, and still legible', async () =>
   expect(cellar[1]).toBeLessThan(0.8 * kitchen[1]);
   expect(cellar[1]).toBeGreaterThan(15);
   expect(cellar[0]).toBeGreaterThan(1.2 * cellar[2]);
+});
+
+test('in a view, the first frame in a room is walked from inside, and has the shadows of the next', async () => {
+  const recipe = { ...presets.town, hamlets: { chance: 0, houses: [1, 1], plans: ['cabin'] } };
+  const off = { ground: false, farGround: false, trees: false, grass: false, clouds: 0 };
+  const { view, ...opened } = openView(headless, recipe, {
+    ...off,
+    viewDistance: 20,
+    detail: 1,
+    quality: 'low',
+  });
+  const { from, to } = view.world.shot('room');
+  const first = await opened.shoot(
+    from,
+    to.map((at, axis) => at - from[axis]),
+  );
+  expect(view.roomAt(from)?.cell).toBe('living room');
+  expect(psnr(first, await opened.draw())).toBe(Infinity);
 });
