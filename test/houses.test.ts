@@ -67,6 +67,7 @@ test('a cellar is darker than the kitchen, warm, and still legible', async () =>
   );
   expect(cellar[1]).toBeLessThan(0.8 * kitchen[1]);
   expect(cellar[1]).toBeGreaterThan(15);
+  expect(cellar[1]).toBeLessThan(45);
   expect(cellar[0]).toBeGreaterThan(1.2 * cellar[2]);
 });
 
