@@ -6,7 +6,7 @@ import { cpuMs, median } from './valley.js';
 
 const [width, height] = [1920, 1080];
 /** A software driver takes seconds over a frame, so it gets only the least. */
-const FRAMES = { least: 3, most: 101, withinMs: 5000 };
+const FRAMES = { least: 1, most: 101, withinMs: 5000 };
 
 /**
  * Draws the valley's shore once for each named set of view settings. For each it gives the picture, and the medians

@@ -234,7 +234,8 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
     };
     expect([await isPainted('grass', 1500), await isPainted('sand', 1500)]).toEqual([true, true]);
     // Scree wants level rock too.
-    expect(await isPainted('rock', 1500)).toBe(true);
+    const mossy = await draw(['rock'], { at: [0, 1500, 0], size: 100, distance: 400, program: 'far' });
+    expect(Math.max(...greens(mossy))).toBeLessThan(50);
     expect([
       await isPainted('snow', 1500),
       await isPainted('grass', 900),

@@ -19,7 +19,7 @@ export const tierBeyond = (metres: number): Tier => (metres >= TIER_FADE.to - 5 
 
 /**
  * Draws chunks of ground, the far ones with a program of their own. Near ones share the program for both tiers,
- * which is theirs and one fade: another would take as long again to compile, and save nothing that can be measured.
+ * which is theirs and one fade: another would take as long again to compile, and would read the same texels.
  */
 export class TieredChunks {
   /** To be added to the scene. A view that ends within the fade has no far batch. */
