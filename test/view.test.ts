@@ -124,12 +124,12 @@ describe.skipIf(lacksChromium)('a view', () => {
     }
   });
 
-  test('lights the near part of a hall, and fades its far end to darkness, whatever the background', async () => {
+  test('lights the near part of a hall, and fades its far end into its fog, whatever the background', async () => {
     const hall = { strata: { layers: [{ name: 'hall', ops: [ops.air()] }] } };
     const scene = Object.assign(new Scene(), { background: new Color('magenta') });
     const picture = await viewOf(hall, { scene, caveDistance: 50 }).shoot([100, -58, 0], [1, 0, 0]);
-    expect(Math.max(...pixelAt(picture, 48, 28))).toBeLessThan(20);
-    expect(pixelAt(picture, 48, 62)[0]).toBeGreaterThan(70);
+    expect([...pixelAt(picture, 48, 28)].slice(0, 3)).toEqual([0x0e, 0x10, 0x14]);
+    expect(pixelAt(picture, 48, 62)[0]).toBeGreaterThan(35);
   });
 
   test('follows the hour', async () => {
