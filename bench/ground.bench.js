@@ -4,7 +4,8 @@ import { off, rounded, timeFrames } from './frames.js';
 const BARE = off('grass', 'trees', 'water', 'ssao', 'bloom', 'exposure');
 const VARIANTS = {
   default: {},
-  plain: off('tiers', 'weightSkip'),
+  plain: off('tiers', 'sunPass', 'weightSkip'),
+  'sunPass off': off('sunPass'),
   'tiers off': off('tiers'),
   'tier near': { tier: 'near' },
   'tier far': { tier: 'far' },

@@ -80,6 +80,8 @@ describe.skipIf(lacksChromium).each(BACKENDS)('on %s', (backend) => {
       expect(isRed(pixelAt(picture, 64, 40))).toBe(true);
       expect(isRed(pixelAt(picture, 64, 57))).toBe(false);
       expect(pixelsOf(picture).some(isBlue)).toBe(false);
+      // The red ball's shadow lies to its right.
+      expect(pixelAt(picture, 79, 47)[1]).toBeLessThan(0.85 * pixelAt(picture, 46, 47)[1]);
       pictures.push(picture);
       poses.forEach(({ name, from, to }, i) => {
         const camera = new PerspectiveCamera(50, picture.width / picture.height)

@@ -20,7 +20,7 @@ import {
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
 import { paintPanorama, toHdr } from './support/panoramas.ts';
-import { meanColor, pixelAt } from './support/pictures.ts';
+import { colorCount, meanColor, pixelAt, psnr } from './support/pictures.ts';
 import { addSunSheet, agreement, sunOf } from './support/sunlight.ts';
 import { createView, openView } from './support/views.ts';
 
@@ -30,6 +30,9 @@ const FAR = 1e7;
 const balls = [0, FAR].map((at) => new Sphere(new Vector3(at - 13, 20, at + 12), 3));
 const rocks = balls.map(({ center, radius }) => field.sphere({ center: center.toArray(), radius }));
 const floatingRocks = defineWorld({ density: rocks[0].min(rocks[1]) });
+
+/** They hide and shade one another. */
+const knolls = defineWorld({ density: field.fbm2({ wavelength: 14, octaves: 1 }).mul(6).add(field.y) });
 
 const black = new MeshBasicMaterial({ color: 'black' });
 const casting = (geometry) => Object.assign(new Mesh(geometry, black), { castShadow: true });
@@ -191,6 +194,40 @@ describe.skipIf(lacksChromium)('light', () => {
       expect((await hazeAt(2, 1300))[0]).toBeGreaterThan(far[0] + 30);
     });
   });
+
+  test.each([false, true])(
+    'the sun pass changes no pixel, after a resize or in a mirror, with antialias %s',
+    async (antialias) => {
+      const headless = await createHeadlessRenderer({
+        width: 30,
+        height: 20,
+        antialias,
+        reversedDepthBuffer: !antialias,
+      });
+      onTestFinished(() => headless.dispose());
+      const { renderer } = headless;
+      async function drawWith(sunPass) {
+        const settings = { sunPass, hour: 17.5, clouds: 0, viewDistance: 50, detail: 1, quality: 'medium' };
+        const { scene, camera, view, shoot, draw } = createView(headless, knolls, settings);
+        headless.resize(30, 20);
+        await shoot([0, 9, 0], [0, -0.6, -1]);
+        headless.resize(48, 32);
+        const calls = renderer.info.calls;
+        const picture = await draw();
+        const renders = renderer.info.calls - calls;
+        const mirror = camera.clone().rotateY(0.3);
+        if (!antialias) await headless.frame(() => renderer.render(scene, mirror));
+        const mirrored = await headless.read();
+        view.dispose();
+        return { picture, mirrored, renders };
+      }
+      const [on, off] = [await drawWith(true), await drawWith(false)];
+      expect(on.renders).toBe(off.renders + 1);
+      expect(colorCount(on.picture)).toBeGreaterThan(200);
+      expect(psnr(on.picture, off.picture)).toBeGreaterThan(60);
+      expect(psnr(on.mirrored, off.mirrored)).toBeGreaterThan(60);
+    },
+  );
 
   test('an HDRI is the background, lights and is mirrored from the right sides, and casts nothing with shadows off', async () => {
     const toSun = new Vector3(0, 0.6, 0.8);

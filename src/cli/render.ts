@@ -38,6 +38,7 @@ export const SWITCHES = [
   'shadows',
   'farGround',
   'tiers',
+  'sunPass',
   'weightSkip',
   'ssao',
   'bloom',

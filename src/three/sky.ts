@@ -2,6 +2,7 @@ import { Discard, Fn, float, If, mix, renderGroup, smoothstep, uniform, vec3 } f
 import {
   type Camera,
   Color,
+  type Material,
   type Node,
   type Scene,
   Vector2,
@@ -21,6 +22,7 @@ import { PhysicalSky } from './light/physical-sky.ts';
 import type { CheckedLightSettings } from './light/settings.ts';
 import { Shadows } from './light/shadows.ts';
 import { type Daylight, Sun } from './light/sun.ts';
+import { SunPass } from './light/sun-pass.ts';
 import { Viewpoint } from './light/viewpoint.ts';
 import type { Murk } from './murk.ts';
 import type { Quality } from './post/quality.ts';
@@ -53,6 +55,7 @@ const size = new Vector2();
 export class Sky implements Daylight {
   /** What casts shadows, beside the meshes in the scene. */
   readonly casters: Caster[] = [];
+  readonly sunPass: SunPass;
   /** A unit vector in the world. */
   readonly toSun = uniform(new Vector3()).setGroup(renderGroup);
   /** The light of the sky alone on a level surface, and with the unshaded sun, as factors on its colour. */
@@ -91,6 +94,13 @@ export class Sky implements Daylight {
       : new PhysicalSky({ viewpoint, clock, clouds, cloudBase, cloudSteps: budget.cloudSteps });
     if (options.shadows)
       this.#shadows = new Shadows({ renderer, scene, viewpoint, ground, viewDistance, budget });
+    this.sunPass = new SunPass({
+      renderer,
+      scene,
+      camera: options.camera,
+      isOn: options.sunPass,
+      visibility: (normal) => this.#shadows?.onFragment(normal) ?? float(1),
+    });
     this.#haze = new Haze(
       {
         air: (direction) => this.#heavens.air(direction),
@@ -153,10 +163,11 @@ export class Sky implements Daylight {
     this.#backdrop.visible = isWhole || isGroundMissing;
   }
 
-  sunVisibility(normal: Node<'vec3'>): Node<'float'> {
-    return (
-      this.#shadows?.onFragment(normal).mul(this.#heavens.clearness(this.#viewpoint.toFragment)) ?? float(1)
-    );
+  sunVisibility(normal: Node<'vec3'>, material?: Material | null): Node<'float'> {
+    if (!this.#shadows) return float(1);
+    const isGround = material && this.sunPass.covers(material);
+    const lit = isGround ? this.sunPass.onGround() : this.#shadows.onFragment(normal);
+    return lit.mul(this.#heavens.clearness(this.#viewpoint.toFragment));
   }
 
   irradiance(normal: Node<'vec3'>): Node<'vec3'> {
@@ -180,7 +191,14 @@ export class Sky implements Daylight {
     const backdrop = this.#backdrop;
     scene.remove(this.#sun, backdrop);
     if (scene.fogNode === this.#fog) scene.fogNode = null;
-    for (const part of [this.#sun, this.#heavens, this.#shadows, backdrop.geometry, backdrop.material])
+    for (const part of [
+      this.#sun,
+      this.sunPass,
+      this.#heavens,
+      this.#shadows,
+      backdrop.geometry,
+      backdrop.material,
+    ])
       part?.dispose();
   }
 

@@ -1,4 +1,4 @@
-import { type NodeMaterial, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { type Mesh, type NodeMaterial, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
 import {
   CHUNK_CELLS,
   CHUNK_STREAM_DEFAULTS,
@@ -127,6 +127,10 @@ export class Terrain implements Scenery {
       createMaterial: (inputs) => createGroundMaterial(farTier, inputs),
     });
     scene.add(withRole('land', this.#far.mesh));
+  }
+
+  get groundMeshes(): Mesh[] {
+    return [...this.#ground.batches, ...(this.#far ? [this.#far.mesh] : [])];
   }
 
   /** How much of the eye's surroundings is at full detail, 0 to 1. */

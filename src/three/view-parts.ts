@@ -118,6 +118,7 @@ export class ViewParts {
 
     const standing = [this.#houses, this.#vegetation].filter((part) => part !== undefined);
     sky.casters.push(...(switches.ground ? [terrain.caster] : []), ...standing);
+    for (const mesh of terrain.groundMeshes) sky.sunPass.add(mesh);
     // Weather is last, since it shelters under the buildings that the rest have listed.
     const scenery = [terrain, this.dark, ...standing, this.weather];
     const output = new Output(renderer, camera, clock, plan.post);
@@ -127,6 +128,7 @@ export class ViewParts {
       output,
       scenery,
       terrain,
+      sunPass: sky.sunPass,
       portals: switches.portals,
       transcript: plan.transcript,
     });

@@ -91,6 +91,7 @@ async function drawBalls({ recipe, parameters, poses }) {
   ]) {
     const ball = new THREE.Mesh(new THREE.SphereGeometry(1), new THREE.MeshStandardMaterial({ color }));
     ball.position.set(x, y, 0);
+    ball.castShadow = true;
     balls.add(ball);
   }
 

@@ -5,6 +5,7 @@ import type { Sight } from '../../visibility/sight.ts';
 import type { SightWatcher } from '../../visibility/sight-watcher.ts';
 import { Transcript } from '../../visibility/transcript.ts';
 import { FrameWalk } from '../../visibility/walk.ts';
+import type { SunPass } from '../light/sun-pass.ts';
 import type { Output } from '../post/output.ts';
 import type { Terrain } from '../terrain.ts';
 import type { Buildings } from './building.ts';
@@ -23,6 +24,7 @@ export interface FrameOptions {
   readonly portals: boolean;
   readonly scenery: readonly Scenery[];
   readonly terrain: Terrain;
+  readonly sunPass: SunPass;
   readonly buildings: Buildings;
   readonly transcript: ((frame: string) => void) | undefined;
 }
@@ -91,7 +93,8 @@ export class Frame {
     this.#replay.dispose();
   }
 
-  readonly #render = (): void => this.#catcher.render();
+  readonly #render = (): void => this.#options.sunPass.before(this.#renderScene);
+  readonly #renderScene = (): void => this.#catcher.render();
 
   readonly #collectAndReplay = (draws: Pile<CaughtDraw>, submit: Submit): void => {
     const record = this.#walk.collect(this.#sight as Sight, this.#options.buildings.all, draws);

@@ -65,7 +65,7 @@ export class Clouds {
   /** Returns whether they have moved against the eye. */
   follow(eye: Vector3, seconds: number): boolean {
     const x = (eye.x - WIND.x * seconds) % PERIOD;
-    const y = Math.min(eye.y - this.#baseHeight, -LEAST_CLEARANCE);
+    const y = eye.y - this.#baseHeight;
     const z = (eye.z - WIND.y * seconds) % PERIOD;
     const place = this.#eye.value;
     const hasMoved = x !== place.x || y !== place.y || z !== place.z;
@@ -96,7 +96,7 @@ export class Clouds {
         const ray = vec3(direction.x, rise, direction.z).toVar();
         seen.assign(mix(seen, this.cirrus, this.#cirrusAlong(ray)));
 
-        const distance = this.#eye.y.negate().div(rise).toVar();
+        const distance = this.#eye.y.negate().max(LEAST_CLEARANCE).div(rise).toVar();
         const heaps = this.#march(ray, distance, direction.dot(this.toSun)).toVar();
         const clarity = distance
           .div(-HAZE_DEPTH)
@@ -155,7 +155,10 @@ export class Clouds {
       .mul(0.6)
       .toVar();
     const softness = even.mul(0.0005).add(0.17).toVar();
-    const point = this.#eye.add(ray.mul(distance)).toVar();
+    const point = this.#eye
+      .add(ray.mul(distance))
+      .mul(vec3(1, 0, 1))
+      .toVar();
     // Thin edges scatter forwards, which lines a cloud with silver when the sun is behind it.
     const lining = sunCosine.sub(1).mul(7).exp().mul(2.2).add(0.8).toVar();
     const light = vec3(0).toVar();

@@ -22,7 +22,6 @@ import {
   Matrix3,
   NoBlending,
   type Node,
-  NodeMaterial,
   type Object3D,
   OrthographicCamera,
   RendererUtils,
@@ -32,9 +31,9 @@ import {
   Vector4,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { exactPositionView } from '../chunk-material.ts';
 import { SnappedCascade, SUNWARD_REACH, SunFrame } from './cascades.ts';
 import type { Caster } from './caster.ts';
+import { ExactMaterial } from './exact-material.ts';
 
 /** A cascade fades into the next from this share of its reach. */
 const FADE_FROM = 0.8;
@@ -46,17 +45,13 @@ const TAPS = [-0.55, 0.55].flatMap((x) => [-0.55, 0.55].map((y) => [x, y] as con
 const offset = new Vector3();
 
 /** three.js hands a material with this flag the shape and the holes of each material that it overrides. */
-class CasterMaterial extends NodeMaterial {
+class CasterMaterial extends ExactMaterial {
   readonly isShadowPassMaterial = true;
 
   constructor() {
     super();
     this.setValues({ name: 'karst casters', blending: NoBlending, fog: false });
     this.colorNode = vec4(0, 0, 0, 1);
-  }
-
-  override setupPositionView(): Node {
-    return exactPositionView();
   }
 }
 

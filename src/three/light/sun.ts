@@ -1,10 +1,16 @@
 import { normalWorld } from 'three/tsl';
-import { DirectionalLight, DirectionalLightNode, type LightingModel, type Node } from 'three/webgpu';
+import {
+  DirectionalLight,
+  DirectionalLightNode,
+  type LightingModel,
+  type Material,
+  type Node,
+} from 'three/webgpu';
 
 /** What a `Sun` adds to the fragment being shaded. Directions are unit vectors in the world. */
 export interface Daylight {
   /** The share of the sun that reaches it. */
-  sunVisibility(normal: Node<'vec3'>): Node<'float'>;
+  sunVisibility(normal: Node<'vec3'>, material: Material | null): Node<'float'>;
   /** The light of the sky on a matte surface. */
   irradiance(normal: Node<'vec3'>): Node<'vec3'>;
   /** The sky as a surface of some roughness mirrors it. */
@@ -30,7 +36,7 @@ class SunNode extends DirectionalLightNode {
 
     const direct = super.setupDirect(builder);
     const visibility = daylight
-      .sunVisibility(normalWorld)
+      .sunVisibility(normalWorld, builder.material)
       .mul((builder.material as SunShaded).sunShareNode ?? 1)
       .toVar();
     return direct && { ...direct, lightColor: (direct.lightColor as Node<'vec3'>).mul(visibility) };

@@ -1,0 +1,9 @@
+import { type Node, NodeMaterial } from 'three/webgpu';
+import { exactPositionView } from '../chunk-material.ts';
+
+/** An unlit material whose vertices are exact at any distance from the origin. */
+export class ExactMaterial extends NodeMaterial {
+  override setupPositionView(): Node {
+    return exactPositionView();
+  }
+}
