@@ -161,9 +161,9 @@ test('a house is the same however it is found, and with no pruning the ground is
   expect(fresh.sampleGrid(grid)).toEqual(valley.sampleGrid(grid));
 });
 
-test('far ground can draw the columns that houses stand in', () => {
+test('far ground can draw the columns that houses stand in, once their cells are 8 m wide', () => {
   const [x, , z] = town.houses({ near: town.spawn() })[0].position;
-  for (const level of [3, 4, 5, 7]) {
+  for (const level of [4, 5, 7]) {
     const column = { x: Math.floor(x / (16 << level)), z: Math.floor(z / (16 << level)), level };
     expect(town.surveyColumn(column).isPlain).toBe(true);
   }

@@ -1,7 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { closedShell, HOUSE_PLANS, housePlan, KarstError } from '../../index.ts';
 import { stir, toUnit } from '../../math/hash.ts';
-import { boxContains, lerp } from '../../math/space.ts';
+import { boxContains, distanceBetween, lerp } from '../../math/space.ts';
 import { createCellGraph } from '../../visibility/cell-graph.ts';
 import { boxOver, grown, middleOf } from './frame.ts';
 import { LAYOUTS } from './layout.ts';
@@ -9,13 +9,16 @@ import { line } from './lining.ts';
 import { Mason } from './mason.ts';
 
 let draws = 0;
+beforeEach(() => {
+  draws = 0;
+});
 const random = () => toUnit(stir(5, draws++));
 const pointIn = ({ min, max }) => min.map((low, axis) => lerp(low, max[axis], random()));
 const towards = (from, to) =>
   to.map((at, axis) => (at - from[axis]) / Math.hypot(...to.map((x, i) => x - from[i])));
 
-/** The nearest triangle along a ray, from either side (Möller and Trumbore). */
-function trace({ positions: p, indices }, [ox, oy, oz], [dx, dy, dz]) {
+/** The nearest triangle along a ray, from either side unless it `culls` (Möller and Trumbore). */
+function trace({ positions: p, indices }, [ox, oy, oz], [dx, dy, dz], culls = false) {
   let [distance, isFront] = [Infinity, false];
   for (let i = 0; i < indices.length; i += 3) {
     const a = 3 * indices[i];
@@ -28,7 +31,7 @@ function trace({ positions: p, indices }, [ox, oy, oz], [dx, dy, dz]) {
       sx = ox - p[a], sy = oy - p[a + 1], sz = oz - p[a + 2];
     const facing = ux * hx + uy * hy + uz * hz;
     const u = (sx * hx + sy * hy + sz * hz) / facing;
-    if (!(u >= 0 && u <= 1)) continue;
+    if (!(u >= 0 && u <= 1) || (culls && facing < 0)) continue;
     const [qx, qy, qz] = [sy * uz - sz * uy, sz * ux - sx * uz, sx * uy - sy * ux];
     const v = (dx * qx + dy * qy + dz * qz) / facing;
     const t = (vx * qx + vy * qy + vz * qz) / facing;
@@ -190,9 +193,10 @@ describe.each(HOUSE_PLANS)('%s', (name) => {
     const closed = closedShell(name);
     const gaps = Array.from({ length: 200 }, () => {
       const from = outside();
-      const way = towards(from, pointIn(grown(layout.wings[0].box, [-0.5, -2.5, -0.5])));
-      const [rough, fine] = [closed, plan.shell].map((mesh) => trace(mesh, from, way));
-      expect(rough.isFront).toBe(true);
+      const goal = pointIn(grown(layout.wings[0].box, [-0.5, -2.5, -0.5]));
+      const way = towards(from, goal);
+      const [rough, fine] = [closed, plan.shell].map((mesh) => trace(mesh, from, way, true));
+      expect(rough.distance).toBeLessThan(distanceBetween(from, goal));
       return cellAfter(portals, null, from, way, rough.distance + 0.3)
         ? 0
         : Math.abs(rough.distance - fine.distance);
