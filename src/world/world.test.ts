@@ -77,7 +77,7 @@ test('a bare density spawns on its only shape, however far and small', () => {
 });
 
 test('the valley is grass and daylight outside, and each stratum its own rock in the dark', () => {
-  const world = openWorld(presets.valley, { seed: 1 });
+  const world = openWorld({ ...presets.valley, plants: undefined }, { seed: 1 });
   const chiefAt = ([x, y, z]) => {
     const { materials, daylight } = world.meshChunk(keyAt([x, y - 0.3, z]));
     const totals = MATERIALS.map((_, index) =>
