@@ -110,12 +110,12 @@ export class SunPass {
     if (this.#canRun) this.#borrowDepth(frame);
     const isWanted =
       this.#canRun && !scene.overrideMaterial && this.#stage.children.some(({ visible }) => visible);
-    if (!isWanted) return drawScene();
-
-    this.#draw();
     const { autoClearDepth } = renderer;
-    renderer.autoClearDepth = false;
-    this.#servedTarget = frame;
+    if (isWanted) {
+      this.#draw();
+      renderer.autoClearDepth = false;
+      this.#servedTarget = frame;
+    }
     try {
       drawScene();
     } finally {
