@@ -33,13 +33,9 @@ import { createView } from './support/views.ts';
 
 const [WIDTH, HEIGHT] = [60, 40];
 const HILL = [98, 0, 7];
-/** With roofed air in it, a chunk is a cave's, and its rock hides things. */
-const CAVITY = [-10, -8, 8];
 const recipe = defineWorld({
   voxelSize: 1,
-  density: field.y
-    .min(field.sphere({ center: HILL, radius: 2.5 }))
-    .max(field.sphere({ center: CAVITY, radius: 2 }).neg()),
+  density: field.y.min(field.sphere({ center: HILL, radius: 2.5 })),
 });
 
 const flat = (color, more = {}) => new MeshBasicMaterial({ color, fog: false, ...more });
@@ -51,25 +47,20 @@ const at = (object, position) => {
 const cube = (position, color, more = {}) =>
   at(new Mesh(new BoxGeometry(0.3, 0.3, 0.3), flat(color, more)), position);
 
-const DOWN_THE_HATCH = [
-  [-2, 1.4, 4.5],
-  [-2, -0.6, 1.5],
-];
+/** Each shows, in whole or in part, to an eye in the hall that looks out of the door. */
 const ODDITIES = {
-  'a thing in a cellar under the turf': () => cube([-2, -1.6, 0], COLORS.table),
-  'a silhouette behind a wall': () => cube([0.5, -1.6, 0], COLORS.table, { depthFunc: GreaterDepth }),
+  'a silhouette behind a wall': () => cube([0, 1, 5], COLORS.table, { depthFunc: GreaterDepth }),
   'a marker of fixed size': () => {
     const marker = new Sprite(new SpriteMaterial({ color: COLORS.table, sizeAttenuation: false }));
-    marker.scale.setScalar(0.7);
-    return at(marker, [-3.65, 0.4, 2]);
+    marker.scale.setScalar(0.5);
+    return at(marker, [3, 3, 20]);
   },
   'a mesh that its shader moves': () => {
-    const mesh = new Mesh(new BoxGeometry(0.3, 0.3, 0.3), new MeshBasicNodeMaterial({ color: COLORS.table }));
-    mesh.material.vertexNode = cameraProjectionMatrix
-      .mul(modelViewMatrix)
-      .mul(vec4(positionGeometry.add(vec3(0, 0, 5)), 1));
+    const mesh = new Mesh(new BoxGeometry(), new MeshBasicNodeMaterial({ color: COLORS.table }));
+    const moved = vec4(positionGeometry.add(vec3(-4, 0, 0)), 1);
+    mesh.material.vertexNode = cameraProjectionMatrix.mul(modelViewMatrix).mul(moved);
     mesh.geometry.boundingSphere = new Sphere(undefined, 6);
-    return at(mesh, [-2, 1, -1.5]).translateY(-0.2);
+    return at(mesh, [2, 1, 7]);
   },
   'a thing in the doorway with an occlusion test': () =>
     Object.assign(cube([-2, 0.5, 3.1], COLORS.table), { occlusionTest: true }),
@@ -195,7 +186,7 @@ describe.skipIf(lacksChromium)('a house sunk into uncarved ground', () => {
   });
 
   test.each(Object.keys(ODDITIES))('culls no pixel of %s', async (name) => {
-    const without = await look(...DOWN_THE_HATCH);
+    const without = await look([-2, 1, -1], [-2, 1, 9]);
     things.add(ODDITIES[name]());
     const culled = await opened.draw();
     opened.view.portals = false;

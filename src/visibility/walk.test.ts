@@ -255,6 +255,14 @@ describe('things', () => {
     expect(sceneOf([inner, outer]).look([0, 1, 2], [0, 1, 9]).steps).toContain('a hall, a back');
   });
 
+  test('a thing in a room shows although rock would hide its place from the outdoors', () => {
+    const home = house('a');
+    const { walk, items } = sceneOf([home], [item('cat', { at: [-2.5, 1, 2] })]);
+    const outlook = walk.look(lensAt(...AT_THE_DOOR), [home.building]);
+    const aboveRock = { ...outlook, mayShow: ({ max }) => max[1] > 2 };
+    expect(stepsOf(walk.collect(aboveRock, [home.building], items), items)).toContain('a hall, a back, cat');
+  });
+
   test('what has no bounds, or shows through walls, is never culled', () => {
     const things = [item('crowd'), item('gizmo', { role: 'overlay', at: [0, 0, 50] })];
     const { steps } = sceneOf([house('a', undefined, { closed: ALL_DOORS })], things).look(
