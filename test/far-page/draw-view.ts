@@ -15,6 +15,7 @@ export async function drawView(renderer, { recipe, x, z }) {
     scene: new THREE.Scene(),
     camera,
     viewDistance: 2000,
+    post: false,
   });
   await view.ready();
   view.render();

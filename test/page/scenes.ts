@@ -95,7 +95,7 @@ async function drawBalls({ recipe, parameters, poses }) {
     balls.add(ball);
   }
 
-  const view = new WorldView(openWorld(recipe), { renderer, scene, camera, viewDistance: 200 });
+  const view = new WorldView(openWorld(recipe), { renderer, scene, camera, post: false, viewDistance: 200 });
   await view.ready();
   const draw = () =>
     new Promise((resolve) => {
