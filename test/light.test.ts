@@ -195,39 +195,36 @@ describe.skipIf(lacksChromium)('light', () => {
     });
   });
 
-  test.each([false, true])(
-    'the sun pass changes no pixel, after a resize or in a mirror, with antialias %s',
-    async (antialias) => {
-      const headless = await createHeadlessRenderer({
-        width: 30,
-        height: 20,
-        antialias,
-        reversedDepthBuffer: !antialias,
-      });
-      onTestFinished(() => headless.dispose());
-      const { renderer } = headless;
-      async function drawWith(sunPass) {
-        const settings = { sunPass, hour: 17.5, clouds: 0, viewDistance: 50, detail: 1, quality: 'medium' };
-        const { scene, camera, view, shoot, draw } = createView(headless, knolls, settings);
-        headless.resize(30, 20);
-        await shoot([0, 9, 0], [0, -0.6, -1]);
-        headless.resize(48, 32);
-        const calls = renderer.info.calls;
-        const picture = await draw();
-        const renders = renderer.info.calls - calls;
-        const mirror = camera.clone().rotateY(0.3);
-        if (!antialias) await headless.frame(() => renderer.render(scene, mirror));
-        const mirrored = await headless.read();
-        view.dispose();
-        return { picture, mirrored, renders };
-      }
-      const [on, off] = [await drawWith(true), await drawWith(false)];
-      expect(on.renders).toBe(off.renders + 1);
-      expect(colorCount(on.picture)).toBeGreaterThan(200);
-      expect(psnr(on.picture, off.picture)).toBeGreaterThan(60);
-      expect(psnr(on.mirrored, off.mirrored)).toBeGreaterThan(60);
-    },
-  );
+  test('the sun pass changes no pixel, with multisampling, after a resize or in a mirror', async () => {
+    const headless = await createHeadlessRenderer({
+      width: 30,
+      height: 20,
+      antialias: true,
+      reversedDepthBuffer: true,
+    });
+    onTestFinished(() => headless.dispose());
+    const { renderer } = headless;
+    async function drawWith(sunPass) {
+      const settings = { sunPass, hour: 17.5, clouds: 0, viewDistance: 35, detail: 1, quality: 'medium' };
+      const { scene, camera, view, shoot, draw } = createView(headless, knolls, settings);
+      headless.resize(30, 20);
+      await shoot([0, 9, 0], [0, -0.6, -1]);
+      headless.resize(48, 32);
+      const calls = renderer.info.calls;
+      const picture = await draw();
+      const renders = renderer.info.calls - calls;
+      const mirror = camera.clone().rotateY(0.3);
+      await headless.frame(() => renderer.render(scene, mirror));
+      const mirrored = await headless.read();
+      view.dispose();
+      return { picture, mirrored, renders };
+    }
+    const [on, off] = [await drawWith(true), await drawWith(false)];
+    expect(on.renders).toBe(off.renders + 1);
+    expect(colorCount(on.picture)).toBeGreaterThan(200);
+    expect(psnr(on.picture, off.picture)).toBeGreaterThan(60);
+    expect(psnr(on.mirrored, off.mirrored)).toBeGreaterThan(60);
+  });
 
   test('an HDRI is the background, lights and is mirrored from the right sides, and casts nothing with shadows off', async () => {
     const toSun = new Vector3(0, 0.6, 0.8);
