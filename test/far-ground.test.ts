@@ -7,7 +7,7 @@ import { lacksChromium } from './support/browser.ts';
 import { lakeland, mismatched } from './support/far-world.ts';
 import { pixelAt, pixelsOf, psnr } from './support/pictures.ts';
 import { plain } from './support/recipes.ts';
-import { openView } from './support/views.ts';
+import { openView, PLAIN_LOOK } from './support/views.ts';
 
 const [WIDTH, HEIGHT] = [96, 64];
 
@@ -52,7 +52,7 @@ describe.skipIf(lacksChromium)('far ground', () => {
       viewDistance: 2000,
       time: 0,
       post: false,
-      shadows: false,
+      ...PLAIN_LOOK,
       ...settings,
     });
     // The sky would paint a plain behind missing ground, and hide the holes that these tests look for.
@@ -259,7 +259,7 @@ describe.skipIf(lacksChromium)('far ground', () => {
       [0, 600, 0],
       [1, -2, 0],
     ];
-    const { view, scene, camera, shoot } = openView(doomed, lakeland, { viewDistance: 1000 });
+    const { view, scene, camera, shoot } = openView(doomed, lakeland, { ...PLAIN_LOOK, viewDistance: 1000 });
     const before = await shoot(...pose);
     expect(view.stats.patches).toBeGreaterThan(0);
     doomed.renderer.backend.device.destroy();
@@ -269,7 +269,9 @@ describe.skipIf(lacksChromium)('far ground', () => {
     view.dispose();
     await doomed.renderer.dispose();
 
-    const after = await openView(headless, lakeland, { scene, viewDistance: 1000 }).shoot(...pose);
+    const after = await openView(headless, lakeland, { ...PLAIN_LOOK, scene, viewDistance: 1000 }).shoot(
+      ...pose,
+    );
     expect(psnr(before, after)).toBe(Infinity);
   });
 

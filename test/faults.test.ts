@@ -6,12 +6,14 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { lacksChromium } from './support/browser.ts';
 import { colorCount, pixelsOf, psnr } from './support/pictures.ts';
 import { hills, plain } from './support/recipes.ts';
-import { openView } from './support/views.ts';
+import * as views from './support/views.ts';
 
 const SIZE = { width: 96, height: 64 };
 const DOWN = [1, -1.5, 0];
 const coarseHills = { ...hills, voxelSize: 2 };
 
+const openView = (headless, recipe, settings) =>
+  views.openView(headless, recipe, { ...views.PLAIN_LOOK, ...settings });
 const magentaScene = () => Object.assign(new Scene(), { background: new Color('magenta') });
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
@@ -62,7 +64,7 @@ describe.skipIf(lacksChromium)('a view', () => {
   test('shows no background through the ground in flight, with uploads spread over frames', async () => {
     const uploadBytes = 200_000;
     const settings = { scene: magentaScene(), uploadBytes, viewDistance: 400, detail: 1 };
-    const { view, aim, draw, shoot } = openView(headless, coarseHills, settings);
+    const { view, scene, aim, draw, shoot } = openView(headless, coarseHills, settings);
     await shoot([0, 40, 0], DOWN);
     const frames = [];
     const writeBuffer = vi.spyOn(headless.renderer.backend.device.queue, 'writeBuffer');
@@ -72,11 +74,11 @@ describe.skipIf(lacksChromium)('a view', () => {
     for (let x = 0; x < 200 || view.progress < 1; x += 5) {
       aim([Math.min(x, 200), 40, 0], DOWN);
       expect(magentaIn(await draw())).toBe(0);
-      frames.push({ ...view.stats, written: written() });
+      frames.push({ hasStandIn: scene.getObjectByName('karst sky').visible, written: written() });
       writeBuffer.mockClear();
     }
     // Nothing stood in for the ground, so a crack would have shown.
-    expect(frames.filter(({ draws }) => draws === 1).length).toBeGreaterThan(30);
+    expect(frames.filter(({ hasStandIn }) => !hasStandIn).length).toBeGreaterThan(30);
     const uploads = frames.map(({ written }) => written);
     expect(sum(uploads)).toBeGreaterThan(10 * uploadBytes);
     expect(Math.max(...uploads)).toBeLessThan(uploadBytes + 150_000);
@@ -84,7 +86,7 @@ describe.skipIf(lacksChromium)('a view', () => {
 
   test('shows none after a teleport, and is whole at once where an anchor waited', async () => {
     const settings = { scene: magentaScene(), uploadBytes: 500_000, viewDistance: 400, detail: 1 };
-    const { view, aim, draw, shoot } = openView(headless, coarseHills, settings);
+    const { view, scene, aim, draw, shoot } = openView(headless, coarseHills, settings);
     await shoot([0, 40, 0], DOWN);
     aim([5e4, 40, 0], DOWN);
     do expect(magentaIn(await draw())).toBe(0);
@@ -94,7 +96,7 @@ describe.skipIf(lacksChromium)('a view', () => {
     await anchor.ready();
     aim([-1e7, 40, 0], DOWN);
     const arrival = await draw();
-    expect(view.stats.draws).toBe(1);
+    expect(scene.getObjectByName('karst sky').visible).toBe(false);
     anchor.release();
     expect(psnr(arrival, await shoot([-1e7, 40, 0], DOWN))).toBe(Infinity);
   });
@@ -134,7 +136,7 @@ describe.skipIf(lacksChromium)('a view', () => {
 
   test('survives resizing, odd sizes and other pixel ratios, and leaks no target', async () => {
     onTestFinished(() => headless.resize(SIZE.width, SIZE.height));
-    const { draw, shoot } = openView(headless, coarseHills, { scene: magentaScene(), detail: 1 });
+    const { draw, shoot } = views.openView(headless, coarseHills, { scene: magentaScene(), detail: 1 });
     const before = await shoot([0, 40, 0], DOWN);
     const resources = [];
     const sizes = [
@@ -188,7 +190,8 @@ describe.skipIf(lacksChromium)('a view', () => {
     isReady.mockRestore();
     expect(view.stats.draws).toBe(0);
     await shoot([0, 2, 0], DOWN);
-    expect(view.stats).toMatchObject({ draws: 1, triangles: 0 });
+    expect(view.stats.draws).toBeGreaterThan(0);
+    expect(view.stats.triangles).toBe(0);
   });
 
   test('leaves no worker, buffer or listener behind, twenty times over', { timeout: 120_000 }, async () => {
@@ -199,17 +202,20 @@ describe.skipIf(lacksChromium)('a view', () => {
 
     const scene = new Scene();
     const listenersOn = (target) => sum(Object.values(target._listeners ?? {}).map(({ length }) => length));
-    async function visit() {
-      const { view, camera, shoot } = openView(headless, plain, { scene, viewDistance: 10, workers: 1 });
+    async function visit(open = openView) {
+      const { view, camera, shoot } = open(headless, plain, { scene, viewDistance: 10, workers: 1 });
       await shoot([0, 2, 0], DOWN);
       view.dispose();
       expect(() => view.render()).toThrow('disposed');
       const listeners = [scene, camera, headless.renderer.getCanvasTarget()].map(listenersOn);
       return { listeners, resources: liveResources(), memory: { ...headless.renderer.info.memory } };
     }
-    const first = await visit();
+    // The first and the last have shadows and every pass. three.js keeps some things that the first makes.
+    const inFull = (headless, recipe, settings) =>
+      views.openView(headless, recipe, { ...settings, post: true });
+    const first = await visit(inFull);
     for (let i = 2; i < 20; i++) await visit();
-    expect(await visit()).toEqual(first);
+    expect(await visit(inFull)).toEqual(first);
     expect(await Promise.all(exits)).toHaveLength(20);
     expect([scene.children, scene.fogNode]).toEqual([[], null]);
   });

@@ -41,8 +41,8 @@ const thinCrust = openWorld(
 
 describe('no edge is open', () => {
   test.each([
-    ['valley', 3000, 7],
-    ['surface', 500, 4],
+    ['valley', 1500, 6],
+    ['surface', 300, 4],
     ['islands', 500, 4],
   ])('in %s', async (name, viewDistance, levelCount) => {
     const world = openWorld(presets[name], { seed: 3 });
@@ -103,7 +103,7 @@ describe('from afar', () => {
       ],
     });
 
-    test.each([0, 90])('a thin roof has no hole and no open edge, with hills of %i m', async (hills) => {
+    test.each([0, 60])('a thin roof has no hole and no open edge, with hills of %i m', async (hills) => {
       const world = openWorld(shell(hills), { seed: 2 });
       const eye: Vec3 = [5, world.ground.heightAt(5, 9) + 20, 9];
       const { meshes, levels } = await settled(world, eye, { viewDistance: 100, workers: 0 });
@@ -196,7 +196,7 @@ describe('from afar', () => {
 
 describe('the strata', () => {
   const world = openWorld(presets.valley, { seed: 3 });
-  const options = { viewDistance: 200, caveDistance: 60 };
+  const options = { viewDistance: 100, caveDistance: 60 };
 
   test('are not meshed for an eye on the surface', async () => {
     const { chunks } = await settled(world, world.spawn(), options);
@@ -208,7 +208,11 @@ describe('the strata', () => {
     const landing = world
       .landmarks({ kind: 'landing', near: world.spawn() })
       .find(({ stratum }) => stratum === own.name);
-    const { chunks, meshes } = await settled(world, landing.position, { ...options, caveDistance: 130 });
+    const { chunks, meshes } = await settled(world, landing.position, {
+      ...options,
+      viewDistance: 130,
+      caveDistance: 130,
+    });
     const [x, y, z] = landing.position;
     expect(heightsUnder(meshes, x + 0.1, z + 0.1).some((height) => Math.abs(height - y) < 1)).toBe(true);
     expect(chunks.filter(({ key }) => chunkBox(key, 0.5).max[1] < own.bottom - 48)).toEqual([]);

@@ -29,7 +29,7 @@ import { lacksChromium } from './support/browser.ts';
 import { colorAt, judge, SUNKEN_POSES } from './support/house-rays.ts';
 import { COLORS, markedHouse } from './support/marked-house.ts';
 import { pixelAt, psnr } from './support/pictures.ts';
-import { createView } from './support/views.ts';
+import { createView, PLAIN_LOOK } from './support/views.ts';
 
 const [WIDTH, HEIGHT] = [60, 40];
 const HILL = [98, 0, 7];
@@ -81,7 +81,7 @@ describe.skipIf(lacksChromium)('a house sunk into uncarved ground', () => {
       reversedDepthBuffer: true,
     });
     const transcript = (frame) => (turns = frame);
-    opened = createView(headless, recipe, { viewDistance: 40, shadows: false, transcript });
+    opened = createView(headless, recipe, { ...PLAIN_LOOK, sunPass: true, viewDistance: 40, transcript });
     // The ground runs through the hall at the height of a knee, and over the hatch.
     building = opened.view.addBuilding(at(house, [0, -0.5, 0]));
     opened.scene.add(things);

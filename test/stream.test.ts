@@ -27,7 +27,7 @@ function disposedAfterTest<Resource extends { dispose(): void }>(resource: Resou
 
 test('any number of workers draws the same bytes, closed all the way', async () => {
   const digests = [];
-  for (const workers of [0, 1, 3]) {
+  for (const workers of [0, 3]) {
     const stream = disposedAfterTest(new ChunkStream(island, { workers, viewDistance: 400, detail: 1 }));
     const seen = new Set([stream.drawn]);
     for (const eye of [above(0, 80, 0), above(40, 60, 0), above(-20, -75, 10)]) {

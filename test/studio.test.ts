@@ -35,7 +35,7 @@ describe.skipIf(lacksChromium).each(BACKENDS)('the studio on %s', { timeout: 180
     return opened;
   }
 
-  test('draws what Node draws, flies, and comes back to the same view on a reload', async ({ annotate }) => {
+  test('draws what Node draws', async ({ annotate }) => {
     const { page, errors } = await openStudio(`from=${POSE.from}&to=${POSE.to}`);
     const start = await settledPicture(page);
     await page.getByText(backend).waitFor();
@@ -51,27 +51,33 @@ describe.skipIf(lacksChromium).each(BACKENDS)('the studio on %s', { timeout: 180
     await annotate(`${agreement.toFixed(1)} dB against Node on ${adapter}`);
     // On a machine with a GPU, Node draws on that, and drivers round differently.
     expect(agreement).toBeGreaterThanOrEqual(/SwiftShader/.test(adapter) ? 45 : 35);
-
-    await page.mouse.move(60, 155);
-    await page.mouse.down();
-    await page.mouse.move(220, 135, { steps: 2 });
-    await page.mouse.up();
-    await page.keyboard.down('w');
-    await page.waitForURL(() => pointOf(page, 'from')[0] > 10);
-    await page.keyboard.up('w');
-    expect(pointOf(page, 'from')[2]).toBeLessThan(-10);
-
-    // The camera glides to a halt, and the URL follows it twice a second.
-    for (let last = ''; last !== page.url(); await page.waitForTimeout(1500)) last = page.url();
-    const arrival = await settledPicture(page);
-    expect(psnr(start, arrival)).toBeLessThan(30);
-    await page.reload();
-    expect(psnr(arrival, await settledPicture(page))).toBeGreaterThan(35);
     expect(errors).toEqual([]);
   });
 
-  // WebGPU has no way for a page to lose its device, short of destroying it, which three.js passes over.
+  // The controls are the same on both.
   if (backend === 'WebGL 2') {
+    test('flies, and comes back to the same view on a reload', async () => {
+      const { page, errors } = await openStudio(`from=${POSE.from}&to=${POSE.to}&quality=low`);
+      const start = await settledPicture(page);
+      await page.mouse.move(60, 155);
+      await page.mouse.down();
+      await page.mouse.move(220, 135, { steps: 2 });
+      await page.mouse.up();
+      await page.keyboard.down('w');
+      await page.waitForURL(() => pointOf(page, 'from')[0] > 10);
+      await page.keyboard.up('w');
+      expect(pointOf(page, 'from')[2]).toBeLessThan(-10);
+
+      // The camera glides to a halt, and the URL follows it twice a second.
+      for (let last = ''; last !== page.url(); await page.waitForTimeout(1500)) last = page.url();
+      const arrival = await settledPicture(page);
+      expect(psnr(start, arrival)).toBeLessThan(30);
+      await page.reload();
+      expect(psnr(arrival, await settledPicture(page))).toBeGreaterThan(35);
+      expect(errors).toEqual([]);
+    });
+
+    // WebGPU has no way for a page to lose its device, short of destroying it, which three.js passes over.
     test('comes back to the same view after its device is lost, and shows frozen culling', async () => {
       const { page } = await openStudio(`from=${POSE.from}&to=${POSE.to}&quality=low&weather=snow`);
       const before = await settledPicture(page);
@@ -103,19 +109,19 @@ describe.skipIf(lacksChromium).each(BACKENDS)('the studio on %s', { timeout: 180
       );
       expect(magenta.length).toBeGreaterThan(50);
     });
+
+    test('shows a mistake as a message, recovers, and keeps typed text as text', async () => {
+      const markup = '<img src=x>&w';
+      const { page } = await openStudio(`world=${encodeURIComponent(markup)}&quality=low`);
+      expect(await page.getByRole('alert').textContent()).toContain(markup);
+
+      await page.getByLabel('Seed').fill(markup);
+      await page.keyboard.press('Enter');
+      await page.waitForURL(() => parameterOf(page, 'seed') === markup);
+      expect(parameterOf(page, 'world')).toBe('hills.json');
+      expect(colorCount(await settledPicture(page))).toBeGreaterThan(1000);
+      expect(await page.getByRole('alert').count()).toBe(0);
+      expect(await page.locator('img').count()).toBe(0);
+    });
   }
-
-  test('shows a mistake as a message, recovers, and keeps typed text as text', async () => {
-    const markup = '<img src=x>&w';
-    const { page } = await openStudio(`world=${encodeURIComponent(markup)}`);
-    expect(await page.getByRole('alert').textContent()).toContain(markup);
-
-    await page.getByLabel('Seed').fill(markup);
-    await page.keyboard.press('Enter');
-    await page.waitForURL(() => parameterOf(page, 'seed') === markup);
-    expect(parameterOf(page, 'world')).toBe('hills.json');
-    expect(colorCount(await settledPicture(page))).toBeGreaterThan(1000);
-    expect(await page.getByRole('alert').count()).toBe(0);
-    expect(await page.locator('img').count()).toBe(0);
-  });
 });

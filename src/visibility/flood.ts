@@ -206,9 +206,10 @@ export class Flood {
   #project({ door, plane, rims, polygon }: Opening): View {
     const eye = this.#eye;
     const height = heightOver(plane, eye);
-    if (!door.isOpen || height < -DOORWAY) return NO_VIEW;
-    if (height <= DOORWAY && rims.every((rim) => heightOver(rim, eye) <= DOORWAY)) return WHOLE_VIEW;
-    return height > 0 ? this.#views.project(polygon, this.#matrix) : NO_VIEW;
+    if (height < -DOORWAY) return NO_VIEW;
+    // An eye in a shut door is in its leaf, which hides nothing from there.
+    if (height <= DOORWAY && isWithin(rims, eye)) return WHOLE_VIEW;
+    return door.isOpen && height > 0 ? this.#views.project(polygon, this.#matrix) : NO_VIEW;
   }
 
   #pass(opening: Opening, view: View, from: number): void {
@@ -300,4 +301,9 @@ export class Flood {
     // Setting the length would give up the array's room.
     while (this.cells.length > count) this.cells.pop();
   }
+}
+
+function isWithin(rims: Opening['rims'], eye: Vec3): boolean {
+  for (const rim of rims) if (heightOver(rim, eye) > DOORWAY) return false;
+  return true;
 }

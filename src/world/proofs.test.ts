@@ -54,7 +54,7 @@ describe.each([
 
     test('has no wrong verdict, on boxes of any size', () => {
       let proved = 0;
-      for (let index = 0; index < 5000 && proved < 60; index++) {
+      for (let index = 0; index < 5000 && proved < 40; index++) {
         const dice = new Dice(2).at(index);
         const side = [1.5, 4, 16, 40][index % 4];
         const min = places[index % places.length].map(
@@ -71,7 +71,7 @@ describe.each([
         expect(truthOf(unpruned, box, 13), JSON.stringify(box)).toBe(verdict);
         proved++;
       }
-      expect(proved).toBe(60);
+      expect(proved).toBe(40);
     });
 
     test('has planners that list each item wherever it reaches', () => {

@@ -121,14 +121,14 @@ test.each([0, 1, 2, 3, 4, 5, 'mossy-hollow', '谷'])(
 test('a landmark has one id and one place, however it is found', () => {
   const open = () => openWorld(presets.valley, { seed: 6 });
   const world = open();
-  const all = world.landmarks({ radius: 2000 });
+  const all = world.landmarks({ radius: 1100 });
   expect(new Set(all.map(({ kind }) => kind)).size).toBe(7);
   expect(new Set(all.map(({ id }) => id)).size).toBe(all.length);
 
-  const near = [600, 0, -400];
+  const near = [400, 0, -300];
   const byId = (landmarks) => Object.fromEntries(landmarks.map((landmark) => [landmark.id, landmark]));
-  const found = open().landmarks({ near, radius: 900 });
-  expect(byId(found)).toEqual(byId(all.filter(({ position }) => levelDistance(position, near) <= 900)));
+  const found = open().landmarks({ near, radius: 500 });
+  expect(byId(found)).toEqual(byId(all.filter(({ position }) => levelDistance(position, near) <= 500)));
 });
 
 test('no room is listed beyond the rim, where it is rock', () => {

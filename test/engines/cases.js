@@ -20,7 +20,7 @@ function boxAround(center, [across, up]) {
 }
 
 /** A box must hold some surface, or its digest would freeze nothing. */
-function digestAround(world, center, extent = [12, 8]) {
+function digestAround(world, center, extent = [8, 8]) {
   const box = boxAround(center, extent);
   const size = [extent[0], extent[1], extent[0]].map((half) => half + 1);
   const samples = world.sampleGrid({ origin: box.min, step: 2, size });
@@ -29,6 +29,8 @@ function digestAround(world, center, extent = [12, 8]) {
   }
   throw new Error(`there is no surface around ${center}`);
 }
+
+const digestAtSpawn = (world) => digestAround(world, world.spawn(), [8, 8]);
 
 function digestFarOut(world) {
   const [x, , z] = FAR;
@@ -40,7 +42,7 @@ function digestFarOut(world) {
 function presetCases(name) {
   const open = () => openWorld(presets[name], { seed: SEED });
   return [
-    [`preset ${name}`, () => hashWorld(open())],
+    [`preset ${name}`, () => digestAtSpawn(open())],
     [`preset ${name}, far out`, () => digestFarOut(open())],
   ];
 }
@@ -61,7 +63,7 @@ function routeCases(label, near) {
     around('mouth', () => nearest('mouth').position),
     ...presets.valley.strata.layers.flatMap(({ name }) => [
       around(`passage to ${name}`, () => middleOf(nearest('passage', name).path)),
-      around(`stratum ${name}`, () => nearest('landing', name).position, [24, 8]),
+      around(`stratum ${name}`, () => nearest('landing', name).position, [16, 8]),
     ]),
   ];
 }

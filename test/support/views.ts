@@ -10,6 +10,9 @@ export function openView(headless, recipe, settings) {
   return opened;
 }
 
+/** For tests that are not about light or materials, whose shaders take a software driver long to build and run. */
+export const PLAIN_LOOK = { quality: 'low', shadows: false, sunPass: false, clouds: 0, tier: 'far' };
+
 /** A short view of a recipe on a headless renderer. */
 export function createView(headless, recipe, { scene = new Scene(), ...settings } = {}) {
   const camera = new PerspectiveCamera(60, 1.5, 0.1, 2000);
