@@ -5,7 +5,7 @@ import { ChunkStream } from '../dist/index.js';
 import { cpuMs, GLIDE, measureUnit, open, routeOver, stutterOf, VIEW_DISTANCE } from './valley.js';
 
 /** What is switched off to measure the terrain. The sky, the houses and the frame's walk are still there. */
-const TERRAIN_ALONE = { shadows: false, trees: false, grass: false, post: false };
+const TERRAIN_ALONE = { shadows: false, sunPass: false, trees: false, grass: false, post: false };
 
 const nextTask = () => new Promise((resolve) => setImmediate(resolve));
 

@@ -1,6 +1,7 @@
 import { ChunkStream, openWorld, presets } from 'karst';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { lakeland, mismatched } from './support/far-world.ts';
+import { heightsUnder } from './support/surfaces.ts';
 
 const widthOf = ({ level }) => 16 << level;
 const isOver = (column, x, z) =>
@@ -83,4 +84,20 @@ test('only a stream that is asked, of a world with a height stack, has far groun
   expect(has(mismatched, { farGround: undefined })).toBe(false);
   expect(has(mismatched, { viewDistance: 100 })).toBe(false);
   expect(has(presets.islands)).toBe(false);
+});
+
+test('a short anchor fills every column that it takes from far ground, and leaves the eye its detail', async () => {
+  const world = openWorld(lakeland);
+  const [eye, place] = [0, 50_000].map((x) => [x + 60, world.ground.heightAt(x + 60, 60) + 2, 60]);
+  const stream = streamOf(world, eye, { viewDistance: 300, detail: 1 });
+  await stream.ready();
+  stream.addAnchor(place, 10);
+  while (stream.progress < 1) {
+    expect(stream.isDetailedAt(eye)).toBe(true);
+    await new Promise(setImmediate);
+  }
+  const meshes = [...stream.drawn.values()].map(({ mesh }) => mesh);
+  const taken = [...pointsAround(place, 130, 13.1)].filter(([x, z]) => isVoxels(stream, x, z));
+  expect(taken.length).toBeGreaterThan(50);
+  expect(taken.filter(([x, z]) => heightsUnder(meshes, x, z).length === 0)).toEqual([]);
 });

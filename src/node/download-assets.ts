@@ -44,7 +44,8 @@ export async function downloadAssets(folder: string, options: DownloadOptions = 
   if (!/^https?:\/\//i.test(base) || !URL.canParse(base))
     throw new KarstError(`${show(base)} is not an address; it must start with http:// or https://`);
   const files = Object.entries(manifest.files);
-  for (const [name] of files) {
+  for (const [name, address] of files) {
+    if (!URL.canParse(address, base)) throw new KarstError(`${source}: ${show(address)} is not an address`);
     if (!path.resolve(folder, name).startsWith(path.join(path.resolve(folder), path.sep)))
       throw new KarstError(`${source} would write ${show(name)}, which is outside ${folder}`);
   }
@@ -52,7 +53,7 @@ export async function downloadAssets(folder: string, options: DownloadOptions = 
   const result: Downloads = { downloaded: [], skipped: [] };
   for (const [index, [name, address]] of files.entries()) {
     const file = path.resolve(folder, name);
-    const isThere = existsSync(file) && statSync(file).size > 0;
+    const isThere = existsSync(file) && statSync(file).isFile() && statSync(file).size > 0;
     if (!isThere) await writeWhole(file, await fetchFile(new URL(address, base.replace(/\/?$/, '/'))));
     result[isThere ? 'skipped' : 'downloaded'].push(name);
     onProgress?.((index + 1) / files.length);

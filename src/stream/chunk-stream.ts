@@ -122,6 +122,8 @@ export class ChunkStream {
   #drawn: DrawnChunks = new Map();
   #water: DrawnChunks<WaterSheet> = new Map();
   #voxelColumns: readonly Column[] = [];
+  /** The foci that have all their detail in `drawn`. One keeps it while another is still being built. */
+  #detailed: readonly Focus[] = [];
   #hasSkipped = false;
 
   readonly #waiters = new Set<Waiter>();
@@ -139,7 +141,7 @@ export class ChunkStream {
     } = options;
     this.viewDistance = checkRange('viewDistance', viewDistance, 1, MAX_DISTANCE);
     this.caves = new Caves(world, Math.min(checkRange('caveDistance', caveDistance, 1, 1000), viewDistance));
-    this.#scale = scaleOf(
+    const scale = scaleOf(
       world.voxelSize,
       checkRange('detail', detail, 1, 8),
       viewDistance,
@@ -150,7 +152,8 @@ export class ChunkStream {
     this.hasFarGround =
       checkSwitch('farGround', farGround) &&
       world.ground !== undefined &&
-      this.#scale.rootLevel >= FINEST_FAR_LEVEL;
+      scale.rootLevel >= FINEST_FAR_LEVEL;
+    this.#scale = { ...scale, farReach: this.hasFarGround ? viewDistance : 0 };
 
     this.#hasCrust = world.hasCrust;
     this.#edits = new StreamEdits(world);
@@ -214,7 +217,7 @@ export class ChunkStream {
 
   /** Whether `drawn` has the finest ground around a position. Where it has not, the position may be under it. */
   isDetailedAt(position: Vec3): boolean {
-    return this.#drawnStep?.cut.levelsLeft === 0 && this.#isPlannedNear(this.#drawnStep, position);
+    return this.#isNear(this.#detailed, position);
   }
 
   /** Says where the eye is, in world metres. It is cheap enough for every frame, and throws any failure. */
@@ -271,6 +274,7 @@ export class ChunkStream {
     this.#residents.clear();
     this.#octree.plant([]);
     this.#drawnStep = undefined;
+    this.#detailed = [];
     this.#drawn = new Map();
     this.#water = new Map();
     this.#voxelColumns = [];
@@ -345,15 +349,15 @@ export class ChunkStream {
     this.#advance();
   }
 
-  #isPlannedNear({ cut }: Step, position: Vec3): boolean {
+  #isNear(foci: readonly Focus[], position: Vec3): boolean {
     const { detail, voxelSize } = this.#scale;
     const limit = STALE_RADII * detail * chunkSize(1, voxelSize);
-    return cut.foci.some((focus) => distanceBetween(focus.eye, position) <= limit);
+    return foci.some((focus) => distanceBetween(focus.eye, position) <= limit);
   }
 
   #skipStaleSteps(eye: Vec3): void {
     const oldest = this.#steps[0] ?? this.#drawnStep;
-    if (!oldest || this.#isPlannedNear(oldest, eye)) return;
+    if (!oldest || this.#isNear(oldest.cut.foci, eye)) return;
 
     // Never skip everything twice running, or an eye that outpaces the workers would see nothing new.
     for (const step of this.#steps.splice(this.#hasSkipped ? 1 : 0)) step.release();
@@ -366,6 +370,8 @@ export class ChunkStream {
     this.#voxelColumns = step.voxelColumns(this.#voxelColumns);
     this.#drawnStep?.release();
     this.#drawnStep = step;
+    const { foci, levelsLeft } = step.cut;
+    this.#detailed = levelsLeft === 0 ? foci : this.#detailed.filter((focus) => foci.includes(focus));
     this.#hasSkipped = false;
   }
 

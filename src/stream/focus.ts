@@ -5,6 +5,7 @@ import type { ChunkContents } from '../world/chunks.ts';
 import type { Column } from '../world/columns.ts';
 import { coarsestLevelWith } from '../world/resolution.ts';
 import type { CaveSight, Caves } from './caves.ts';
+import { FINEST_FAR_LEVEL } from './column-layout.ts';
 
 /** What all the foci of a stream share. */
 export interface Scale {
@@ -16,6 +17,8 @@ export interface Scale {
   readonly caveLevel: number;
   readonly routeLevel: number;
   readonly caves: Caves;
+  /** With far ground, the view distance, and otherwise 0. A focus that reaches less far fills whole columns. */
+  readonly farReach: number;
   /** Whether an edit may have opened a chunk to the sky, however deep it lies. */
   isDug(key: ChunkKey): boolean;
 }
@@ -37,7 +40,7 @@ export function scaleOf(
     caves.ceiling === -Infinity ? Infinity : coarsestLevelWith(feature, voxelSize),
   );
   const isDug = (key: ChunkKey): boolean => caves.ceiling < Infinity && isEdited(key);
-  return { voxelSize, detail, rootLevel, caveLevel, routeLevel, caves, isDug };
+  return { voxelSize, detail, rootLevel, caveLevel, routeLevel, caves, isDug, farReach: 0 };
 }
 
 const lengthOf = (x: number, y: number, z: number): number => Math.sqrt(x * x + y * y + z * z);
@@ -143,9 +146,11 @@ export class Focus {
   /** Whether some of a chunk is above the caves or dug, and within the view distance. */
   #seesLandscapeIn(key: ChunkKey): boolean {
     const top = (key.y + 1) * this.#sizeOf(key.level);
-    return (
-      (top > this.#scale.caves.ceiling || this.#scale.isDug(key)) && this.#isWithin(key, this.#viewDistance)
-    );
+    if (top <= this.#scale.caves.ceiling && !this.#scale.isDug(key)) return false;
+    if (this.#viewDistance >= this.#scale.farReach) return this.#isWithin(key, this.#viewDistance);
+    // Far ground leaves out all of a column that an anchor reaches, and the haze does not hide an anchor's rim.
+    const up = Math.max(FINEST_FAR_LEVEL - key.level, 0);
+    return this.reaches({ x: key.x >> up, z: key.z >> up, level: key.level + up });
   }
 
   /** Whether some of a chunk is among the caves that may be in sight. */

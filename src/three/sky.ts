@@ -5,7 +5,6 @@ import {
   type Material,
   type Node,
   type Scene,
-  Vector2,
   Vector3,
   type WebGPURenderer,
 } from 'three/webgpu';
@@ -25,6 +24,7 @@ import { type Daylight, Sun } from './light/sun.ts';
 import { SunPass } from './light/sun-pass.ts';
 import { Viewpoint } from './light/viewpoint.ts';
 import type { Murk } from './murk.ts';
+import { pictureHeightOf } from './picture-height.ts';
 import type { Quality } from './post/quality.ts';
 
 /** Clouds lie at least this many metres over the valley floor, and over the highest that land can be. */
@@ -48,8 +48,6 @@ export interface SkyOptions extends CheckedLightSettings {
   readonly viewDistance: number;
   readonly quality: Quality;
 }
-
-const size = new Vector2();
 
 /** The sun, the sky and the haze of one scene. A background or fog that the scene already has is kept. */
 export class Sky implements Daylight {
@@ -146,7 +144,7 @@ export class Sky implements Daylight {
   update(reach: number, isGroundMissing: boolean): void {
     const { renderer, scene, camera, murk, caves } = this.#options;
     const eye = camera.getWorldPosition(this.#viewpoint.eye);
-    const { height } = renderer.getRenderTarget() ?? renderer.getDrawingBufferSize(size);
+    const height = pictureHeightOf(renderer);
     this.#applyConditions();
     this.#heavens.update(renderer, height);
     const isSunOut = this.#sun.color.r > FAINTEST_SUN && caves.sightFrom(eye.y).top >= caves.ceiling;

@@ -73,6 +73,8 @@ export class Terrain implements Scenery {
   readonly #water: ChunkLayer;
   readonly #far: FarGround | undefined;
   readonly #eye = new Vector3();
+  /** The sets of chunks that lack detail at the eye. */
+  readonly #coarseSets = new WeakSet<ChunkStream['drawn']>();
 
   /** Whether the next frame shows all that the stream has, whatever the upload budget. */
   #mustCatchUp = true;
@@ -170,13 +172,18 @@ export class Terrain implements Scenery {
   /** Sends a frame's share of new meshes to the GPU, some seconds after the last. Call it before `narrow` and `show`. */
   upload(seconds: number): void {
     const [stream, uploader] = [this.#stream, this.#uploader];
+    const isDetailed = stream.isDetailedAt(this.#eye.toArray());
+    const awaitsPlace = this.#mustCatchUp && stream.drawn === uploader.shown.drawn && !isDetailed;
     this.#uploadedBytes = this.#mustCatchUp
       ? uploader.catchUp(stream)
       : uploader.advance(stream, this.#uploadBytes, seconds);
     // With far ground there is a picture already, which the first chunks must not break into.
-    this.#mustCatchUp = !this.#far && uploader.ground.shown.length === 0;
-    const isBehind = this.isGroundMissing && !uploader.shows(stream);
-    this.isGroundMissing = isBehind || !stream.isDetailedAt(this.#eye.toArray());
+    this.#mustCatchUp = !this.#far && (awaitsPlace || uploader.ground.shown.length === 0);
+
+    const coarse = this.#coarseSets;
+    if (isDetailed) coarse.delete(stream.drawn);
+    else for (const set of [stream.drawn, ...uploader.groundOnShow]) coarse.add(set);
+    this.isGroundMissing = !isDetailed || uploader.groundOnShow.some((set) => coarse.has(set));
   }
 
   /** What is left of a sight once rock has hidden what it does. */

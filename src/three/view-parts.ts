@@ -15,6 +15,7 @@ import { Murk } from './murk.ts';
 import { Emitters } from './particles/emitters.ts';
 import { Shelter } from './particles/shelter.ts';
 import { Weather } from './particles/weather.ts';
+import { pictureHeightOf } from './picture-height.ts';
 import { Vegetation } from './plants/vegetation.ts';
 import { Output } from './post/output.ts';
 import { Sky } from './sky.ts';
@@ -168,7 +169,7 @@ export class ViewParts {
     this.models.update();
     this.emitters.update();
     this.weather.advance();
-    this.#look.fitTo(renderer.domElement.height);
+    this.#look.fitTo(pictureHeightOf(renderer));
     this.terrain.upload(this.clock.step);
     this.#vegetation?.follow(this.#eye);
     this.dark.update();

@@ -1,6 +1,7 @@
 import { float, renderGroup, smoothstep, uniform, vec3 } from 'three/tsl';
 import { Color, MathUtils, type Node } from 'three/webgpu';
 import type { World } from '../../index.ts';
+import { luminanceOf } from '../light/heavens.ts';
 
 /** The air of caves that are seen from outside the strata. */
 const OUTSIDE = { color: new Color(0x06080c), density: 0 };
@@ -41,7 +42,7 @@ export class CaveAir {
       color.lerp(stratum.color, share);
       this.#density.value = MathUtils.lerp(this.#density.value, stratum.density, share);
     }
-    const luminance = 0.2126 * color.r + 0.7152 * color.g + 0.0722 * color.b;
+    const luminance = luminanceOf(color.r, color.g, color.b);
     this.#fill.value
       .copy(color)
       .multiplyScalar(1 / Math.max(luminance, 1e-6))

@@ -1,5 +1,5 @@
 import { uniform } from 'three/tsl';
-import { type NodeMaterial, Vector2, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { type NodeMaterial, Vector3, type WebGPURenderer } from 'three/webgpu';
 import { type Box, distanceBetween, type Vec3 } from '../../math/space.ts';
 import type { VoxelLayout } from '../../stream/patch-pieces.ts';
 import {
@@ -16,6 +16,7 @@ import type { World } from '../../world/world.ts';
 import { originNear } from '../chunk-layer.ts';
 import type { Dissolve } from '../dissolve.ts';
 import type { GroundInputs } from '../ground-surface.ts';
+import { pictureHeightOf } from '../picture-height.ts';
 import { PatchMesh, TRIANGLES_PER_PATCH } from './patch-mesh.ts';
 import { patchShape } from './patch-shape.ts';
 import { TileAtlas, type TileOrder } from './tile-atlas.ts';
@@ -29,7 +30,6 @@ const TILES_PER_FRAME = BATCH_SIZE;
 const LOOK_AHEAD_SLACK = 16;
 
 const NO_ORDERS: readonly TileOrder[] = [];
-const pictureSize = new Vector2();
 
 export interface FarGroundOptions extends Omit<PatchReach, 'voxelSize'> {
   readonly renderer: WebGPURenderer;
@@ -137,7 +137,7 @@ export class FarGround {
   }
 
   #fitToPicture(): void {
-    const { height } = this.#renderer.getDrawingBufferSize(pictureSize);
+    const height = pictureHeightOf(this.#renderer);
     if (!this.#atlas.setSharpness(normalsPerCellFor(height))) return;
     this.#slots.clear();
     this.#ahead = undefined;

@@ -12,18 +12,18 @@ export class Clock {
   seconds = 0;
   /** Seconds since the last frame. It is zero while the clock is held, and whatever eases must then settle at once. */
   step = 0;
+  isHeld = false;
 
-  #isHeld = false;
   #lastTickMs: number | undefined;
 
   /** Stops the clock at a time or, given none, lets it run on. */
   hold(seconds: number | undefined): void {
-    this.#isHeld = seconds !== undefined;
+    this.isHeld = seconds !== undefined;
     this.seconds = seconds ?? this.seconds;
   }
 
   tick(nowMs: number): void {
-    this.step = this.#isHeld ? 0 : Math.min((nowMs - (this.#lastTickMs ?? nowMs)) / 1000, LONGEST_STEP);
+    this.step = this.isHeld ? 0 : Math.min((nowMs - (this.#lastTickMs ?? nowMs)) / 1000, LONGEST_STEP);
     this.#lastTickMs = nowMs;
     this.seconds += this.step;
     this.node.value = this.seconds % CLOCK_PERIOD;

@@ -77,7 +77,9 @@ export class Houses implements Scenery, Caster {
   #opens = 0;
   #range = 0;
   #frame = 0;
-  #mustCatchUp = true;
+  #mustCatchUp = false;
+  /** Whether this frame follows `catchUp`, so that a pause in it goes unseen. */
+  #mayPause = false;
 
   constructor(hamlets: Hamlets, options: HousesOptions) {
     this.#options = options;
@@ -99,6 +101,7 @@ export class Houses implements Scenery, Caster {
     this.#range = Math.min(distanceOf(DROPPING), viewDistance);
     const opens = Math.min(Math.max(distanceOf(OPENING), ALWAYS_OPEN), viewDistance);
     this.#neighbourhood.follow(eye, this.#range, this.#mustCatchUp);
+    this.#mayPause = this.#mustCatchUp;
     this.#mustCatchUp = false;
     this.#frame++;
     for (let axis = 0; axis < 3; axis++) this.#eye[axis] = eye[axis];
@@ -128,7 +131,9 @@ export class Houses implements Scenery, Caster {
         if (isShell && sight.mayShow(house.bounds)) this.#stockOf(house.plan).shells.push(house);
       }
     }
-    if (this.#options.clock.step > 0 && this.#neighbourhood.hamlets.length > 0) this.#warmUp.next();
+    if (!this.#options.clock.isHeld && this.#neighbourhood.hamlets.length > 0) {
+      while (!this.#warmUp.next().done && this.#mayPause);
+    }
 
     let triangles = 0;
     for (const { shells } of this.#stocks.values()) triangles += shells.end();
@@ -168,8 +173,9 @@ export class Houses implements Scenery, Caster {
   /** A step for each of a running view's first frames, so that nothing is left to build when a house comes near. */
   *#warmUpSteps(plans: readonly PlanName[]): Generator<unknown> {
     const [house] = this.#neighbourhood.hamlets[0].houses;
-    // Drawing a shell, in sight or not, compiles the shader.
-    yield this.#stockOf(house.plan).shells.push(house);
+    const [x, y, z] = house.position;
+    // Drawing a shell compiles the shader. This one is buried, since the house itself may be open.
+    yield this.#stockOf(house.plan).shells.push({ ...house, position: [x, y - 1e6, z] });
     for (const plan of new Set(plans)) {
       yield housePlan(plan);
       yield this.#openStockOf(plan);

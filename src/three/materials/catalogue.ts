@@ -1,10 +1,12 @@
 // The ground's materials: the built-in ones, and how users replace them and add their own.
+
 import { Color } from 'three/webgpu';
 import * as z from 'zod/mini';
 import { KarstError, show } from '../../math/error.ts';
 import { list, number, object, oneOf, parse, type Range, range } from '../../math/schema.ts';
 import { suggest } from '../../math/suggest.ts';
 import { MATERIALS, type Material } from '../../world/materials.ts';
+import { luminanceOf } from '../light/heavens.ts';
 import type { BuiltInName } from './built-in-sets.ts';
 import type { Tint } from './painting.ts';
 import { isTextureSet, meansOf, type TextureSet } from './texture-set.ts';
@@ -227,7 +229,7 @@ function changed(
   const color = options.color
     ? new Color(options.color)
     : (options.set ? meansOf(options.set) : layer).color.clone();
-  const luminance = Math.max(0.2126 * color.r + 0.7152 * color.g + 0.0722 * color.b, 1e-4);
+  const luminance = Math.max(luminanceOf(color.r, color.g, color.b), 1e-4);
   if (!options.color) color.multiplyScalar(Math.min(Math.max(luminance, darkest), lightest) / luminance);
   return {
     ...layer,

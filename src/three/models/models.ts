@@ -20,6 +20,7 @@ import {
 } from 'three/webgpu';
 import { KarstError } from '../../math/error.ts';
 import type { World } from '../../world/world.ts';
+import { originNear } from '../chunk-layer.ts';
 import type { Clock } from '../frame/clock.ts';
 import { CANDLELIGHT, FIRELIGHT } from '../houses/house-material.ts';
 import type { SunShaded } from '../light/sun.ts';
@@ -36,8 +37,6 @@ export interface Model {
 /** Light is found this many metres over a model's origin, and again once it has moved as far as the second. */
 const PROBE = { height: 0.5, step: 0.25 };
 const EASING_SECONDS = 0.15;
-/** Bones are measured from the nearest corner of a lattice this wide. */
-const ORIGIN_SPACING = 64;
 
 const OPEN_AIR = new Vector4(1, 1, 0, 0);
 const lights = new WeakMap<Object3D, Vector4>();
@@ -85,9 +84,10 @@ class PlacedModel {
     }
     object.traverse((part) => {
       if (!(part as Mesh).isMesh) return;
+      const { castShadow } = part;
       part.castShadow = true;
       lights.set(part, this.#light);
-      this.#undoings.push(() => lights.delete(part));
+      this.#undoings.push(() => lights.delete(Object.assign(part, { castShadow })));
       for (const material of [(part as Mesh).material].flat()) adopt(material);
       const skin = part as SkinnedMesh;
       // A detached skin's bones are not where it is drawn.
@@ -105,7 +105,8 @@ class PlacedModel {
     this.#light.lerp(this.#goal, seconds === 0 || this.#isNew ? 1 : 1 - Math.exp(-seconds / EASING_SECONDS));
     this.#isNew = false;
 
-    place.divideScalar(ORIGIN_SPACING).round().multiplyScalar(ORIGIN_SPACING);
+    // Bones are measured from here.
+    originNear(place.toArray(), place);
     if (place.equals(this.#origin)) return;
     this.#origin.copy(place);
     this.#object.updateMatrixWorld(true);
@@ -122,7 +123,7 @@ export class Models {
   readonly #scene: Scene;
   readonly #clock: Clock;
   readonly #models = new Map<Object3D, PlacedModel>();
-  #editCount = 0;
+  #newestEdit: World['editLog']['head'];
 
   constructor(world: World, scene: Scene, clock: Clock) {
     this.#world = world;
@@ -144,8 +145,9 @@ export class Models {
 
   /** Call before each frame. */
   update(): void {
-    const isEdited = this.#editCount !== this.#world.editCount;
-    this.#editCount = this.#world.editCount;
+    const { head } = this.#world.editLog;
+    const isEdited = head !== this.#newestEdit;
+    this.#newestEdit = head;
     for (const model of this.#models.values()) {
       if (isEdited) model.litAt.x = Infinity;
       model.update(this.#world, this.#clock.step);

@@ -1,5 +1,5 @@
 import { uniform } from 'three/tsl';
-import { Group, type Node, type Scene, Vector2, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { Group, type Node, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
 import {
   type Disc,
   type HeldPlants,
@@ -17,11 +17,12 @@ import { originNear } from '../chunk-layer.ts';
 import { type Scenery, withRole } from '../frame/scenery.ts';
 import type { Cascade, Caster } from '../light/caster.ts';
 import type { GroundLook } from '../materials/ground-look.ts';
+import { pictureHeightOf } from '../picture-height.ts';
 import type { Quality } from '../post/quality.ts';
 import { GRASS_REACH, Grass } from './grass.ts';
 import { Impostors } from './impostors.ts';
 import { PlantMeshes } from './meshes.ts';
-import { Models, type Part } from './models/model.ts';
+import { type Part, SpeciesModels } from './models/model.ts';
 import { BUDGETS, finenessOf, sightOf } from './ranges.ts';
 
 export interface VegetationOptions {
@@ -41,8 +42,6 @@ export interface VegetationOptions {
 /** Cascades that reach farther than this many metres are too coarse to tell a mesh from its impostor. */
 const MESH_SHADOW_REACH = 100;
 
-const size = new Vector2();
-
 /** The plants of a view: it streams them in, and chooses what a frame and its shadow maps draw of them. */
 export class Vegetation implements Scenery, Caster {
   readonly casters = new Group();
@@ -50,7 +49,7 @@ export class Vegetation implements Scenery, Caster {
   readonly #renderer: WebGPURenderer;
   readonly #quality: Quality;
   readonly #stream: PlantStream;
-  readonly #models: Models | undefined;
+  readonly #models: SpeciesModels | undefined;
   readonly #meshes: PlantMeshes | undefined;
   readonly #impostors: Impostors | undefined;
   readonly #grass: Grass | undefined;
@@ -81,7 +80,7 @@ export class Vegetation implements Scenery, Caster {
     );
 
     if (species.length > 0) {
-      this.#models = new Models(species, options.models);
+      this.#models = new SpeciesModels(species, options.models);
       const { ofSpecies } = this.#models;
       const tallest = species.map(({ height }) => height[1]);
       const widest = Math.max(...ofSpecies.map(({ radius }, index) => radius * tallest[index]));
@@ -127,7 +126,7 @@ export class Vegetation implements Scenery, Caster {
     this.#stream.update(at);
     originNear(at, this.#origin);
     this.#eye.value.subVectors(eye, this.#origin);
-    const { height } = this.#renderer.getRenderTarget() ?? this.#renderer.getDrawingBufferSize(size);
+    const height = pictureHeightOf(this.#renderer);
     this.#fineness.value = finenessOf(this.#quality, height);
     this.#impostors?.prepare(height);
     if (this.#tiles) return;

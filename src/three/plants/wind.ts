@@ -1,7 +1,7 @@
 import { vec2, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
+import { TAU } from '../../math/turns.ts';
 
-const TAU = 2 * Math.PI;
 /** Waves in 64 m along X and Z. Being whole, they stay in place when the origin of float32 work moves. */
 const GUST = vec2(3, 1).mul(TAU / 64);
 const DOWNWIND = vec3(0.95, 0, 0.32);

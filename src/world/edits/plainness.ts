@@ -38,7 +38,10 @@ export function disturbs(
 
 /** An eye can be beside such a fill and yet far above the ground, so it counts however small it is. */
 function isLofty({ op, center, extent }: Stroke, { column, voxelSize, top }: ColumnLattice): boolean {
-  return op === 'fill' && center[1] + extent[1] > top + chunkSize(column.level, voxelSize) / 8;
+  const size = chunkSize(column.level, voxelSize);
+  const meets = (axis: number, at: number): boolean =>
+    Math.abs(center[axis] - (at + 0.5) * size) <= size / 2 + extent[axis];
+  return op === 'fill' && center[1] + extent[1] > top + size / 8 && meets(0, column.x) && meets(2, column.z);
 }
 
 function someCornerUnder(

@@ -39,7 +39,7 @@ export function withPlants<Open extends Channels>(
 }
 
 function habitatOf(recipe: PlantsRecipe, open: Channels, workshop: Workshop): Habitat {
-  const { biomes } = open.terrain ?? workshop.refuse('needs a "terrain" op to grow on');
+  const { biomes, height } = open.terrain ?? workshop.refuse('needs a "terrain" op to grow on');
   const { treeLine } = recipe.forest;
   const { water } = workshop.layer;
   const cover = weightsOf(open.coats);
@@ -68,7 +68,8 @@ function habitatOf(recipe: PlantsRecipe, open: Channels, workshop: Workshop): Ha
   });
   const vigour = belowTreeLine(1.5 * DWINDLING).mul(inForest.mul(0.25).add(0.75));
   const swathes = field.fbm2({ wavelength: 14, octaves: 4, gain: 0.8, salt: workshop.salt('swathes') });
-  const lushness = swathes.smoothstep(-0.5, 0.45).mul(0.55).add(0.45).mul(recipe.grass);
+  const isDry = water === undefined ? 1 : height.smoothstep(water, water + 0.2);
+  const lushness = swathes.smoothstep(-0.5, 0.45).mul(0.55).add(0.45).mul(recipe.grass).mul(isDry);
   return { canopy, vigour, lushness, shares };
 }
 

@@ -153,6 +153,12 @@ test('plants and grass stand on ground that ops have moved, and not over or in w
   }
 });
 
+test('no blade grows under water, even on a painted lawn', () => {
+  const world = openWorld({ ops: [level], water: 1, plants: { forest: { share: 0 }, species: MIXED } });
+  world.edit({ op: 'paint', shape: 'sphere', center: [112, 0, 112], radius: 12, material: 'grass' });
+  expect(world.plants.turf({ x: 3, z: 3 })).toBeNull();
+});
+
 test('digging or burying its foot kills a plant and no other, paint kills grass, and undoing brings all back', () => {
   const world = openWorld({ ops: [level], plants: { forest: { share: 0 }, species: MIXED } });
   const ask = () => [world.plants.within(square(116, 116, 16)), world.plants.turf({ x: 3, z: 3 })];

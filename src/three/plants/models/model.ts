@@ -13,7 +13,7 @@ import { paintSheets } from './sheets.ts';
 /** Triangles and what covers them. Parts that share a surface share a shader. */
 export interface Part {
   readonly shape: Shape;
-  /** Its linear colour, with an alpha that cuts it at a half. */
+  /** Its linear colour, with an alpha that cuts it out. */
   readonly surface: Node<'vec4'>;
 }
 
@@ -56,7 +56,7 @@ export function checkPlantModels(
   );
 }
 
-export class Models {
+export class SpeciesModels {
   /** For each species. Those that name one model share it. */
   readonly ofSpecies: readonly Model[];
 
