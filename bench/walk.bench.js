@@ -6,9 +6,9 @@ import { WorldView } from '../dist/three/index.js';
 import { percentile } from './measure.js';
 
 const SEEDS = [0, 1, 7];
-const TIMED_FRAMES = 25;
+const TIMED_FRAMES = 35;
 /** The height decides how much detail there is. The picture is squeezed, which changes no count and spares a software driver. */
-const SIZE = { width: 48, height: 540 };
+const SIZE = { width: 8, height: 540 };
 
 /** Calls `measure` with a function that goes to a shot, and gives a function that draws it. */
 async function withView(headless, preset, seed, measure) {
@@ -51,13 +51,14 @@ async function timeFrames(goTo) {
   const shares = {};
   for (const shot of ['hamlet', 'room']) {
     const draw = await goTo(shot);
+    while ((await draw(true)).tilesMade > 0);
     const [on, off] = [[], []];
     for (let frame = 0; frame < TIMED_FRAMES; frame++) {
       on.push((await draw(true)).cpuMs);
       off.push((await draw(false)).cpuMs);
     }
-    const [withPortals, without] = [on, off].map((frames) => percentile(frames, 0.5));
-    shares[shot] = `${(withPortals / without).toFixed(2)}: ${withPortals.toFixed(1)} ms`;
+    const ratios = on.map((ms, frame) => ms / off[frame]);
+    shares[shot] = `${percentile(ratios, 0.5).toFixed(2)}: ${percentile(on, 0.5).toFixed(1)} ms`;
   }
   return shares;
 }

@@ -25,6 +25,17 @@ import { PropMaterial } from './prop-material.ts';
 import { shapeOf } from './prop-shapes.ts';
 import { Torch, type TorchSetting } from './torch.ts';
 
+const cube = { min: [0, 0, 0] as [number, number, number], max: [0, 0, 0] as [number, number, number] };
+
+/** No prop is wider than twice its height, so this holds one. It is good until the next call. */
+function around(center: Vector3, metres: number): Box {
+  for (let axis = 0; axis < 3; axis++) {
+    cube.min[axis] = center.getComponent(axis) - metres;
+    cube.max[axis] = center.getComponent(axis) + metres;
+  }
+  return cube;
+}
+
 export interface DarkSettings {
   /** A light that goes with the camera. The default is `'auto'`, which lights it where daylight fails. */
   readonly torch?: TorchSetting;
@@ -118,7 +129,7 @@ export class DarkPlaces implements Scenery {
       if (props.length === 0 || gapTo(box, sight.eye) > range || !sight.mayShow(box)) continue;
       for (const { kind, foot, height, turn, color } of props) {
         const size = 1 - MathUtils.smoothstep(foot.distanceTo(eye), (1 - GROWTH) * range, range);
-        if (size > 0)
+        if (size > 0 && sight.mayShow(around(foot, Math.abs(height))))
           this.#batches
             .get(kind)
             ?.push(foot.x, foot.y, foot.z, size * height, turn, color.r, color.g, color.b);

@@ -5,13 +5,14 @@ import { Replay } from './replay.ts';
 
 const mesh = new Mesh(new BoxGeometry(), new MeshBasicMaterial());
 const { geometry, material } = mesh;
-/** One for each face of the box, and all of one building. They lie end to end, six indices each. */
-const draws = geometry.groups.map((group) => ({
+/** One for each face of the box, and all of one building. They lie end to end, six indices each. The fourth is shell. */
+const draws = geometry.groups.map((group, face) => ({
   object: mesh,
   geometry,
   material,
   group,
   building: {},
+  cells: [face === 3 ? null : face],
   isCounted: true,
 }));
 
@@ -34,6 +35,13 @@ test('ranges that lie end to end become one draw, and no others', () => {
   });
   expect(made).toEqual(['0+18', '24+12', '18+6', '24+6 again']);
   expect(replay).toMatchObject({ draws: 4, triangles: 14 });
+});
+
+test('a run takes in the hidden rooms between its ranges, but no shell', () => {
+  const { made } = play((record) => {
+    for (const face of [0, 2, 4]) record.draw(face);
+  });
+  expect(made).toEqual(['0+18', '24+6']);
 });
 
 test('a punch breaks a run, whatever lies on either side', () => {

@@ -4,6 +4,8 @@ import type { Submit } from './catcher.ts';
 import type { CaughtDraw, DrawGroup } from './caught-draw.ts';
 import { Eraser } from './eraser.ts';
 
+type Range = NonNullable<DrawGroup>;
+
 /** Draws what the walk recorded. It reads nothing else. */
 export class Replay {
   /** Of the last frame: the draws of the view's own objects, and the triangles of buildings. */
@@ -47,17 +49,18 @@ export class Replay {
     submit: Submit,
   ): number {
     const isAgain = commands[first] < 0;
-    const draw = draws[isAgain ? ~commands[first] : commands[first]];
+    let index = isAgain ? ~commands[first] : commands[first];
+    const draw = draws[index];
     let next = first + 1;
     let group = draw.group;
     if (group && draw.building) {
       const run = Object.assign(this.#run, group);
       for (; next < end && commands[next] < 0 === isAgain; next++) {
-        const other = draws[isAgain ? ~commands[next] : commands[next]];
-        const isLike =
-          other.object === draw.object && other.material === draw.material && other.side === draw.side;
-        if (!isLike || other.group?.start !== run.start + run.count) break;
-        run.count += other.group.count;
+        const other = isAgain ? ~commands[next] : commands[next];
+        if (!leadsOnTo(draws, index, other)) break;
+        const { start, count } = draws[other].group as Range;
+        run.count = start + count - run.start;
+        index = other;
       }
       group = run;
     }
@@ -80,4 +83,16 @@ export class Replay {
     if (draw.isCounted) this.draws++;
     if (draw.building) this.triangles += (group ?? geometry.index ?? geometry.attributes.position).count / 3;
   }
+}
+
+/** Whether two draws are ranges of one mesh, with nothing between them but hidden rooms, which cost less than a draw. */
+function leadsOnTo(draws: readonly CaughtDraw[], from: number, to: number): boolean {
+  const { object, material, side } = draws[from];
+  for (let at = from + 1; at <= to; at++) {
+    const [before, draw] = [draws[at - 1].group as Range, draws[at]];
+    if (draw.object !== object || draw.material !== material || draw.side !== side) return false;
+    if (draw.group?.start !== before.start + before.count) return false;
+    if (at < to && (!draw.building || draw.cells.includes(null))) return false;
+  }
+  return to > from;
 }

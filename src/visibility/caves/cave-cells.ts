@@ -78,7 +78,7 @@ export class CaveCells {
     const matrix = wider.viewProjection;
     this.#isCulling = this.#floods.length > 0 && (matrix[3] !== 0 || matrix[7] !== 0 || matrix[11] !== 0);
     for (const flood of this.#floods) this.#isCulling &&= flood.run(wider);
-    if (!this.#isCulling) return wider;
+    if (!this.#isCulling || this.#floods.some(hidesNothing)) return wider;
     this.#sight.wider = wider;
     this.#sight.floods = this.#floods;
     return this.#sight;
@@ -125,5 +125,7 @@ export class CaveCells {
     };
   }
 }
+
+const hidesNothing = (flood: CaveFlood): boolean => flood.hidesNothing;
 
 const isCharted = (chunk: CaveChunk): chunk is ChartedChunk => chunk.mesh.air !== undefined;

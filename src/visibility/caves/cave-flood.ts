@@ -75,6 +75,11 @@ export class CaveFlood {
     return true;
   }
 
+  /** Whether the last run was from open land that has no caves in it or under it. */
+  get hidesNothing(): boolean {
+    return this.#isEyeOutdoors && this.map.ceiling === -Infinity && !this.map.root.hasCaves;
+  }
+
   sees(cell: CaveCell): boolean {
     return cell.seenAt === this.#stamp;
   }
