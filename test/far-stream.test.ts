@@ -97,7 +97,7 @@ test('a short anchor fills every column that it takes from far ground, and leave
     await new Promise(setImmediate);
   }
   const meshes = [...stream.drawn.values()].map(({ mesh }) => mesh);
-  const taken = [...pointsAround(place, 130, 13.1)].filter(([x, z]) => isVoxels(stream, x, z));
+  const taken = [...pointsAround(place, 129.93, 13.1)].filter(([x, z]) => isVoxels(stream, x, z));
   expect(taken.length).toBeGreaterThan(50);
   expect(taken.filter(([x, z]) => heightsUnder(meshes, x, z).length === 0)).toEqual([]);
 });

@@ -21,7 +21,7 @@ export interface Item {
   readonly isTranslucent: boolean;
   /** Whether it refracts a copy of the frame, which must have every room in it. */
   readonly readsFrame: boolean;
-  /** For a part of a building: which, and the cells that it is seen from. They stand in for its bounds. */
+  /** For a part of a building: which, and the cells that it is seen from. */
   readonly building: Building | undefined;
   readonly cells: readonly (CellId | null)[];
   /** In its own frame. */

@@ -84,11 +84,12 @@ export class Placement {
       return;
     }
     if (!visit) return;
+    const corners = item.bounds && this.#bounds.ofBox(item.bounds).move(item.toWorld);
     let isOutside = false;
     let isInside = false;
     for (const cell of item.cells) {
       if (cell === null) isOutside = seesOutdoors;
-      else isInside ||= visit.shows(cell);
+      else isInside ||= visit.shows(cell, corners);
     }
     if (item.isTranslucent) {
       if (isInside || isOutside) this.queue.add(index);

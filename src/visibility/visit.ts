@@ -87,8 +87,11 @@ export class Visit {
     this.flood.run(this.#query, outlook);
   }
 
-  shows(cell: CellId): boolean {
-    return this.showsAll || this.flood.reaches(cell);
+  /** Whether a cell may be seen or, given a box in the world, whether that may be seen in it. */
+  shows(cell: CellId, world: Corners | undefined): boolean {
+    if (this.showsAll) return true;
+    if (!this.flood.reaches(cell)) return false;
+    return !world || this.flood.mayShowCorners(cell, this.#corners.move(this.building.fromWorld, world));
   }
 
   /** Adds the entrances or the exits that are seen, but no seam. */

@@ -263,6 +263,13 @@ describe('things', () => {
     expect(stepsOf(walk.collect(aboveRock, [home.building], items), items)).toContain('a hall, a back, cat');
   });
 
+  test("a building's own part is culled by the views of its room", () => {
+    const home = house('a');
+    const part = (name, x) => item(name, { building: home.building, cells: ['hall'], at: [x, 1, 2] });
+    const frame = sceneOf([home], [part('table', -2.5), part('chest', 0)]).look(...AT_THE_DOOR);
+    expect([drawn(frame, 'table'), drawn(frame, 'chest')]).toEqual([['table'], []]);
+  });
+
   test('what has no bounds, or shows through walls, is never culled', () => {
     const things = [item('crowd'), item('gizmo', { role: 'overlay', at: [0, 0, 50] })];
     const { steps } = sceneOf([house('a', undefined, { closed: ALL_DOORS })], things).look(

@@ -106,7 +106,8 @@ export class CaughtDraw implements Item {
       }
     }
     this.isCounted = own !== undefined || this.building !== undefined;
-    const isPlaced = !this.building && (this.role === 'thing' || this.role === 'emitter');
+    // A building's groups share the bounds of their whole mesh, which would cull nothing.
+    const isPlaced = !(this.building && group) && (this.role === 'thing' || this.role === 'emitter');
     this.bounds = isPlaced && object.frustumCulled ? this.#measure() : undefined;
   }
 
