@@ -20,7 +20,7 @@ function setUp() {
     scene: new Scene(),
     buildings: new Buildings(),
     doors: new Doors(world),
-    clock: { step: 0, seconds: 0 },
+    clock: { isHeld: true, step: 0, seconds: 0 },
   };
   const houses = new Houses(world.hamlets, { ...parts, emitters: { add, update() {} }, viewDistance: 8000 });
   onTestFinished(() => houses.dispose());
