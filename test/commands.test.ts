@@ -30,7 +30,7 @@ describe.skipIf(lacksChromium)('render', () => {
     // Endless ground would be meshed to the horizon, twice.
     const ball = defineWorld({ density: field.sphere({ center: [-60, 10, -5], radius: 30 }) });
     const cwd = await folderWith({ 'ball.json': ball });
-    const command = 'render ball.json --from -10,40,-5 --to -60,20,-5 --size 75x41 --hour 9';
+    const command = 'render ball.json --from -10,40,-5 --to -60,20,-5 --size 75x41 --hour 9 --quality low';
     const first = await karst(`${command} -o a.png --frames 2 --json --transcript a.txt`, { cwd });
     await karst(`${command} -o b.png`, { cwd });
 

@@ -16,7 +16,7 @@ import { describe, expect, test } from 'vitest';
 import { heightsUnder, openEdges, piecesOf } from './support/surfaces.ts';
 
 async function settled(world: World, eye: Vec3, options: ChunkStreamOptions) {
-  const stream = new ChunkStream(world, { detail: 1, workers: 2, ...options });
+  const stream = new ChunkStream(world, { detail: 1, workers: 0, ...options });
   stream.update(eye);
   await stream.ready();
   const chunks = [...stream.drawn.values()];
@@ -106,7 +106,7 @@ describe('from afar', () => {
     test.each([0, 60])('a thin roof has no hole and no open edge, with hills of %i m', async (hills) => {
       const world = openWorld(shell(hills), { seed: 2 });
       const eye: Vec3 = [5, world.ground.heightAt(5, 9) + 20, 9];
-      const { meshes, levels } = await settled(world, eye, { viewDistance: 100, workers: 0 });
+      const { meshes, levels } = await settled(world, eye, { viewDistance: 100 });
       expect(levels.size).toBeGreaterThan(2);
       expect(openEdges(meshes).filter((at) => distance(at, eye) < 100)).toEqual([]);
       // A hole would join the roof's top to its underside.
@@ -122,7 +122,7 @@ describe('from afar', () => {
           op(({ density }) => ({ density: density.max(well.neg()) })),
         ),
       );
-      const { meshes } = await settled(world, [100, 140, 0], { viewDistance: 160, workers: 0 });
+      const { meshes } = await settled(world, [100, 140, 0], { viewDistance: 160 });
       expect([100.3, 120.3].map((x) => heightsUnder(meshes, x, 0.2).length)).toEqual([0, 2]);
     });
   });

@@ -33,7 +33,7 @@ describe.skipIf(lacksChromium)('a view', () => {
   });
   afterAll(() => headless.dispose());
 
-  const viewOf = (recipe, settings) => openView(headless, recipe, settings);
+  const viewOf = (recipe, settings) => openView(headless, recipe, { quality: 'low', clouds: 0, ...settings });
 
   const brightness = (picture) => meanColor(picture).reduce((sum, channel) => sum + channel) / 3;
 

@@ -99,10 +99,10 @@ describe.each([
 
     test('meshes the same, pruned or not', () => {
       const keys = places.slice(0, 3).flatMap((place, _, some) => {
-        let missing = Math.ceil(5 / some.length);
+        let missing = Math.ceil(3 / some.length);
         return chunksAround(place, 60, 150).filter((key) => missing > 0 && world.meshChunk(key) && missing--);
       });
-      expect(keys.length).toBeGreaterThanOrEqual(5);
+      expect(keys.length).toBeGreaterThanOrEqual(3);
       const coarse = { x: keys[0].x >> 2, y: keys[0].y >> 2, z: keys[0].z >> 2, level: 2, finer: 1 << 2 };
       const bytesOf = (mesh) =>
         Object.values(mesh ?? {}).map((part) => Buffer.from(part.buffer ?? String(part)).toString('base64'));

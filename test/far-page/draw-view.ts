@@ -16,6 +16,8 @@ export async function drawView(renderer, { recipe, x, z }) {
     camera,
     viewDistance: 2000,
     post: false,
+    quality: 'low',
+    clouds: 0,
   });
   await view.ready();
   view.render();

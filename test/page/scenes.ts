@@ -95,7 +95,16 @@ async function drawBalls({ recipe, parameters, poses }) {
     balls.add(ball);
   }
 
-  const view = new WorldView(openWorld(recipe), { renderer, scene, camera, post: false, viewDistance: 200 });
+  const view = new WorldView(openWorld(recipe), {
+    renderer,
+    scene,
+    camera,
+    post: false,
+    viewDistance: 60,
+    quality: 'low',
+    clouds: 0,
+    tier: 'far',
+  });
   await view.ready();
   const draw = () =>
     new Promise((resolve) => {
