@@ -128,8 +128,8 @@ export class Placement {
       mustWait ||= visit === home;
     }
     if (!mustWait) this.gaps[index] = gapTo(around, sight.eye);
-    if (isTranslucent ? isOutdoors || isIndoors : isOutdoors)
-      (isTranslucent ? this.queue : this.outdoors).add(index);
+    if (isTranslucent && (isOutdoors || isIndoors)) this.queue.add(index);
+    if (!isTranslucent && isOutdoors) this.outdoors.add(index);
   }
 }
 

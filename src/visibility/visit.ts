@@ -1,4 +1,4 @@
-import type { Vec3 } from '../math/space.ts';
+import { boxContains, type Vec3 } from '../math/space.ts';
 import type { Apertures } from './apertures.ts';
 import type { Building } from './building.ts';
 import type { CellId, Opening } from './cell-graph.ts';
@@ -57,14 +57,11 @@ export class Visit {
       query.viewProjection[at] = sum;
     }
     let squared = 0;
-    this.#isAmid = true;
     for (let axis = 0; axis < 3; axis++) {
-      const before = eye[axis] - bounds.min[axis];
-      const after = bounds.max[axis] - eye[axis];
-      const reach = Math.max(before, after);
+      const reach = Math.max(eye[axis] - bounds.min[axis], bounds.max[axis] - eye[axis]);
       squared += reach * reach;
-      this.#isAmid &&= before >= 0 && after >= 0;
     }
+    this.#isAmid = boxContains(bounds, eye[0], eye[1], eye[2]);
     this.farthest = Math.sqrt(squared);
     this.shell.clear();
     this.contents.clear();

@@ -20,8 +20,6 @@ export class FrameWalk implements Surroundings {
   culls = true;
   readonly visits = new Pile<Visit>();
   home: Visit | undefined;
-  /** The cell of `home` that holds the eye. */
-  root: CellId | null = null;
   /** Is told of each turn. It changes nothing. */
   transcript: Transcript | undefined;
 
@@ -50,16 +48,16 @@ export class FrameWalk implements Surroundings {
   look(lens: Lens, buildings: readonly Building[]): Sight {
     const outlook = this.#outlook.close(lens);
     this.home = undefined;
-    this.root = null;
+    let root: CellId | null = null;
     for (let i = 0; i < buildings.length && !this.home; i++) {
       if (!boxContains(buildings[i].bounds, lens.eye[0], lens.eye[1], lens.eye[2])) continue;
       const visit = this.#visitFor(buildings[i]);
-      this.root = visit.aim(lens);
-      if (this.root !== null) this.home = visit;
+      root = visit.aim(lens);
+      if (root !== null) this.home = visit;
     }
     this.home?.lookOut(outlook);
     this.#isClosedIn = outlook.windowCount === 0;
-    this.transcript?.begin(lens, this.home, this.root, outlook.windowCount);
+    this.transcript?.begin(lens, this.home, root, outlook.windowCount);
     return this.home && this.culls ? outlook : outlook.close(lens).openScreen();
   }
 
@@ -145,7 +143,7 @@ export class FrameWalk implements Surroundings {
     const { apertures } = record;
     this.transcript?.turn('building', visit.building.id);
     const from = apertures.count;
-    // With no shell, its detail level is empty.
+    // A building with nothing to draw is not punched.
     if (visit.shell.count + visit.contents.count > 0) visit.addApertures('entrances', apertures);
     const exitsFrom = apertures.count;
     if (exitsFrom > from) {

@@ -7,7 +7,7 @@ import {
   Vector3,
   type WebGPURenderer,
 } from 'three/webgpu';
-import type { Box, Vec3 } from '../../math/space.ts';
+import { type Box, grown, type Vec3 } from '../../math/space.ts';
 import type { HeldPlants } from '../../stream/plant-stream.ts';
 import { gapTo, type Sight } from '../../visibility/sight.ts';
 import { PLANT, TILE_BLOCKS } from '../../world/plants/tiles.ts';
@@ -64,8 +64,7 @@ export class Impostors {
     const texels = this.#store.add(tile);
     for (let at = 0, to = 0; at < plants.length; at += PLANT.stride, to += 4)
       packPlant(plants, at, this.#rows[plants[at + PLANT.species]], texels, to);
-    const grown = ([x, y, z]: Vec3, by: number): Vec3 => [x + by, y + by, z + by];
-    this.#boxes.set(tile, { min: grown(box.min, -this.#margin), max: grown(box.max, this.#margin) });
+    this.#boxes.set(tile, grown(box, this.#margin));
   }
 
   remove(tile: HeldPlants): void {
@@ -109,8 +108,8 @@ export class Impostors {
   ): number {
     batch.begin(origin);
     for (const tile of tiles) {
-      const grown = this.#boxes.get(tile);
-      if (!grown || !mayShow(grown)) continue;
+      const withMargin = this.#boxes.get(tile);
+      if (!withMargin || !mayShow(withMargin)) continue;
       const { layer, level, box, plants } = tile;
       const gap = gapTo(box, eye);
       // Plants are in falling order of rank, so those that are seen this far come first.
