@@ -3,7 +3,20 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 
 /** Lowest first. A file may import from its own layer and from those before it. */
-const LAYERS = ['math', 'field', 'mesh', 'visibility', 'world', 'stream', 'index.ts', 'three', 'node', 'cli'];
+const LAYERS = [
+  'math',
+  'field',
+  'mesh',
+  'visibility',
+  'world',
+  'save',
+  'stream',
+  'net',
+  'index.ts',
+  'three',
+  'node',
+  'cli',
+];
 const IMPORT = /(?:\bfrom|\bimport)\s*\(?\s*'([^']+)'/g;
 
 const rankOf = (file) => LAYERS.indexOf(path.relative('src', file).split(path.sep)[0]);

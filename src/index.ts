@@ -73,6 +73,7 @@ export type { RayHit } from './world/queries/ray.ts';
 export type { Recipe, RecipeInput } from './world/recipe.ts';
 export { type Pose, SHOTS } from './world/shots.ts';
 export type { Stratum } from './world/strata/layout.ts';
+export { GENERATOR_VERSION } from './world/version.ts';
 export { MAX_WATER_DEPTH, type WaterSheet } from './world/water-sheet.ts';
 export {
   type ChunkContents,
