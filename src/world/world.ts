@@ -167,6 +167,16 @@ export class World {
     return this.#editor.undo();
   }
 
+  /** @internal Listeners hear of the edits and undos that `makeChanges` makes only once it has made them all. */
+  editTogether(makeChanges: () => void): void {
+    this.#editor.together(makeChanges);
+  }
+
+  /** @internal The field as it was generated. */
+  get unedited(): FieldReader {
+    return this.#unedited;
+  }
+
   /** How many edits stand. */
   get editCount(): number {
     return this.editLog.strokes.length;

@@ -28,6 +28,7 @@ export class Editor {
   readonly #voxelSize: number;
   readonly #listeners = new Set<EditListener>();
   readonly #untold: EditChange[] = [];
+  #isHoldingBack = false;
 
   constructor(log: EditLog, unedited: FieldReader, voxelSize: number) {
     this.#log = log;
@@ -46,6 +47,16 @@ export class Editor {
     if (!head) return null;
     this.#log.moveTo(head.previous);
     return this.#announce(head, true);
+  }
+
+  together(makeChanges: () => void): void {
+    const isOutermost = !this.#isHoldingBack;
+    this.#isHoldingBack = true;
+    try {
+      makeChanges();
+    } finally {
+      if (isOutermost) this.#tell();
+    }
   }
 
   listen(listener: EditListener): () => void {
@@ -71,7 +82,7 @@ export class Editor {
       },
     };
     // A listener may edit in its turn. That change waits, so that every listener hears of them in order.
-    if (this.#untold.push(change) === 1) this.#tell();
+    this.together(() => this.#untold.push(change));
     return change;
   }
 
@@ -88,6 +99,7 @@ export class Editor {
       }
     }
     this.#untold.length = 0;
+    this.#isHoldingBack = false;
     if (errors.length > 0) throw errors[0];
   }
 }

@@ -66,7 +66,7 @@ function spreadThrough(stroke: Stroke): { points: Float64Array; volume: number }
 }
 
 /** A shape's volume, and the half-axes of a box that fits it closely. */
-function frameOf({ edit, extent: [x, y, z] }: Stroke): { axes: Vec3[]; volume: number } {
+export function frameOf({ edit, extent: [x, y, z] }: Stroke): { axes: Vec3[]; volume: number } {
   if (edit.shape !== 'capsule') {
     const axes: Vec3[] = [
       [x, 0, 0],
