@@ -66,6 +66,14 @@ export function boxContains({ min, max }: Box, x: number, y: number, z: number):
   return x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1] && z >= min[2] && z <= max[2];
 }
 
+/** The distance from a point to the nearest part of a box. */
+export function gapTo({ min, max }: Box, point: Vec3): number {
+  const x = Math.max(min[0] - point[0], 0, point[0] - max[0]);
+  const y = Math.max(min[1] - point[1], 0, point[1] - max[1]);
+  const z = Math.max(min[2] - point[2], 0, point[2] - max[2]);
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
 export function boxesTouch(a: Box, b: Box): boolean {
   for (let axis = 0; axis < 3; axis++)
     if (a.min[axis] > b.max[axis] || a.max[axis] < b.min[axis]) return false;

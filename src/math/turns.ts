@@ -1,6 +1,8 @@
 // Sine and cosine from + − × ÷ alone, because engines disagree about `Math.sin`.
 
 export const TAU = 6.283185307179586;
+/** Turning by this many radians, again and again, leaves no two in line. */
+export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** A level unit vector. */
 export type Heading = readonly [x: number, z: number];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { gapTo } from '../visibility/sight.ts';
+import { gapTo } from '../math/space.ts';
 import { ops } from '../world/ops/catalogue.ts';
 import { plantTileSize, TURF } from '../world/plants/tiles.ts';
 import { openWorld } from '../world/world.ts';

@@ -1,5 +1,4 @@
-import { type Box, clamp, levelDistance, type Vec3 } from '../math/space.ts';
-import { gapTo } from '../visibility/sight.ts';
+import { type Box, clamp, gapTo, levelDistance, type Vec3 } from '../math/space.ts';
 import type { EditLog } from '../world/edits/edit-log.ts';
 import { type Stroke, strokesBetween } from '../world/edits/stroke.ts';
 import type { Ground } from '../world/ground.ts';

@@ -9,10 +9,9 @@ import {
   Matrix4,
   Vector3,
 } from 'three/webgpu';
-import { AXES, type Box, boxAround, perAxis, pointBetween, type Vec3 } from '../math/space.ts';
+import { AXES, type Box, boxAround, gapTo, perAxis, pointBetween, type Vec3 } from '../math/space.ts';
 import type { Building } from '../visibility/building.ts';
 import { edgesOf } from '../visibility/edges.ts';
-import { gapTo } from '../visibility/sight.ts';
 import type { WorldView } from './world-view.ts';
 
 type Inspected = Pick<WorldView, 'buildings' | 'roomsInSight' | 'caves' | 'isCullingFrozen'>;

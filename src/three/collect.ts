@@ -1,5 +1,5 @@
-import { perAxis, type Vec3 } from '../math/space.ts';
-import { gapTo, type Sight } from '../visibility/sight.ts';
+import { gapTo, perAxis, type Vec3 } from '../math/space.ts';
+import type { Sight } from '../visibility/sight.ts';
 import type { PooledChunk } from './mesh-pool.ts';
 
 /** Chunks are sorted from the eye rounded to this many metres, so that most frames sort nothing. */

@@ -7,12 +7,12 @@ import {
   type Vec3,
   type World,
 } from '../index.ts';
-import { WORLD_LIMIT } from '../math/space.ts';
+import { gapTo, WORLD_LIMIT } from '../math/space.ts';
 import { FINEST_FAR_LEVEL } from '../stream/column-layout.ts';
 import type { Patch } from '../stream/patch-tree.ts';
 import { type Tier, tierOf } from '../stream/tiers.ts';
 import { CaveCells } from '../visibility/caves/cave-cells.ts';
-import { gapTo, type Sight } from '../visibility/sight.ts';
+import type { Sight } from '../visibility/sight.ts';
 import type { Ground } from '../world/ground.ts';
 import { ChunkLayer } from './chunk-layer.ts';
 import { Collector } from './collect.ts';

@@ -1,10 +1,10 @@
 // Sorts a frame's items into the outdoors and the buildings in sight, and drops those that cannot be seen.
-import { type Box, boxContains, boxesTouch } from '../math/space.ts';
+import { type Box, boxContains, boxesTouch, gapTo } from '../math/space.ts';
 import type { Building } from './building.ts';
 import { Corners } from './corners.ts';
 import type { Item } from './item.ts';
 import { Pile } from './pile.ts';
-import { gapTo, type Sight } from './sight.ts';
+import type { Sight } from './sight.ts';
 import { IN_SHOWN_CELL, type Visit, WHOLLY_INDOORS } from './visit.ts';
 
 /** What the walk has found in sight. */

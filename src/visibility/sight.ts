@@ -23,11 +23,3 @@ export interface Sight extends Lens {
   /** False is a proof that nothing in a box shows. */
   mayShow(box: Box): boolean;
 }
-
-/** The distance from a point to the nearest part of a box. */
-export function gapTo({ min, max }: Box, point: Vec3): number {
-  const x = Math.max(min[0] - point[0], 0, point[0] - max[0]);
-  const y = Math.max(min[1] - point[1], 0, point[1] - max[1]);
-  const z = Math.max(min[2] - point[2], 0, point[2] - max[2]);
-  return Math.sqrt(x * x + y * y + z * z);
-}

@@ -8,8 +8,8 @@ import {
   diffChunks,
   type World,
 } from '../../index.ts';
-import { grown } from '../../math/space.ts';
-import { gapTo, type Sight } from '../../visibility/sight.ts';
+import { gapTo, grown } from '../../math/space.ts';
+import type { Sight } from '../../visibility/sight.ts';
 import type { PropKind } from '../../world/strata/ambience.ts';
 import type { Clock } from '../frame/clock.ts';
 import { type Scenery, withRole } from '../frame/scenery.ts';

@@ -1,4 +1,5 @@
 // Each shape is a metre high, and reaches a little under its foot, so that it sits on a slope.
+
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import {
   type BufferGeometry,
@@ -7,8 +8,9 @@ import {
   LatheGeometry,
   Vector2,
 } from 'three/webgpu';
+import { GOLDEN_ANGLE } from '../../math/turns.ts';
 import type { PropKind } from '../../world/strata/ambience.ts';
-import { GOLDEN_ANGLE, Random } from '../plants/models/random.ts';
+import { Random } from '../plants/models/random.ts';
 
 /** A point of an outline, with a factor on the prop's colour there, and how much it glows. */
 type Ring = readonly [radius: number, height: number, tone: number, glow: number];

@@ -1,6 +1,6 @@
 import { uniform } from 'three/tsl';
 import { type NodeMaterial, Vector3, type WebGPURenderer } from 'three/webgpu';
-import { type Box, distanceBetween, type Vec3 } from '../../math/space.ts';
+import { type Box, distanceBetween, gapTo, type Vec3 } from '../../math/space.ts';
 import type { VoxelLayout } from '../../stream/patch-pieces.ts';
 import {
   NO_VOXELS,
@@ -10,7 +10,7 @@ import {
   PatchTree,
   type PatchView,
 } from '../../stream/patch-tree.ts';
-import { gapTo, type Sight } from '../../visibility/sight.ts';
+import type { Sight } from '../../visibility/sight.ts';
 import type { Ground } from '../../world/ground.ts';
 import type { World } from '../../world/world.ts';
 import { originNear } from '../chunk-layer.ts';

@@ -1,18 +1,11 @@
 // Reads the height stack on the GPU, once for each patch, into textures that every later frame draws from.
 import { int, ivec2, texture, textureLoad, uniform, vec2, vec3, vec4 } from 'three/tsl';
-import {
-  FloatType,
-  NearestFilter,
-  type Node,
-  RedFormat,
-  RendererUtils,
-  RGFormat,
-  type WebGPURenderer,
-} from 'three/webgpu';
+import { FloatType, NearestFilter, type Node, RedFormat, RGFormat, type WebGPURenderer } from 'three/webgpu';
 import { type Box, clamp, perAxis } from '../../math/space.ts';
 import { CHUNK_CELLS } from '../../mesh/chunk.ts';
 import type { Ground } from '../../world/ground.ts';
 import { MATERIALS, type Material } from '../../world/materials.ts';
+import { drawAside } from '../draw-aside.ts';
 import type { Site } from '../tsl-field/sites.ts';
 import { TslField } from '../tsl-field/tsl-field.ts';
 import {
@@ -104,15 +97,12 @@ export class TileAtlas {
   /** Makes tiles. It waits for nothing, and leaves the renderer as it was. */
   bake(renderer: WebGPURenderer, orders: readonly TileOrder[]): void {
     if (orders.length === 0) return;
-    const state = RendererUtils.resetRendererState(renderer, {} as RendererUtils.RendererState);
-    renderer.autoClear = false;
-    try {
+    drawAside(renderer, this.#heights.target, () => {
+      renderer.autoClear = false;
       for (let first = 0; first < orders.length; first += BATCH_SIZE) {
         this.#bakeBatch(renderer, orders.slice(first, first + BATCH_SIZE));
       }
-    } finally {
-      RendererUtils.restoreRendererState(renderer, state);
-    }
+    });
   }
 
   dispose(): void {

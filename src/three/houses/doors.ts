@@ -1,9 +1,8 @@
 import { checkPoint } from '../../math/check.ts';
 import { KarstError, show } from '../../math/error.ts';
 import { checkRange, checkSwitch } from '../../math/options.ts';
-import type { Vec3 } from '../../math/space.ts';
+import { gapTo, type Vec3 } from '../../math/space.ts';
 import { suggest } from '../../math/suggest.ts';
-import { gapTo } from '../../visibility/sight.ts';
 import { boxOver } from '../../world/houses/frame.ts';
 import { type House, pointInPlan } from '../../world/houses/house.ts';
 import { housePlan } from '../../world/houses/plan.ts';

@@ -2,7 +2,7 @@ import { PerspectiveCamera, Scene, Vector3 } from 'three/webgpu';
 import { expect, onTestFinished, test } from 'vitest';
 import { sightOf } from '../../../test/support/sight.ts';
 import { housePlan, openWorld, pointOfHouse, presets } from '../../index.ts';
-import { gapTo } from '../../visibility/sight.ts';
+import { gapTo } from '../../math/space.ts';
 import { Buildings } from '../frame/building.ts';
 import { Doors } from './doors.ts';
 import { Houses } from './houses.ts';
@@ -46,15 +46,18 @@ function setUp() {
   return { ...parts, houses, burning, frame, housesIn, shells: () => housesIn(parts.scene.children) };
 }
 
-test('each house in sight is either open or a shell, by its size on the screen and whatever is culled', () => {
+test('each house in sight is either open or a shell, by its size on the screen, 24 at most, whatever is culled', () => {
   const { frame, buildings, shells } = setUp();
   for (const [from, pixels] of [
-    [home, 540],
+    [home, 300],
+    [home, 1080],
     [home.with(0, home[0] + 140), 1080],
     [home, 540],
   ]) {
     const sight = frame(from, { pixels });
-    const isOpen = ({ bounds }) => sight.pixelsPerRadian / gapTo(bounds, from) >= 10;
+    const nearest = all.toSorted((a, b) => gapTo(a.bounds, from) - gapTo(b.bounds, from)).slice(0, 24);
+    const isOpen = (house) =>
+      nearest.includes(house) && sight.pixelsPerRadian / gapTo(house.bounds, from) >= 10;
     expect(buildings.all.length).toBeGreaterThan(5);
     expect(idsOf(buildings.all)).toEqual(idsOf(all.filter(isOpen)));
     expect(idsOf(shells())).toEqual(

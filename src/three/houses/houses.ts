@@ -1,6 +1,6 @@
 import { Box3, Group, type InstancedBufferGeometry, type Scene } from 'three/webgpu';
-import type { Box, Vec3 } from '../../math/space.ts';
-import { gapTo, type Lens, type Sight } from '../../visibility/sight.ts';
+import { type Box, gapTo, type Vec3 } from '../../math/space.ts';
+import type { Lens, Sight } from '../../visibility/sight.ts';
 import type { PlanName } from '../../world/houses/blueprints.ts';
 import type { Hamlets } from '../../world/houses/hamlets.ts';
 import type { House } from '../../world/houses/house.ts';
@@ -31,6 +31,8 @@ export interface HousesOptions {
 /** A house opens up once a window is this many pixels wide, but never past this distance, in metres. */
 const OPENING = { metres: 1, pixels: 10, farthest: 250 };
 const ALWAYS_OPEN = 12;
+/** An open house in sight takes about ten draws, so in a town only the nearest are open. */
+const MOST_OPEN = 24;
 /** It is dropped once its height is this many pixels, or past this distance. */
 const DROPPING = { metres: 6, pixels: 1.5, farthest: 4000 };
 /** Within this many metres, the sun shines in through windows. */
@@ -71,6 +73,7 @@ export class Houses implements Scenery, Caster {
   readonly #stocks = new Map<PlanName, Stock>();
   readonly #opened = new Map<string, Opened>();
   readonly #box = new Box3();
+  readonly #gaps: number[] = [];
   readonly #eye: [number, number, number] = [0, 0, 0];
   #material: HouseMaterial | undefined;
   /** Metres within which houses are open in this frame, and are drawn at all. */
@@ -99,8 +102,9 @@ export class Houses implements Scenery, Caster {
     const distanceOf = ({ metres, pixels, farthest }: typeof DROPPING): number =>
       Math.min((pixelsPerRadian * metres) / pixels, farthest);
     this.#range = Math.min(distanceOf(DROPPING), viewDistance);
-    const opens = Math.min(Math.max(distanceOf(OPENING), ALWAYS_OPEN), viewDistance);
     this.#neighbourhood.follow(eye, this.#range, this.#mustCatchUp);
+    const uncrowded = this.#uncrowdedWithin(distanceOf(OPENING), eye);
+    const opens = Math.min(Math.max(uncrowded, ALWAYS_OPEN), viewDistance);
     this.#mayPause = this.#mustCatchUp;
     this.#mustCatchUp = false;
     this.#frame++;
@@ -168,6 +172,20 @@ export class Houses implements Scenery, Caster {
     }
     for (const batch of this.casters.children as HouseBatch[]) batch.geometry.dispose();
     this.#material?.dispose();
+  }
+
+  /** Shortens a distance from the eye until it takes in no more houses than may be open. */
+  #uncrowdedWithin(metres: number, eye: Vec3): number {
+    const gaps = this.#gaps;
+    gaps.length = 0;
+    for (const { bounds, houses } of this.#neighbourhood.hamlets) {
+      if (gapTo(bounds, eye) > metres) continue;
+      for (const house of houses) {
+        const gap = gapTo(house.bounds, eye);
+        if (gap <= metres) gaps.push(gap);
+      }
+    }
+    return gaps.length > MOST_OPEN ? gaps.sort((a, b) => a - b)[MOST_OPEN - 1] : metres;
   }
 
   /** A step for each of a running view's first frames, so that nothing is left to build when a house comes near. */

@@ -4,16 +4,15 @@ import {
   type Node,
   NodeMaterial,
   QuadMesh,
-  RendererUtils,
   type RenderTarget,
   type WebGPURenderer,
 } from 'three/webgpu';
+import { drawAside } from '../draw-aside.ts';
 
 /** A shader that fills a texture. */
 export class QuadPass {
   readonly #material = new NodeMaterial();
   readonly #quad = new QuadMesh(this.#material);
-  readonly #rendererState = {} as RendererUtils.RendererState;
 
   constructor(name: string, shade: (uv: Node<'vec2'>) => Node<'vec4'>) {
     this.#material.fragmentNode = Fn(() => shade(uv()))();
@@ -22,13 +21,7 @@ export class QuadPass {
 
   /** Leaves the renderer as it was. */
   fill(renderer: WebGPURenderer, target: RenderTarget): void {
-    RendererUtils.resetRendererState(renderer, this.#rendererState);
-    try {
-      renderer.setRenderTarget(target);
-      this.#quad.render(renderer);
-    } finally {
-      RendererUtils.restoreRendererState(renderer, this.#rendererState);
-    }
+    drawAside(renderer, target, () => this.#quad.render(renderer));
   }
 
   dispose(): void {

@@ -24,13 +24,13 @@ import {
   type Node,
   type Object3D,
   OrthographicCamera,
-  RendererUtils,
   RenderTarget,
   Scene,
   Vector3,
   Vector4,
   type WebGPURenderer,
 } from 'three/webgpu';
+import { drawAside } from '../draw-aside.ts';
 import { SnappedCascade, SUNWARD_REACH, SunFrame } from './cascades.ts';
 import type { Caster } from './caster.ts';
 import { ExactMaterial } from './exact-material.ts';
@@ -43,6 +43,11 @@ const BIAS = { normal: 1.6, sunward: 0.4 };
 const TAPS = [-0.55, 0.55].flatMap((x) => [-0.55, 0.55].map((y) => [x, y] as const));
 
 const offset = new Vector3();
+
+/** Whether an object, or anything under it, casts a shadow. three.js would cull and sort all else for each cascade. */
+function hasCaster(object: Object3D): boolean {
+  return object.visible && (object.castShadow || object.children.some(hasCaster));
+}
 
 /** three.js hands a material with this flag the shape and the holes of each material that it overrides. */
 class CasterMaterial extends ExactMaterial {
@@ -69,10 +74,9 @@ export class ShadowMaps {
   readonly #depths = new DepthTexture(1, 1);
   readonly #target = new RenderTarget(1, 1, { count: 0, depthTexture: this.#depths });
   readonly #camera = new OrthographicCamera();
-  /** Lists the user's scene and the casters as its children without adopting them, and so changes neither. */
+  /** Lists the casters, and the scene's branches that have any, as its children without adopting them. */
   readonly #stage = new Scene();
   readonly #material = new CasterMaterial();
-  readonly #rendererState = {} as RendererUtils.RendererState;
 
   readonly #toFrame = uniform(new Matrix3()).setGroup(renderGroup);
   readonly #texels = uniform(0).setGroup(renderGroup);
@@ -110,13 +114,11 @@ export class ShadowMaps {
     this.#frame.aim(toSun);
     this.#toFrame.value.setFromMatrix4(this.#frame.basis).transpose();
     this.#camera.layers.mask = layerMask;
-    this.#stage.children = [scene, ...casters.map(({ casters }) => casters)];
+    this.#stage.children = [...scene.children.filter(hasCaster), ...casters.map(({ casters }) => casters)];
     if (scene.matrixWorldAutoUpdate) scene.updateMatrixWorld();
 
-    RendererUtils.resetRendererState(renderer, this.#rendererState);
-    try {
+    drawAside(renderer, this.#target, () => {
       renderer.setRenderObjectFunction(this.#drawIfCasting);
-      renderer.setRenderTarget(this.#target);
       for (const cascade of this.#cascades) {
         this.#place(cascade, eye);
         for (const caster of casters) {
@@ -127,9 +129,7 @@ export class ShadowMaps {
         // The first clear took the whole texture.
         renderer.autoClear = false;
       }
-    } finally {
-      RendererUtils.restoreRendererState(renderer, this.#rendererState);
-    }
+    });
   }
 
   /** The share of the sun that reaches a surface `fromEye`. It is 1 past the last cascade. For fragment shaders. */

@@ -21,12 +21,12 @@ import {
   type Node,
   type NodeMaterial,
   RedFormat,
-  RendererUtils,
   RenderTarget,
   Scene,
   WebGLCoordinateSystem,
   type WebGPURenderer,
 } from 'three/webgpu';
+import { drawAside } from '../draw-aside.ts';
 import { ExactMaterial } from './exact-material.ts';
 
 /** Neither sun nor shade. It marks the pixels that the pass has no answer for. */
@@ -52,7 +52,6 @@ export class SunPass {
   readonly #stage = new Scene();
   /** What the pass draws in place of each of the ground's materials. */
   readonly #standIns = new Map<Material, NodeMaterial>();
-  readonly #rendererState = {} as RendererUtils.RendererState;
   /** The frame's target, while the pass holds the answers for it. */
   #servedTarget: RenderTarget | undefined;
   #canRun = false;
@@ -140,15 +139,11 @@ export class SunPass {
   #draw(): void {
     const { renderer, camera } = this.#options;
     for (const mesh of this.#stage.children) mesh.updateWorldMatrix(true, false);
-    RendererUtils.resetRendererState(renderer, this.#rendererState);
-    try {
+    drawAside(renderer, this.#target, () => {
       renderer.setClearColor(UNSURE);
       renderer.setRenderObjectFunction(this.#drawStandIn);
-      renderer.setRenderTarget(this.#target);
       renderer.render(this.#stage, camera);
-    } finally {
-      RendererUtils.restoreRendererState(renderer, this.#rendererState);
-    }
+    });
   }
 
   readonly #drawStandIn: WebGPURenderer['renderObject'] = (

@@ -8,8 +8,8 @@ import {
   LinearFilter,
   type Vector3,
 } from 'three/webgpu';
-import { clamp } from '../../math/space.ts';
-import { gapTo, type Sight } from '../../visibility/sight.ts';
+import { clamp, gapTo } from '../../math/space.ts';
+import type { Sight } from '../../visibility/sight.ts';
 import { TURF, type TurfTile } from '../../world/plants/tiles.ts';
 import { Batch, type ScratchBox } from './batch.ts';
 import {

@@ -20,13 +20,13 @@ import {
   type Node,
   NodeMaterial,
   OrthographicCamera,
-  RendererUtils,
   RenderTarget,
   Scene,
   Vector2,
   type WebGPURenderer,
 } from 'three/webgpu';
 import { clamp } from '../../math/space.ts';
+import { drawAside } from '../draw-aside.ts';
 import { ALPHA_CUT } from './leaf-material.ts';
 import type { Model } from './models/model.ts';
 import { geometryOf } from './models/shape.ts';
@@ -126,13 +126,12 @@ export class ImpostorAtlas {
       }),
     );
     const camera = new OrthographicCamera(0, 2 * VIEWS, 0, -this.#models.length, -1, 1);
-    const state = RendererUtils.resetRendererState(renderer, {} as RendererUtils.RendererState);
     try {
-      renderer.setClearColor(0, 0);
-      renderer.setRenderTarget(this.#target);
-      renderer.render(new Scene().add(...meshes), camera);
+      drawAside(renderer, this.#target, () => {
+        renderer.setClearColor(0, 0);
+        renderer.render(new Scene().add(...meshes), camera);
+      });
     } finally {
-      RendererUtils.restoreRendererState(renderer, state);
       for (const resource of [...meshes.map(({ geometry }) => geometry), ...materials.values()])
         resource.dispose();
     }

@@ -7,9 +7,9 @@ import {
   Vector3,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { type Box, grown, type Vec3 } from '../../math/space.ts';
+import { type Box, gapTo, grown, type Vec3 } from '../../math/space.ts';
 import type { HeldPlants } from '../../stream/plant-stream.ts';
-import { gapTo, type Sight } from '../../visibility/sight.ts';
+import type { Sight } from '../../visibility/sight.ts';
 import { PLANT, TILE_BLOCKS } from '../../world/plants/tiles.ts';
 import type { Cascade } from '../light/caster.ts';
 import { Batch } from './batch.ts';

@@ -1,7 +1,7 @@
 import { Box3, type Node, type Vector3 } from 'three/webgpu';
-import { clamp, type Vec3 } from '../../math/space.ts';
+import { clamp, gapTo, type Vec3 } from '../../math/space.ts';
 import type { HeldPlants } from '../../stream/plant-stream.ts';
-import { gapTo, type Sight } from '../../visibility/sight.ts';
+import type { Sight } from '../../visibility/sight.ts';
 import { LAYERS } from '../../world/plants/layers.ts';
 import { PLANT } from '../../world/plants/tiles.ts';
 import type { Cascade } from '../light/caster.ts';

@@ -1,5 +1,6 @@
 import { uniform } from 'three/tsl';
 import { Group, type Node, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { gapTo } from '../../math/space.ts';
 import {
   type Disc,
   type HeldPlants,
@@ -8,7 +9,7 @@ import {
   PlantStream,
   type PlantWorkers,
 } from '../../stream/plant-stream.ts';
-import { gapTo, type Sight } from '../../visibility/sight.ts';
+import type { Sight } from '../../visibility/sight.ts';
 import type { Ground } from '../../world/ground.ts';
 import { LAYERS, layerOf, PLANT_LAYERS } from '../../world/plants/layers.ts';
 import type { Plants } from '../../world/plants/plants.ts';

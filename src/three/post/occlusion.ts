@@ -30,6 +30,7 @@ import {
   Vector2,
   type WebGPURenderer,
 } from 'three/webgpu';
+import { GOLDEN_ANGLE } from '../../math/turns.ts';
 import { QuadPass } from '../light/quad-pass.ts';
 import { overGrid } from './over-grid.ts';
 import type { OcclusionEffort } from './settings.ts';
@@ -48,7 +49,6 @@ const DARKEST = 0.3;
 const TILE = 3;
 /** A tent this wide weighs every pixel of the tile alike, and so leaves no pattern. */
 const BLUR = 2 * TILE - 1;
-const GOLDEN_ANGLE = 2.39996;
 
 export class Occlusion {
   readonly #scene: RenderTarget;

@@ -1,8 +1,10 @@
 // A spire: one trunk, and boughs all the way up it that droop under sprays of needles.
+
 import { QuadraticBezierCurve3, type Vector3 } from 'three/webgpu';
 import { lerp } from '../../../math/space.ts';
+import { GOLDEN_ANGLE } from '../../../math/turns.ts';
 import { ShapeBuilder, UP } from './builder.ts';
-import { GOLDEN_ANGLE, type Random, towards } from './random.ts';
+import { type Random, towards } from './random.ts';
 import type { Shape } from './shape.ts';
 import type { Sheet } from './sheets.ts';
 import { addTrunk, type Trunk } from './trunk.ts';

@@ -1,8 +1,10 @@
 // A leafy tree, a pine or a bush: limbs that reach out to clumps of sprays, spread through an egg-shaped crown.
+
 import { QuadraticBezierCurve3, Vector3 } from 'three/webgpu';
 import { clamp, lerp } from '../../../math/space.ts';
+import { GOLDEN_ANGLE } from '../../../math/turns.ts';
 import { ShapeBuilder, UP } from './builder.ts';
-import { GOLDEN_ANGLE, type Random, towards } from './random.ts';
+import { type Random, towards } from './random.ts';
 import type { Shape } from './shape.ts';
 import type { Sheet } from './sheets.ts';
 import { addTrunk, type Trunk } from './trunk.ts';

@@ -1,7 +1,8 @@
 import { QuadraticBezierCurve3, Vector3 } from 'three/webgpu';
 import type { Range } from '../../../math/schema.ts';
+import { GOLDEN_ANGLE } from '../../../math/turns.ts';
 import { ShapeBuilder, UP } from './builder.ts';
-import { GOLDEN_ANGLE, type Random, towards } from './random.ts';
+import { type Random, towards } from './random.ts';
 import type { Shape } from './shape.ts';
 import type { Sheet } from './sheets.ts';
 

@@ -24,9 +24,6 @@ export class Random {
   }
 }
 
-/** Turning by this, branch after branch, leaves no two in line. */
-export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-
 /** A unit vector, by its bearing and its angle above the level. */
 export function towards(bearing: number, rise = 0): Vector3 {
   return new Vector3().setFromSphericalCoords(1, Math.PI / 2 - rise, bearing);

@@ -1,5 +1,6 @@
 import { type Box3, Vector3 } from 'three/webgpu';
-import { GOLDEN_ANGLE, towards } from './random.ts';
+import { GOLDEN_ANGLE } from '../../../math/turns.ts';
+import { towards } from './random.ts';
 
 const CELLS = 20;
 /** The share of a card's area that stops a ray: it is mostly gaps, and seldom square to it. */
