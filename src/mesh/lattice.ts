@@ -14,6 +14,9 @@ function powerOfTwoAtLeast(value: number): number {
   return power;
 }
 
+/** Metres between the places that a vertex may take, in a chunk whose samples are `step` metres apart. */
+export const quantumOf = (step: number): number => powerOfTwoAtLeast(step * QUANTUM_CELLS);
+
 /** 1 if the float32 with these bits is below zero. Subtracting clears the sign of -0 alone, which is air. */
 export const rockBit = (bits: number): number => (bits & (bits - 1)) >>> 31;
 
@@ -51,7 +54,7 @@ export class Lattice {
   moveTo({ x, y, z, level }: ChunkKey, voxelSize: number): void {
     this.#corner.set([x * this.cells, y * this.cells, z * this.cells]);
     this.step = chunkSize(level, voxelSize) / this.cells;
-    this.#quantum = powerOfTwoAtLeast(this.step * QUANTUM_CELLS);
+    this.#quantum = quantumOf(this.step);
     this.#quantaPerCell = this.step / this.#quantum;
   }
 

@@ -129,6 +129,19 @@ const LOOKS: Readonly<Record<Finish, Looks>> = {
   glow: { choices: [['specks', 0xe03c0a, 0xff9a38]], glow: 1.2 },
 };
 
+export interface FinishLook extends Required<Pick<Looks, 'roughness' | 'weathering' | 'glow'>> {
+  readonly pattern: PatternName;
+  /** The sRGB colours that the pattern blends between. */
+  readonly first: number;
+  readonly second: number;
+}
+
+export function lookOf(finish: Finish, palette: number): FinishLook {
+  const { choices, roughness = 0.9, glow = 0, weathering = 0.2, matches = finish } = LOOKS[finish];
+  const [pattern, first, second] = choices[Math.floor(toUnit(hashText(matches, palette)) * choices.length)];
+  return { pattern, first, second, roughness, glow, weathering };
+}
+
 /**
  * A row for each palette. A finish's texels are its first colour and its pattern's layer; its second colour and the
  * tiles to a metre; and its roughness, glow and weathering.
@@ -136,9 +149,7 @@ const LOOKS: Readonly<Record<Finish, Looks>> = {
 export function createPaletteTexture(): DataTexture {
   const values = Array.from({ length: PALETTE_COUNT }, (_, palette) =>
     FINISHES.flatMap((finish) => {
-      const { choices, roughness = 0.9, glow = 0, weathering = 0.2, matches = finish } = LOOKS[finish];
-      const [pattern, first, second] =
-        choices[Math.floor(toUnit(hashText(matches, palette)) * choices.length)];
+      const { pattern, first, second, roughness, glow, weathering } = lookOf(finish, palette);
       return [
         [...new Color(first), PATTERN_NAMES.indexOf(pattern)],
         [...new Color(second), 1 / PATTERNS[pattern].metres],

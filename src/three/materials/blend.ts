@@ -27,8 +27,8 @@ export interface Site {
 }
 
 /** The slope at which each cover is half gone (grass, soil, sand and snow), and the degrees over which it goes. */
-const REPOSE = vec4(43, 43, 39, 47);
-const SHEDDING = 16;
+export const REPOSE = [43, 43, 39, 47] as const;
+export const SHEDDING = 16;
 const WEIGHT_STEPS = 2 ** 16;
 
 /** What decides where materials end. The noises have a deviation of about 1. */
@@ -85,7 +85,7 @@ function weathered(
     .clamp(0, 1.6)
     .mul(-6)
     .toVar();
-  const repose = vec4(chutes, chutes, 0, shelter.mul(4.7)).add(REPOSE);
+  const repose = vec4(chutes, chutes, 0, shelter.mul(4.7)).add(vec4(...REPOSE));
   const held = mixed.mul(repose.sub(degrees).div(SHEDDING).add(0.5).saturate()).toVar();
   return { cover: held, stone: stone.add(vec4(mixed.sub(held).dot(vec4(1)), 0, 0, 0)).toVar() };
 }

@@ -9,7 +9,7 @@ type Triple = Node<'vec3'>;
 
 /** Metres after which all of this repeats. Every tile fits it a whole number of times. */
 const PERIOD = 30_720;
-const MOTTLE_METRES = { broad: PERIOD / 19, fine: PERIOD / 401 };
+export const MOTTLE_METRES = { broad: PERIOD / 19, fine: PERIOD / 401 };
 const CRAG_METRES = { broad: PERIOD / 32, fine: PERIOD / 268 };
 
 const origin = originWithin(PERIOD);

@@ -3,7 +3,7 @@ import type { Node } from 'three/webgpu';
 import type { Mottle } from '../materials/land.ts';
 
 /** The albedo of a forest as a whole, with the shade between its trees. */
-const FOREST = vec3(0.02, 0.034, 0.014);
+export const FOREST = [0.02, 0.034, 0.014] as const;
 /** Metres over which it comes in. Nearer ground may be voxels, which know nothing of forests. */
 const COMING = [380, 700] as const;
 
@@ -18,5 +18,5 @@ export function underCanopy(
     smoothstep(0.68, 0.78, normal.y),
   );
   const stands = vec3(0.2, 0.17, 0.08).mul(mottle.pale).exp();
-  return mix(albedo, FOREST.mul(stands), wooded.mul(smoothstep(...COMING, positionView.length())));
+  return mix(albedo, vec3(...FOREST).mul(stands), wooded.mul(smoothstep(...COMING, positionView.length())));
 }

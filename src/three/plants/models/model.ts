@@ -31,7 +31,7 @@ export type PlantModels = Readonly<Record<string, Object3D>>;
 /** Averaging thins leaves away, so each smaller mipmap's alpha is raised by this share. */
 const ALPHA_PER_MIPMAP = 0.05;
 
-const modelOf = ({ name, model = name }: Species): string => model;
+export const modelOf = ({ name, model = name }: Species): string => model;
 
 /** Takes what the species need of the user's models. It throws if one is unusable, or if a species has none. */
 export function checkPlantModels(

@@ -1,0 +1,99 @@
+// The pictures of an export. They are the view's own, painted on the CPU, and each is encoded once in a thread.
+import { encode as encodePng } from 'fast-png';
+import { Color } from 'three/webgpu';
+import { lerp } from '../../math/space.ts';
+import type { FinishLook } from '../../three/houses/palettes.ts';
+import { createPatternTexture, PATTERN_NAMES } from '../../three/houses/patterns.ts';
+import { type BuiltInName, builtInSet } from '../../three/materials/built-in-sets.ts';
+import { SPAN } from '../../three/materials/sheet.ts';
+import { decodeSrgb, encodeSrgb, meansOf } from '../../three/materials/texture-set.ts';
+import { paintSheets, SHEETS, type Sheet } from '../../three/plants/models/sheets.ts';
+import { cached } from './triangles.ts';
+
+export interface Picture {
+  readonly name: string;
+  readonly mimeType: 'image/jpeg' | 'image/png';
+  encode(): Promise<Uint8Array>;
+}
+
+/** A square of sRGB colours with alphas, top row first. */
+interface Texels {
+  readonly side: number;
+  readonly data: Uint8Array;
+}
+
+const encoded = new Map<string, Promise<Uint8Array>>();
+
+function opaque(name: string, paint: () => Texels): Picture {
+  const encode = async (): Promise<Uint8Array> => {
+    const { default: sharp } = await import('sharp');
+    const { side, data } = paint();
+    const raw = { width: side, height: side, channels: 4 } as const;
+    return sharp(data, { raw }).removeAlpha().jpeg({ quality: 85 }).toBuffer();
+  };
+  return { name, mimeType: 'image/jpeg', encode: () => cached(encoded, name, encode) };
+}
+
+function cutOut(name: string, paint: () => Texels): Picture {
+  const encode = async (): Promise<Uint8Array> => {
+    const { side, data } = paint();
+    return encodePng({ width: side, height: side, data });
+  };
+  return { name, mimeType: 'image/png', encode: () => cached(encoded, name, encode) };
+}
+
+/** A set of the ground's, tinted so that it averages a grey of this linear brightness. Vertices give it its colour. */
+export function groundPicture(name: BuiltInName, grey: number): Picture {
+  return opaque(name, () => {
+    const set = builtInSet(name, SPAN);
+    const means = [...meansOf(set).color, 1];
+    const data = Uint8Array.from(set.color, (byte, at) =>
+      encodeSrgb((decodeSrgb(byte) * grey) / means[at % 4]),
+    );
+    return { side: set.side, data };
+  });
+}
+
+export function finishPicture(name: string, { pattern, first, second }: FinishLook): Picture {
+  return opaque(name, () => {
+    const { side, data } = layerOf(createPatternTexture().image, PATTERN_NAMES.indexOf(pattern));
+    const [from, to] = [first, second].map((hex) => [...new Color(hex), 1]);
+    const colorAt = (_: number, at: number): number => {
+      const [channel, texel] = [at % 4, at - (at % 4)];
+      return encodeSrgb((lerp(from[channel], to[channel], data[texel + 3] / 255) * data[texel + 2]) / 127.5);
+    };
+    return { side, data: data.map(colorAt) };
+  });
+}
+
+export const barkPicture = (sheet: Sheet): Picture => opaque(sheet, () => texelsOf(sheet));
+
+export function leafPicture(sheet: Sheet, isSmall: boolean): Picture {
+  return isSmall
+    ? cutOut(`${sheet} leaves, small`, () => halved(texelsOf(sheet)))
+    : cutOut(`${sheet} leaves`, () => texelsOf(sheet));
+}
+
+/** The linear colour of a sheet from afar. */
+export function meanColorOf(sheet: Sheet): Color {
+  const { side, data } = texelsOf(sheet);
+  const color = new Uint8ClampedArray(data.buffer, data.byteOffset, data.length);
+  return meansOf({ side, aspect: 1, color, surface: color }).color;
+}
+
+const texelsOf = (sheet: Sheet): Texels => layerOf(paintSheets().image, SHEETS.indexOf(sheet));
+
+function layerOf({ width, data }: { width: number; data: unknown }, layer: number): Texels {
+  const bytes = 4 * width * width;
+  return { side: width, data: (data as Uint8Array).subarray(layer * bytes, (layer + 1) * bytes) };
+}
+
+/** Image libraries weigh colours by their alphas, which would blacken the clear texels that filtering blends in. */
+function halved({ side, data }: Texels): Texels {
+  const half = side / 2;
+  const meanAt = (_: number, at: number): number => {
+    const first = 8 * (Math.floor(at / (4 * half)) * side + ((at >> 2) % half)) + (at % 4);
+    return (data[first] + data[first + 4] + data[first + 4 * side] + data[first + 4 * side + 4] + 2) >> 2;
+  };
+  return { side: half, data: new Uint8Array(4 * half * half).map(meanAt) };
+}
