@@ -5,6 +5,7 @@ import { KarstError, presets, suggest } from '../index.ts';
 import { reasonFor } from '../node/reason.ts';
 import { assetsCommand } from './assets.ts';
 import { diffTranscriptCommand } from './diff-transcript.ts';
+import { exportCommand } from './export.ts';
 import { findCommand } from './find.ts';
 import { hashCommand } from './hash.ts';
 import { mapCommand } from './map.ts';
@@ -26,6 +27,7 @@ for (const command of [
   mapCommand,
   findCommand,
   hashCommand,
+  exportCommand,
   assetsCommand,
   diffTranscriptCommand,
 ]) {

@@ -1,5 +1,6 @@
 // Parsers for option values. Commander adds the option's name and the offending text to each message.
 import { InvalidArgumentError } from 'commander';
+import type { Range } from '../math/schema.ts';
 import { type Box, type Vec3, WORLD_LIMIT } from '../math/space.ts';
 
 /** `Number` alone would read an empty string as zero. */
@@ -44,6 +45,21 @@ export function box(text: string): Box {
   const [x0, y0, z0, x1, y1, z1] = coordinates(text, 'x0,y0,z0,x1,y1,z1');
   if (x0 < x1 && y0 < y1 && z0 < z1) return { min: [x0, y0, z0], max: [x1, y1, z1] };
   throw new InvalidArgumentError('The first corner must be below the second on every axis.');
+}
+
+export function range(text: string): Range {
+  const [low, high] = coordinates(text, 'low,high');
+  if (low < high) return [low, high];
+  throw new InvalidArgumentError('The first height must be below the second.');
+}
+
+/** Metres along X and along Z, or one number for both. */
+export function spacingFrom(min: number, max: number): (text: string) => [x: number, z: number] {
+  return (text) => {
+    const [x, z = x, ...others] = text.split(',').map(toNumber);
+    if (others.length === 0 && [x, z].every((metres) => metres >= min && metres <= max)) return [x, z];
+    throw new InvalidArgumentError(`Give x,z or one number for both, each from ${min} to ${max} metres.`);
+  };
 }
 
 export interface Size {

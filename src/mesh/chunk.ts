@@ -22,7 +22,7 @@ export interface ChunkRequest extends ChunkKey {
    * them. That is much faster, and keeps caves from breaking through the landscape. Defaults to false.
    */
   readonly simplified?: boolean;
-  /** For a simplified chunk with no routes: bit `x + 2y + 4z` is set when one that has them touches that corner. */
+  /** For a simplified chunk with no routes, or no strata: bit `x + 2y + 4z` is set when one with them touches that corner. */
   readonly finerCorners?: number;
 }
 
@@ -61,7 +61,7 @@ export function chunkBox({ x, y, z, level }: ChunkKey, voxelSize: number): Box {
   return { min: [x * size, y * size, z * size], max: [(x + 1) * size, (y + 1) * size, (z + 1) * size] };
 }
 
-const MAX_LEVEL = 20;
+export const MAX_LEVEL = 20;
 
 export function checkChunk(request: ChunkRequest, voxelSize: number): void {
   const check = (key: keyof ChunkRequest, value: number, min: number, max: number): void => {

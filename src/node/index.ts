@@ -1,5 +1,6 @@
 export { findAssets, loadAssets } from './assets.ts';
 export { type DownloadOptions, type Downloads, downloadAssets } from './download-assets.ts';
+export * from './export/index.ts';
 export {
   createHeadlessRenderer,
   type HeadlessOptions,

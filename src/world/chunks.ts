@@ -100,16 +100,16 @@ export class Chunks {
     const triesProof = this.#prune && !request.simplified;
     if (triesProof && classify(own.field, box, own.output, HALVINGS.mesh) !== 'mixed') return null;
 
-    // Routes end at the first level without them, whose borders must meet what the finer chunks show.
-    const meetsRoutes = own === this.#landscape && Boolean(request.finerCorners);
+    // Strata, and then routes, end at the first level without them, whose borders must meet what finer chunks show.
+    const meetsFiner = Boolean(request.finerCorners);
     const finer = this.#renditionFor({ ...request, level: request.level - 1 }, box.min[1]);
+    const atCorners = finer === this.#landscape ? this.#aboveStrata : finer;
     const { voxelSize } = this.#recipe;
     const stack = request.simplified ? this.#fields.undermined() : undefined;
-    const [source, seams] = [own, meetsRoutes ? finer : own].map((each) =>
+    const [source, seams] = [own, meetsFiner ? finer : own].map((each) =>
       stack ? new Crust(each, stack, voxelSize) : each,
     );
-    const borders =
-      meetsRoutes || stack ? { seams, corners: meetsRoutes ? this.#aboveStrata : own } : undefined;
+    const borders = meetsFiner || stack ? { seams, corners: meetsFiner ? atCorners : own } : undefined;
     const surface = extractSurface(source, request, voxelSize, borders);
     if (!surface) return null;
     const charted = request.simplified && { air: chartAir(surface, request.finer) };

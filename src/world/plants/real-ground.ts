@@ -9,7 +9,7 @@ import { MATERIALS } from '../materials.ts';
 const TOLERANCE = { landing: 0.01, edit: 0.05 };
 const MOST_STEPS = 9;
 /** Metres from the stack within which ground is looked for. What lies deeper is the floor of a pit or a cave. */
-const SEARCH = { down: 8, up: 32 };
+export const SEARCH = { down: 8, up: 32 };
 /** A plant's foot must have rock half a metre under it, and air as far over it, this far to each side. */
 const FOOTHOLD = [
   [0.5, 0],

@@ -1,0 +1,136 @@
+// Writes the top of the ground in a box as a 16-bit PNG, in the conventions of `karst import`, and its scale as JSON.
+import { setImmediate } from 'node:timers/promises';
+import { encode } from 'fast-png';
+import { KarstError, show } from '../../math/error.ts';
+import { checkRange } from '../../math/options.ts';
+import { parse, type Range, range } from '../../math/schema.ts';
+import { type Box, clamp, WORLD_LIMIT } from '../../math/space.ts';
+import type { World } from '../../world/world.ts';
+import { checkReplaceable, replaceFiles } from '../replace-files.ts';
+import { describeBytes } from './limits.ts';
+import { checkExport, type ExportOptions } from './order.ts';
+import { topSurface } from './top-surface.ts';
+
+type Pair = readonly [x: number, z: number];
+
+export interface HeightmapOptions extends ExportOptions {
+  /** Metres between samples, or between columns and between rows. The default is the world's `voxelSize`. */
+  readonly spacing?: number | Pair;
+  /** In place of `spacing`: how many samples run from one face of the box to the other. */
+  readonly size?: { readonly width: number; readonly height: number };
+  /** The heights that 0 and 65535 stand for. By default they are the lowest and the highest found. */
+  readonly range?: Range;
+}
+
+/** The sample in column `i` and row `j` lies at `origin + [i, j] * spacing`. */
+export interface HeightmapScale {
+  readonly width: number;
+  readonly height: number;
+  readonly origin: Pair;
+  readonly spacing: Pair;
+  readonly range: Range;
+}
+
+export interface HeightmapResult extends HeightmapScale {
+  readonly bytes: number;
+  /** The JSON file that holds the scale. */
+  readonly scaleFile: string;
+  /** Samples whose ground lies above or below the box or the range, and which take the height of its end. */
+  readonly clamped: number;
+}
+
+const MOST_SAMPLES = 8193 * 8193;
+const HIGHEST_VALUE = 0xffff;
+const STRIP_ROWS = 32;
+
+export async function exportHeightmap(
+  world: World,
+  file: string,
+  options: HeightmapOptions,
+): Promise<HeightmapResult> {
+  checkExport(world, options, ['spacing', 'size', 'range']);
+  const { box, onProgress, signal } = options;
+  const { width, height, origin, spacing } = layoutOf(world, options);
+  const wantedRange = options.range && checkHeights(options.range);
+  // Its name keeps the picture's ending, so that the scale of world.png never replaces the recipe world.json.
+  const scaleFile = `${file}.json`;
+  for (const each of [file, scaleFile]) await checkReplaceable(each);
+
+  const [bottom, top] = [box.min[1], box.max[1]];
+  const heights = new Float32Array(width * height);
+  for (let row = 0; row < height; row += STRIP_ROWS) {
+    onProgress?.((0.95 * row) / height);
+    const corner = [origin[0], top, origin[1] + row * spacing[1]] as const;
+    heights.set(
+      topSurface(world, { corner, spacing, width, rows: Math.min(STRIP_ROWS, height - row), bottom }),
+      row * width,
+    );
+    await setImmediate();
+    signal?.throwIfAborted();
+  }
+  if (!heights.some((each) => each > bottom && each < Math.fround(top)))
+    throw new KarstError(`the box holds no ground that can be seen from its top, so ${file} was not written`);
+
+  const [low, high] = wantedRange ?? rangeOf(heights, box);
+  const data = new Uint16Array(heights.length);
+  let clamped = 0;
+  heights.forEach((metres, at) => {
+    if (metres < Math.max(low, bottom) || metres > high || metres >= Math.fround(top)) clamped++;
+    data[at] = Math.round(HIGHEST_VALUE * clamp((Math.max(metres, bottom) - low) / (high - low), 0, 1));
+  });
+  const png = encode({ width, height, data, depth: 16, channels: 1 });
+  const scale: HeightmapScale = { width, height, origin, spacing, range: [low, high] };
+  await replaceFiles(
+    new Map<string, Uint8Array | string>([
+      [file, png],
+      [scaleFile, `${JSON.stringify(scale, null, 2)}\n`],
+    ]),
+  );
+  onProgress?.(1);
+  return { bytes: png.length, ...scale, scaleFile, clamped };
+}
+
+function layoutOf(
+  { voxelSize }: World,
+  { box, size, spacing }: HeightmapOptions,
+): Omit<HeightmapScale, 'range'> {
+  if (size !== undefined && spacing !== undefined)
+    throw new KarstError('give a spacing or a size, and not both');
+  const extents = [box.max[0] - box.min[0], box.max[2] - box.min[2]];
+  const given = spacing ?? voxelSize;
+  const steps = size
+    ? (['width', 'height'] as const).map(
+        (side, axis) => extents[axis] / (checkRange(`size.${side}`, size[side], 2, MOST_SAMPLES, true) - 1),
+      )
+    : [0, 1].map((axis) =>
+        checkRange('spacing', Array.isArray(given) ? given[axis] : given, 0.001, WORLD_LIMIT),
+      );
+  // Division may fall just short of a whole number of steps.
+  const [width, height] = extents.map((metres, axis) => Math.floor(metres / steps[axis] + 1e-6) + 1);
+  if (width < 2 || height < 2)
+    throw new KarstError(
+      `the spacing is ${show(given)}; it must not exceed the box's sides, ${show(extents)}`,
+    );
+  if (width * height > MOST_SAMPLES) {
+    throw new KarstError(
+      `the heightmap would have ${width} by ${height} samples, about ${describeBytes(2 * width * height)}, and the limit is 8193 by 8193 in all; give a wider --spacing or a --size, or use --format 3dtiles`,
+    );
+  }
+  return { width, height, origin: [box.min[0], box.min[2]], spacing: [steps[0], steps[1]] };
+}
+
+function checkHeights(heights: Range): Range {
+  const [low, high] = parse(range(-WORLD_LIMIT, WORLD_LIMIT), heights, 'range');
+  if (low < high) return [low, high];
+  throw new KarstError(`range is ${show(heights)}; its second height must be above its first`);
+}
+
+/** In whole metres, which are easy to type into another program. */
+function rangeOf(heights: Float32Array, { min }: Box): Range {
+  let [low, high] = [Infinity, -Infinity];
+  for (const metres of heights) {
+    low = Math.min(low, Math.max(metres, min[1]));
+    high = Math.max(high, metres);
+  }
+  return [Math.floor(low), Math.floor(high) + 1];
+}
