@@ -41,6 +41,7 @@ export type { Ground } from './world/ground.ts';
 export { type HeightChannels, heightOp, heightOps } from './world/heights/catalogue.ts';
 export type { HeightOp } from './world/heights/height-op.ts';
 export { HOUSE_PLANS, type PlanName } from './world/houses/blueprints.ts';
+export type { Doors, HouseDoor } from './world/houses/doors.ts';
 export { type House, pointInPlan, pointOfHouse } from './world/houses/house.ts';
 export type { DoorLeaf } from './world/houses/leaves.ts';
 export { FINISHES, type Finish, type HouseMesh } from './world/houses/mason.ts';
@@ -69,7 +70,17 @@ export { PLANT_LAYERS, type PlantLayer } from './world/plants/layers.ts';
 export type { Plant, Plants } from './world/plants/plants.ts';
 export type { Species } from './world/plants/recipe.ts';
 export { presetNamed, presets } from './world/presets.ts';
-export type { RayHit } from './world/queries/ray.ts';
+export {
+  CHARACTER_DEFAULTS,
+  Character,
+  type CharacterInput,
+  type CharacterOptions,
+  type CharacterSettings,
+  type CharacterState,
+} from './world/queries/character.ts';
+export type { Obstacle, RayHit } from './world/queries/hit.ts';
+export type { ObstacleMesh } from './world/queries/obstacles.ts';
+export type { Capsule } from './world/queries/sweep.ts';
 export type { Recipe, RecipeInput } from './world/recipe.ts';
 export { type Pose, SHOTS } from './world/shots.ts';
 export type { Stratum } from './world/strata/layout.ts';

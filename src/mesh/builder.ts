@@ -1,4 +1,4 @@
-import type { Vec3 } from '../math/space.ts';
+import { clamp, type Vec3 } from '../math/space.ts';
 import { CHUNK_CELLS, type Surface } from './chunk.ts';
 import type { Lattice } from './lattice.ts';
 
@@ -17,6 +17,11 @@ const SEAM_CELLS = 6 * CHUNK_CELLS * CHUNK_CELLS;
 const SEAM_CELL_EDGES = 33;
 const MAX_VERTICES = 3 * CELLS + SEAM_CELL_EDGES * SEAM_CELLS;
 const MAX_TRIANGLES = 5 * CELLS + SEAM_CELL_EDGES * SEAM_CELLS;
+
+/** The share of the way from one sample to the next at which the surface crosses. */
+export function crossingOf(from: number, to: number): number {
+  return clamp(-from / (to - from || 1), END_CLEARANCE, 1 - END_CLEARANCE);
+}
 
 /** Collects the vertices and triangles of one surface at a time. */
 export class SurfaceBuilder {
@@ -41,9 +46,7 @@ export class SurfaceBuilder {
     const a = lattice.indexOf(x, y, z);
     const b = a + (axis === 0 ? 1 : axis === 1 ? strideY : strideZ);
     const rise = values[b] - values[a] || 1;
-    let t = -values[a] / rise;
-    if (t < END_CLEARANCE) t = END_CLEARANCE;
-    if (t > 1 - END_CLEARANCE) t = 1 - END_CLEARANCE;
+    const t = crossingOf(values[a], values[b]);
 
     const s = 1 - t;
     let nx = s * (values[a + 1] - values[a - 1]) + t * (values[b + 1] - values[b - 1]);

@@ -1,12 +1,12 @@
 export type { Building } from '../visibility/building.ts';
 export type { Room } from '../visibility/rooms.ts';
+export type { Doors, HouseDoor } from '../world/houses/doors.ts';
 export { CellHelper } from './cell-helper.ts';
 export { ChunkBatch } from './chunk-batch.ts';
 export type { Lamp, LampOptions } from './dark/lamps.ts';
 export type { TorchSetting } from './dark/torch.ts';
 export { GeometryPool } from './geometry-pool.ts';
 export type { UserBuilding } from './gltf-building/user-buildings.ts';
-export type { Doors, HouseDoor } from './houses/doors.ts';
 export { type Hdri, readHdri } from './light/hdri.ts';
 export type { LightSettings } from './light/settings.ts';
 export type { MaterialOptions, Materials, Placement } from './materials/catalogue.ts';

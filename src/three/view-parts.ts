@@ -7,7 +7,6 @@ import { Clock } from './frame/clock.ts';
 import { Frame } from './frame/frame.ts';
 import { UserBuildings } from './gltf-building/user-buildings.ts';
 import { GroundMaterial } from './ground-material.ts';
-import { Doors } from './houses/doors.ts';
 import { Houses } from './houses/houses.ts';
 import { GroundLook } from './materials/ground-look.ts';
 import { Models } from './models/models.ts';
@@ -32,7 +31,6 @@ export class ViewParts {
   readonly sky: Sky;
   readonly terrain: Terrain;
   readonly dark: DarkPlaces;
-  readonly doors: Doors;
   readonly userBuildings: UserBuildings;
   readonly models: Models;
   readonly emitters: Emitters;
@@ -102,9 +100,8 @@ export class ViewParts {
     this.weather = new Weather(plan.weather, { ...shared, sky, shelter, ceiling: caves.ceiling });
     const { detail = CHUNK_STREAM_DEFAULTS.detail } = streaming;
     this.dark = new DarkPlaces(world, { ...shared, detail, torch: plan.torch, props: switches.props });
-    this.doors = new Doors(world);
     this.#houses =
-      world.hamlets && new Houses(world.hamlets, { ...shared, doors: this.doors, emitters: this.emitters });
+      world.hamlets && new Houses(world.hamlets, { ...shared, doors: world.doors, emitters: this.emitters });
     const { trees, grass } = switches;
     if (world.plants && (trees || grass)) {
       const plants = {

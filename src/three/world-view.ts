@@ -6,10 +6,10 @@ import type { Building } from '../visibility/building.ts';
 import type { CaveCells } from '../visibility/caves/cave-cells.ts';
 import { type Room, roomAt } from '../visibility/rooms.ts';
 import { type SightChanges, SightWatcher } from '../visibility/sight-watcher.ts';
+import type { Doors } from '../world/houses/doors.ts';
 import type { Lamp, LampOptions } from './dark/lamps.ts';
 import { checkTorch, type TorchSetting } from './dark/torch.ts';
 import type { UserBuilding } from './gltf-building/user-buildings.ts';
-import type { Doors } from './houses/doors.ts';
 import type { Model } from './models/models.ts';
 import type { Emitter, EmitterOptions } from './particles/emitters.ts';
 import { checkWeather } from './particles/weather.ts';
@@ -38,7 +38,7 @@ export interface FrameStats extends TerrainStats {
  */
 export class WorldView {
   readonly world: World;
-  /** Opens and closes the doors of the world's houses. */
+  /** The world's own `doors`. */
   readonly doors: Doors;
 
   readonly #renderer: WebGPURenderer;
@@ -53,7 +53,7 @@ export class WorldView {
     this.#renderer = plan.renderer;
     this.#hour = plan.hour;
     this.#parts = new ViewParts(world, plan);
-    this.doors = this.#parts.doors;
+    this.doors = world.doors;
   }
 
   /** The time of day, 0 to 24. Changing it compiles nothing. */

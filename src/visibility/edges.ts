@@ -1,5 +1,6 @@
 import { perAxis, type Vec3 } from '../math/space.ts';
-import { cross, dot, heightOver, type Plane } from './plane.ts';
+import { cross, dot } from '../math/vectors.ts';
+import { heightOver, type Plane } from './plane.ts';
 
 const TOLERANCE = 1e-6;
 

@@ -1,4 +1,5 @@
 import { perAxis, type Vec3 } from '../math/space.ts';
+import { cross, dot, minus } from '../math/vectors.ts';
 
 /** A point is in front of it by `normal · point − offset` metres. */
 export interface Plane {
@@ -6,20 +7,8 @@ export interface Plane {
   readonly offset: number;
 }
 
-export function dot(a: Vec3, b: Vec3): number {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 export function heightOver({ normal, offset }: Plane, point: Vec3): number {
   return dot(normal, point) - offset;
-}
-
-function between(from: Vec3, to: Vec3): Vec3 {
-  return perAxis((axis) => to[axis] - from[axis]);
-}
-
-export function cross(a: Vec3, b: Vec3): Vec3 {
-  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 }
 
 function planeThrough(point: Vec3, direction: Vec3): Plane | undefined {
@@ -31,7 +20,7 @@ function planeThrough(point: Vec3, direction: Vec3): Plane | undefined {
 
 /** The plane of a polygon, facing whoever sees it wind counter-clockwise; nothing if it has no area. */
 export function planeOf(polygon: readonly Vec3[]): Plane | undefined {
-  const spokes = polygon.map((point) => between(polygon[0], point));
+  const spokes = polygon.map((point) => minus(point, polygon[0]));
   const areas = spokes.slice(1).map((spoke, index) => cross(spokes[index], spoke));
   return planeThrough(
     polygon[0],
@@ -43,6 +32,6 @@ export function planeOf(polygon: readonly Vec3[]): Plane | undefined {
 export function rimsOf(polygon: readonly Vec3[], { normal }: Plane): Plane[] {
   return polygon.flatMap(
     (point, index) =>
-      planeThrough(point, cross(between(point, polygon[(index + 1) % polygon.length]), normal)) ?? [],
+      planeThrough(point, cross(minus(polygon[(index + 1) % polygon.length], point), normal)) ?? [],
   );
 }

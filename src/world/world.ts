@@ -16,14 +16,17 @@ import { EditedField } from './edits/edited-field.ts';
 import { type EditChange, type EditListener, Editor } from './edits/editor.ts';
 import { frozen } from './frozen.ts';
 import type { Ground } from './ground.ts';
+import { Doors } from './houses/doors.ts';
 import type { Hamlets } from './houses/hamlets.ts';
 import type { House } from './houses/house.ts';
 import { findHouses, type HouseQuery } from './houses/query.ts';
 import { findLandmarks, type Landmark, type LandmarkQuery } from './landmarks.ts';
 import { Plants } from './plants/plants.ts';
 import { RealGround } from './plants/real-ground.ts';
-import { nearerOfHouses } from './queries/houses.ts';
-import { castRay, type RayHit, rayOf } from './queries/ray.ts';
+import type { Obstacle, RayHit } from './queries/hit.ts';
+import { Matter } from './queries/matter.ts';
+import type { ObstacleMesh } from './queries/obstacles.ts';
+import type { Capsule } from './queries/sweep.ts';
 import { parseRecipe, type Recipe, type RecipeInput } from './recipe.ts';
 import { findShot, type Pose } from './shots.ts';
 import { findStart, type Start, startAfterEdits } from './spawn.ts';
@@ -71,6 +74,10 @@ export class World {
   readonly plants: Plants | undefined;
   /** From the top down. */
   readonly strata: readonly Stratum[];
+  /** Which doors of its houses are open. */
+  readonly doors: Doors;
+  /** @internal */
+  readonly matter: Matter;
   /** @internal */
   readonly hamlets: Hamlets | undefined;
   /** @internal */
@@ -118,6 +125,8 @@ export class World {
     const spawn = (): Vec3 | undefined => this.#madeStart?.feet;
     this.plants = recipe.plants && new Plants(recipe.plants, this.#assembly, { real, spawn });
     this.hamlets = this.#assembly.hamlets;
+    this.doors = new Doors(this.hamlets);
+    this.matter = new Matter(this.#field, this);
     this.strata = strata.map(({ name, top, bottom, footing, water }) => ({
       name,
       top,
@@ -143,18 +152,30 @@ export class World {
   }
 
   /**
-   * The first surface of ground or house along a ray, or null if there is none within `maxDistance` metres, or within 100 km. A ray
-   * that starts in rock hits it at distance 0.
+   * The first surface of ground, house or obstacle along a ray, or null if there is none within `maxDistance`
+   * metres, or within 100 km. A ray that starts in rock hits it at distance 0.
    */
   raycast(origin: Vec3, direction: Vec3, maxDistance = Infinity): RayHit | null {
-    const ray = rayOf(origin, direction, maxDistance, this.voxelSize);
-    return nearerOfHouses(castRay(this.#field, ray, this.voxelSize), ray, this.hamlets);
+    return this.matter.raycast(origin, direction, maxDistance);
   }
 
   /** The first surface straight down from a point, as `raycast` finds it. */
   groundBelow(point: Vec3, maxDistance = Infinity): RayHit | null {
     checkPoint(point, 'point');
     return this.raycast(point, [0, -1, 0], maxDistance);
+  }
+
+  /**
+   * What a capsule first meets on a straight way of up to 1 km: ground, house, trunk, boulder or obstacle. One that
+   * starts in any of them hits it at distance 0.
+   */
+  sweepCapsule(capsule: Capsule, direction: Vec3, maxDistance: number): RayHit | null {
+    return this.matter.sweepCapsule(capsule, direction, maxDistance);
+  }
+
+  /** Makes a copy of some triangles solid to rays, sweeps and characters. It is not an edit, and is not saved. */
+  addObstacle(mesh: ObstacleMesh): Obstacle {
+    return this.matter.obstacles.add(mesh);
   }
 
   /** Digs, fills or paints a shape, in loaded land or not. A mistake throws a `KarstError`, and changes nothing. */
@@ -230,8 +251,12 @@ export class World {
 
   /** The height of the surface of the water that a point is in, or null if it is in air or rock. */
   waterLevel(x: number, y: number, z: number): number | null {
-    const level = this.#field.density(x, y, z, 'water');
-    return y < level && this.density(x, y, z) >= 0 ? level : null;
+    return this.matter.waterLevel(x, y, z);
+  }
+
+  /** Metres from the surface to the bed of the water that a point is in or above; 0 in rock and over dry ground. */
+  waterDepth(x: number, y: number, z: number): number {
+    return this.matter.waterDepth(x, y, z);
   }
 
   /** Fills and returns `out` with the height of the water at each sample. Air below that height is wet. */

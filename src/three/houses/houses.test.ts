@@ -4,7 +4,6 @@ import { sightOf } from '../../../test/support/sight.ts';
 import { housePlan, openWorld, pointOfHouse, presets } from '../../index.ts';
 import { gapTo } from '../../math/space.ts';
 import { Buildings } from '../frame/building.ts';
-import { Doors } from './doors.ts';
 import { Houses } from './houses.ts';
 
 const hamlets = { ...presets.town.hamlets, chance: 0, plans: ['cabin'] };
@@ -19,7 +18,7 @@ function setUp() {
   const parts = {
     scene: new Scene(),
     buildings: new Buildings(),
-    doors: new Doors(world),
+    doors: world.doors,
     clock: { isHeld: true, step: 0, seconds: 0 },
   };
   const houses = new Houses(world.hamlets, { ...parts, emitters: { add, update() {} }, viewDistance: 8000 });

@@ -2,6 +2,7 @@ import { Box3, Group, type InstancedBufferGeometry, type Scene } from 'three/web
 import { type Box, gapTo, type Vec3 } from '../../math/space.ts';
 import type { Lens, Sight } from '../../visibility/sight.ts';
 import type { PlanName } from '../../world/houses/blueprints.ts';
+import type { Doors } from '../../world/houses/doors.ts';
 import type { Hamlets } from '../../world/houses/hamlets.ts';
 import type { House } from '../../world/houses/house.ts';
 import { closedShell, housePlan } from '../../world/houses/plan.ts';
@@ -11,7 +12,6 @@ import { type Scenery, withRole } from '../frame/scenery.ts';
 import type { Cascade, Caster } from '../light/caster.ts';
 import type { Emitters } from '../particles/emitters.ts';
 import { outdoors } from './baked-light.ts';
-import type { Doors } from './doors.ts';
 import { HEARTH_RANGE, Hearths } from './hearths.ts';
 import { HouseBatch } from './house-batch.ts';
 import { houseGeometry } from './house-geometry.ts';

@@ -1,6 +1,7 @@
-// Rays against the solids of houses. Doors belong to a view, so rays pass through every doorway.
-import { AXES, type Box, boxOfPoints, perAxis, type Vec3 } from '../../math/space.ts';
+// Rays against the solids of houses, and their shut doors.
+import { AXES, type Box, boxContains, boxOfPoints, perAxis, type Vec3 } from '../../math/space.ts';
 import { pointOn, type Ray } from '../queries/ray.ts';
+import { type Doors, doorwaysOf } from './doors.ts';
 import { faced } from './frame.ts';
 import type { Hamlets } from './hamlets.ts';
 import { type House, pointInPlan } from './house.ts';
@@ -47,7 +48,14 @@ function entryInto(
   return enters < leaves ? { distance: enters, normal } : undefined;
 }
 
-export function castAtHouses(hamlets: Hamlets, ray: Ray): HouseHit | undefined {
+export function isInSolids(house: House, point: Vec3): boolean {
+  const inPlan = pointInPlan(house, point);
+  return solidsOf(house.plan).some(
+    (solid) => boxContains(solid, ...inPlan) && entryInto(solid, inPlan, [0, 0, 0], 1) !== undefined,
+  );
+}
+
+export function castAtHouses(hamlets: Hamlets, doors: Doors, ray: Ray): HouseHit | undefined {
   const { origin, direction } = ray;
   let hit: HouseHit | undefined;
   for (let from = 0; from < ray.length && !hit; from += LEG) {
@@ -62,7 +70,8 @@ export function castAtHouses(hamlets: Hamlets, ray: Ray): HouseHit | undefined {
       .flatMap(({ houses }) => houses.filter(meets))) {
       const start = pointInPlan(house, origin);
       const way = pointInPlan({ position: [0, 0, 0], facing: house.facing }, direction);
-      for (const solid of solidsOf(house.plan)) {
+      const shut = doorwaysOf(house.plan).filter(({ name }) => !doors.isOpen(house, name));
+      for (const solid of [...solidsOf(house.plan), ...shut.map(({ leaf }) => leaf)]) {
         const entry = entryInto(solid, start, way, hit?.distance ?? end);
         if (entry) hit = { distance: entry.distance, normal: faced(entry.normal, house.facing), house };
       }

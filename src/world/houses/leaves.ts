@@ -19,12 +19,14 @@ export interface DoorLeaf {
 }
 
 const SWING = 0.24;
+/** In metres: how far a door stands within its portal, and a hatch over its own. */
+export const LEAF = { inset: 0.045, hatch: 0.035 };
 
 export const doorNameOf = ({ beyond, room }: Aperture): string => (beyond ? room.id : 'front');
 
 export function doorLeaf(aperture: Aperture): DoorLeaf {
   const { frame, width, height, room, beyond } = aperture;
-  const inset = 0.045;
+  const { inset } = LEAF;
   const mason = new Mason('plain', new Frame([0, 0, 0], frame.facing));
   const finish = beyond ? 'staves' : 'paint';
   mason.box([-0.015, width + 0.015], [-0.015, height + 0.015], [0, inset + 0.012], finish);
@@ -49,7 +51,7 @@ export function hatchLeaf(flight: Flight): DoorLeaf {
   const mason = new Mason('plain', new Frame([0, 0, 0], frame.facing));
   const width = STAIRS.width + 0.03;
   const x = across(width, (-side * width) / 2);
-  mason.box(x, [-0.005, 0.035], [-0.015, STAIR_RUN + 0.015], 'staves');
+  mason.box(x, [-0.005, LEAF.hatch], [-0.015, STAIR_RUN + 0.015], 'staves');
   for (const share of [0.15, 0.5, 0.85]) {
     mason.box([x[0] + 0.05, x[1] - 0.05], [-0.035, -0.005], across(0.1, share * STAIR_RUN), 'timber');
   }

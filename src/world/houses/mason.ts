@@ -2,7 +2,7 @@
 import type { Range } from '../../math/schema.ts';
 import { lerp, type Vec3 } from '../../math/space.ts';
 import { headingOf } from '../../math/turns.ts';
-import { cross, dot } from '../../visibility/plane.ts';
+import { cross, dot } from '../../math/vectors.ts';
 import { Frame, faced } from './frame.ts';
 
 /** What a face is made of. A renderer chooses the colours, by a house's `style`. */

@@ -4,20 +4,9 @@ import type { FieldReader } from '../../field/compile.ts';
 import { checkPoint } from '../../math/check.ts';
 import { KarstError, show } from '../../math/error.ts';
 import { AXES, boxOfPoints, lerp, perAxis, type Vec3, WORLD_LIMIT } from '../../math/space.ts';
-import type { House } from '../houses/house.ts';
+import { normalized } from '../../math/vectors.ts';
 import { MATERIALS, type Material } from '../materials.ts';
-
-export interface RayHit {
-  /** On the surface, and on its side towards the air. */
-  readonly point: Vec3;
-  /** A unit vector that points into the air. */
-  readonly normal: Vec3;
-  /** Metres from the ray's origin. */
-  readonly distance: number;
-  /** For ground, the one with most weight there. */
-  readonly material: Material | 'house';
-  readonly house?: House;
-}
+import type { RayHit } from './hit.ts';
 
 export interface Ray {
   readonly origin: Vec3;
@@ -74,18 +63,17 @@ export function castRay(field: FieldReader, ray: Ray, voxelSize: number): RayHit
     return above - below;
   };
   const normal = normalized(perAxis(slope)) ?? perAxis((axis) => 0 - ray.direction[axis]);
+  return { point, normal, distance, material: materialAt(field, point) };
+}
+
+/** The material with most weight at a point. */
+export function materialAt(field: FieldReader, point: Vec3): Material {
   field.samplePoints(point, weights);
-  const material = MATERIALS.reduce((most, name) => (weights[name][0] > weights[most][0] ? name : most));
-  return { point, normal, distance, material };
+  return MATERIALS.reduce((most, name) => (weights[name][0] > weights[most][0] ? name : most));
 }
 
 export function pointOn({ origin, direction }: Ray, distance: number): Vec3 {
   return perAxis((axis) => origin[axis] + distance * direction[axis]);
-}
-
-function normalized([x, y, z]: Vec3): Vec3 | undefined {
-  const length = Math.sqrt(x * x + y * y + z * z);
-  return length > 0 ? [x / length, y / length, z / length] : undefined;
 }
 
 class March {

@@ -1,0 +1,83 @@
+// The solids of houses, and their shut doors, as triangles in the world.
+import { type Box, boxesTouch, perAxis, type Vec3 } from '../../math/space.ts';
+import { type Doors, doorwaysOf } from '../houses/doors.ts';
+import type { Hamlets } from '../houses/hamlets.ts';
+import { type House, pointOfHouse } from '../houses/house.ts';
+import { isInSolids } from '../houses/house-rays.ts';
+import { type Solid, solidsOf } from '../houses/solids.ts';
+import { boxOfReach, type PieceSource, Pieces, type PieceVisitor, type Reach } from './pieces.ts';
+
+interface Built {
+  readonly fixed: Pieces;
+  readonly leaves: readonly { readonly name: string; readonly pieces: Pieces }[];
+}
+
+const HOUSES_KEPT = 64;
+/** The triangles of a box. Bits 0, 1 and 2 of a corner say that it is at the high end of X, Y and Z. */
+const BOX_CORNERS = [
+  [0, 4, 6, 2],
+  [1, 3, 7, 5],
+  [0, 1, 5, 4],
+  [2, 6, 7, 3],
+  [0, 2, 3, 1],
+  [4, 5, 7, 6],
+].flatMap(([a, b, c, d]) => [a, b, c, a, c, d]);
+
+export class HousePieces implements PieceSource {
+  readonly #hamlets: Hamlets;
+  readonly #doors: Doors;
+  readonly #built = new Map<string, Built>();
+
+  constructor(hamlets: Hamlets, doors: Doors) {
+    this.#hamlets = hamlets;
+    this.#doors = doors;
+  }
+
+  visit(reach: Reach, visit: PieceVisitor): void {
+    for (const house of this.#touching(boxOfReach(reach))) {
+      const { fixed, leaves } = this.#built.get(house.id) ?? this.#build(house);
+      fixed.visit(reach, visit);
+      for (const { name, pieces } of leaves) if (!this.#doors.isOpen(house, name)) pieces.visit(reach, visit);
+    }
+  }
+
+  /** The house that has a wall, roof or other solid around a point. */
+  around(point: Vec3): House | undefined {
+    return this.#touching({ min: point, max: point }).find((house) => isInSolids(house, point));
+  }
+
+  #touching(box: Box): House[] {
+    const found: House[] = [];
+    for (const { bounds, houses } of this.#hamlets.over(box)) {
+      if (!boxesTouch(bounds, box)) continue;
+      for (const house of houses) if (boxesTouch(house.bounds, box)) found.push(house);
+    }
+    return found;
+  }
+
+  #build(house: House): Built {
+    const piecesOf = (solids: readonly Solid[]): Pieces => {
+      const corners: number[] = [];
+      for (const solid of solids) {
+        const own = cornersOf(solid).map((corner) => pointOfHouse(house, corner));
+        for (const corner of BOX_CORNERS) corners.push(own[corner][0], own[corner][1], own[corner][2]);
+      }
+      return new Pieces(corners, { material: 'house', house });
+    };
+    const built = {
+      fixed: piecesOf(solidsOf(house.plan)),
+      leaves: doorwaysOf(house.plan).map(({ name, leaf }) => ({ name, pieces: piecesOf([leaf]) })),
+    };
+    if (this.#built.size === HOUSES_KEPT) this.#built.delete(this.#built.keys().next().value as string);
+    this.#built.set(house.id, built);
+    return built;
+  }
+}
+
+/** A wedge is a box whose upper corners at one end have sunk to its foot. */
+function cornersOf({ min, max, descends = [0, 0] }: Solid): Vec3[] {
+  return Array.from({ length: 8 }, (_, corner) => {
+    const isSunk = descends[0] * (corner & 1 ? 1 : -1) + descends[1] * (corner & 4 ? 1 : -1) > 0;
+    return perAxis((axis) => ((corner >> axis) & 1 && !(axis === 1 && isSunk) ? max : min)[axis]);
+  });
+}
