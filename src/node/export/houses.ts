@@ -3,7 +3,6 @@ import type { Material, Mesh } from '@gltf-transform/core';
 import { Color, Quaternion, Vector3 } from 'three/webgpu';
 import { TAU } from '../../math/turns.ts';
 import { bake, indoors, type Lighting, onLeaf, outdoors } from '../../three/houses/baked-light.ts';
-import { Doors } from '../../three/houses/doors.ts';
 import { lookOf, PALETTE_COUNT } from '../../three/houses/palettes.ts';
 import { PATTERNS } from '../../three/houses/patterns.ts';
 import type { House } from '../../world/houses/house.ts';
@@ -42,7 +41,7 @@ export function addHouse(scene: Scene, world: World, house: House, isCoarse: boo
       ...plan.rooms.map((room): LitMesh => [room.mesh, indoors(plan, room)]),
     ]),
   );
-  const doors = new Doors(world);
+  const doors = world.doors;
   for (const door of plan.doors) {
     const leaf = scene.document
       .createNode(`${door.name} door`)
