@@ -1,6 +1,6 @@
 // The ground's shader by itself, on squares seen from straight above or ahead, lit so that a pixel is its albedo.
 import { AmbientLight, Color, DirectionalLight, PerspectiveCamera, Scene } from 'three/webgpu';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { field, openWorld } from '../dist/index.js';
 import { createHeadlessRenderer } from '../dist/node/index.js';
 import { Caves } from '../dist/stream/caves.js';
@@ -85,6 +85,12 @@ function correlation(a, b) {
   return dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y));
 }
 
+function expectAlike(quick, plain) {
+  expect(colorCount(quick)).toBeGreaterThan(100);
+  expect(psnr(quick, plain)).toBeGreaterThanOrEqual(54);
+  expect(Math.max(...quick.data.map((value, i) => Math.abs(value - plain.data[i])))).toBeLessThanOrEqual(7);
+}
+
 const greens = (picture) => pixelsOf(picture).map(([, green]) => green);
 const albedoOf = (picture) =>
   [0, 1, 2].map(
@@ -107,6 +113,7 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
   const batchOf = (look, tier) =>
     new ChunkBatch(pool, Object.assign(new GroundMaterial(look, murk, tier), { fog: false }));
   const batches = {
+    near: batchOf(looks.quick, 'near'),
     both: batchOf(looks.quick, 'both'),
     far: batchOf(looks.quick, 'far'),
     plain: batchOf(looks.plain, 'far'),
@@ -116,14 +123,23 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
   let headless: Awaited<ReturnType<typeof createHeadlessRenderer>>;
   beforeAll(async () => {
     headless = await createHeadlessRenderer({ width: SIDE, height: SIDE });
-    for (const look of Object.values(looks)) look.fitTo(SIDE);
+    for (const look of Object.values(looks)) look.fitTo(SIDE, headless.renderer);
   });
   afterAll(() => headless.dispose());
 
   /** The square fills the picture. `base` is where the batch measures from. */
   async function draw(
     names,
-    { program = 'both', at = [0, 0, 0], base = at, normal = UP, size = 2, distance = 20, toSun } = {},
+    {
+      program = 'both',
+      at = [0, 0, 0],
+      base = at,
+      normal = UP,
+      toEye = normal,
+      size = 2,
+      distance = 20,
+      toSun,
+    } = {},
   ) {
     const camera = new PerspectiveCamera(
       (360 / Math.PI) * Math.atan(size / distance),
@@ -131,8 +147,8 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
       distance / 2,
       distance * 2,
     );
-    camera.position.fromArray(at.map((part, i) => part + distance * normal[i]));
-    if (normal[1] > 0.99) camera.up.set(0, 0, -1);
+    camera.position.fromArray(at.map((part, i) => part + distance * toEye[i]));
+    if (toEye[1] > 0.99) camera.up.set(0, 0, -1);
     camera.lookAt(...at);
     [sky.intensity, sun.intensity] = toSun ? [0, Math.PI] : [Math.PI, 0];
     sun.position.fromArray(toSun ?? UP);
@@ -147,6 +163,7 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
     const names = ['grass', 'snow', 'sand', 'limestone'];
     for (const normal of [UP, [0, 0.75, 0.66], [0.55, 0.55, 0.63]]) {
       for (const [program, distance] of [
+        ['near', 10],
         ['both', 10],
         ['both', 200],
         ['far', 256],
@@ -157,13 +174,25 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
           await draw(names, { ...pose, program }),
           await draw(names, { ...pose, program: 'plain' }),
         ];
-        expect(colorCount(quick)).toBeGreaterThan(100);
-        expect(psnr(quick, plain)).toBeGreaterThanOrEqual(54);
-        expect(
-          Math.max(...quick.data.map((value, i) => Math.abs(value - plain.data[i]))),
-        ).toBeLessThanOrEqual(7);
+        expectAlike(quick, plain);
       }
     }
+  });
+
+  test('draws the same with them off at full size too, where ground seen at a slant is read anisotropically', async () => {
+    const fitTo = (height) => {
+      for (const look of Object.values(looks)) look.fitTo(height, headless.renderer);
+    };
+    fitTo(1080);
+    onTestFinished(() => fitTo(SIDE));
+    const [names, pose] = [
+      ['grass', 'rock', 'limestone', 'soil'],
+      { toEye: [0, 0.4, 0.92], toSun: [1, 1, 1] },
+    ];
+    expectAlike(
+      await draw(names, { ...pose, program: 'near' }),
+      await draw(names, { ...pose, program: 'plain' }),
+    );
   });
 
   test.each(['grass', 'soil', 'sand', 'rock', 'limestone'])(
@@ -251,9 +280,9 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
 
   test('keeps its colours when its textures are fitted to another size, and comes back the same', async () => {
     const small = await draw(['grass', 'sand']);
-    looks.quick.fitTo(1080);
+    looks.quick.fitTo(1080, headless.renderer);
     const large = await draw(['grass', 'sand']);
-    looks.quick.fitTo(SIDE);
+    looks.quick.fitTo(SIDE, headless.renderer);
     expect(psnr(small, large)).toBeLessThan(45);
     expect(meanColor(large)[1] / meanColor(small)[1]).toBeGreaterThan(0.8);
     expect(psnr(small, await draw(['grass', 'sand']))).toBe(Infinity);

@@ -24,7 +24,6 @@ describe.skipIf(lacksChromium)('the ground', () => {
   const world = openWorld({ density: field.y });
   const murk = new Murk(world, new Caves(world, 150), new Clock());
   const look = new GroundLook();
-  look.fitTo(32);
   const batch = new ChunkBatch(pool, new GroundMaterial(look, murk, 'both'));
   const sun = new DirectionalLight();
   const sky = new HemisphereLight();
@@ -38,6 +37,7 @@ describe.skipIf(lacksChromium)('the ground', () => {
   let headless: HeadlessRenderer;
   beforeAll(async () => {
     headless = await createHeadlessRenderer({ width: 32, height: 32 });
+    look.fitTo(32, headless.renderer);
   });
   afterAll(() => headless.dispose());
 

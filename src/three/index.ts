@@ -5,6 +5,7 @@ export { CellHelper } from './cell-helper.ts';
 export { ChunkBatch } from './chunk-batch.ts';
 export type { Lamp, LampOptions } from './dark/lamps.ts';
 export type { TorchSetting } from './dark/torch.ts';
+export { driverOf } from './driver.ts';
 export { GeometryPool } from './geometry-pool.ts';
 export type { UserBuilding } from './gltf-building/user-buildings.ts';
 export { type Hdri, readHdri } from './light/hdri.ts';

@@ -33,6 +33,8 @@ export interface TerrainOptions {
   readonly uploadBytes: number;
   readonly shows: { readonly ground: boolean; readonly water: boolean };
   readonly waterMaterial: NodeMaterial;
+  /** The one program for all ground, if there is to be only one. */
+  readonly onlyTier?: Tier;
   createGroundMaterial(tier: Tier, inputs?: GroundInputs): NodeMaterial;
 }
 
@@ -109,6 +111,7 @@ export class Terrain implements Scenery {
       pool: ground.pool,
       capacity: chunks,
       viewDistance: stream.viewDistance,
+      onlyTier: options.onlyTier,
       createMaterial: (tier) =>
         Object.assign(createGroundMaterial(tier), { maskNode: dissolve.shows(groundSets.node) }),
     });

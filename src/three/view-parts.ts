@@ -90,6 +90,7 @@ export class ViewParts {
         rain: () => this.weather.rain,
         isIndoors: () => roomAt(buildings.all, this.#eye.toArray()) !== null,
       }),
+      onlyTier: look.onlyTier,
       createGroundMaterial: (shading, inputs) => new GroundMaterial(look, murk, shading, inputs),
     });
     this.terrain = terrain;
@@ -166,7 +167,7 @@ export class ViewParts {
     this.models.update();
     this.emitters.update();
     this.weather.advance();
-    this.#look.fitTo(pictureHeightOf(renderer));
+    this.#look.fitTo(pictureHeightOf(renderer), renderer);
     this.terrain.upload(this.clock.step);
     this.#vegetation?.follow(this.#eye);
     this.dark.update();

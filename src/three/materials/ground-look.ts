@@ -9,11 +9,13 @@ import {
   SRGBColorSpace,
   type Texture,
   Vector4,
+  type WebGPURenderer,
 } from 'three/webgpu';
 import * as z from 'zod/mini';
 import { checkRange, checkSwitch } from '../../math/options.ts';
 import { oneOf, parse } from '../../math/schema.ts';
 import type { Tier } from '../../stream/tiers.ts';
+import { driverOf } from '../driver.ts';
 import { DEFAULT_QUALITY, type Quality } from '../post/quality.ts';
 import { builtInSet } from './built-in-sets.ts';
 import { type GroundLayer, layersOf, type Materials } from './catalogue.ts';
@@ -28,7 +30,7 @@ export interface GroundSettings {
   readonly materials?: Materials;
   /** The most texels that a texture read takes along ground seen at a slant, 1 to 16. The quality sets the default. */
   readonly anisotropy?: number;
-  /** Whether far ground has a cheaper program of its own. It changes the cost, and not the picture. */
+  /** Whether each tier of shading has a program of its own. It changes the cost, and not the picture. */
   readonly tiers?: boolean;
   /** Shades all ground as this tier, to measure its cost. */
   readonly tier?: 'near' | 'far';
@@ -42,6 +44,11 @@ const forcedTier = z.optional(oneOf(['near', 'far']));
 /** A thumbnail could show little of full-sized textures, and small ones are painted much sooner. */
 const THUMBNAIL = { mostHeight: 200, side: 128 };
 const ANISOTROPY: Record<Quality, number> = { low: 1, medium: 2, high: 4, ultra: 16 };
+/**
+ * On Mesa 26's software driver, an anisotropic read depends on the neighbouring pixels even when it is given its
+ * gradients, so it speckles wherever those read another tile or material.
+ */
+const SPECKLING_DRIVER = /llvmpipe/;
 
 /** A layer with its pictures at hand. `depth` is their place in the textures. */
 type Stocked = Omit<GroundLayer, 'set'> & {
@@ -85,7 +92,7 @@ export class GroundLook {
 
   readonly #rows: Vector4[];
   readonly #table: ReturnType<typeof uniformArray<'vec4'>>;
-  readonly #anisotropy: Record<'thumbnail' | 'full', number>;
+  readonly #anisotropy: { readonly given: number | undefined; readonly usual: number };
   #builtInSide = 0;
 
   constructor(
@@ -93,7 +100,7 @@ export class GroundLook {
     quality = DEFAULT_QUALITY,
   ) {
     if (anisotropy !== undefined) checkRange('anisotropy', anisotropy, 1, 16, true);
-    this.#anisotropy = { thumbnail: anisotropy ?? 1, full: anisotropy ?? ANISOTROPY[quality] };
+    this.#anisotropy = { given: anisotropy, usual: ANISOTROPY[quality] };
     this.weightSkip = checkSwitch('weightSkip', weightSkip);
     checkSwitch('tiers', tiers);
     this.onlyTier = parse(forcedTier, tier, 'tier') ?? (tiers ? undefined : 'both');
@@ -103,7 +110,7 @@ export class GroundLook {
   }
 
   /** Fills the textures for a picture this many pixels high. It compiles nothing. */
-  fitTo(pictureHeight: number): void {
+  fitTo(pictureHeight: number, renderer: WebGPURenderer): void {
     const isThumbnail = pictureHeight <= THUMBNAIL.mostHeight;
     const side = isThumbnail ? THUMBNAIL.side : SPAN;
     if (side === this.#builtInSide) return;
@@ -117,11 +124,13 @@ export class GroundLook {
       this[name].image = { data: new Uint8Array(landMaps(side)[name].buffer), width: side, height: side };
     // A texture on the GPU cannot change its size.
     this.dispose();
-    for (const texture of this.#textures)
-      Object.assign(texture, {
-        anisotropy: this.#anisotropy[isThumbnail ? 'thumbnail' : 'full'],
-        needsUpdate: true,
-      });
+    const { given, usual } = this.#anisotropy;
+    const speckles = SPECKLING_DRIVER.test(driverOf(renderer));
+    for (const texture of this.#textures) {
+      // Only the mottle is read in one piece.
+      const isPlain = isThumbnail || (speckles && texture !== this.mottle);
+      Object.assign(texture, { anisotropy: given ?? (isPlain ? 1 : usual), needsUpdate: true });
+    }
 
     const numbers = own.flatMap((set, index) => {
       const layer = { ...this.layers[index], set, depth: sets.indexOf(set), means: meansOf(set) };

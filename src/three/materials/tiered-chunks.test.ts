@@ -5,10 +5,10 @@ import { GeometryPool } from '../geometry-pool.ts';
 import { TieredChunks } from './tiered-chunks.ts';
 
 /** The distances of the chunks that each tier's program is given. */
-function drawnWith(viewDistance, distances) {
+function drawnWith(settings, distances) {
   const pool = new GeometryPool(64);
   const createMaterial = (name) => Object.assign(new NodeMaterial(), { name });
-  const tiered = new TieredChunks({ pool, capacity: 8, viewDistance, createMaterial });
+  const tiered = new TieredChunks({ pool, capacity: 8, createMaterial, ...settings });
   const spies = tiered.batches.map((batch) => [batch.material.name, vi.spyOn(batch, 'setChunks')]);
   tiered.show(
     distances.map((z) => pool.add(tile([0, 0, z]))),
@@ -19,7 +19,13 @@ function drawnWith(viewDistance, distances) {
   );
 }
 
-test('only chunks beyond the fade get the far program, and a short view builds none', () => {
-  expect(drawnWith(1000, [10, 200, 259, 261, 900])).toEqual({ both: [10, 200, 259], far: [261, 900] });
-  expect(drawnWith(200, [10, 200, 261])).toEqual({ both: [10, 200, 261] });
+test('each chunk gets the program of its tier, unless the view is short or has only one', () => {
+  const distances = [10, 130, 141, 259, 261, 900];
+  expect(drawnWith({ viewDistance: 1000 }, distances)).toEqual({
+    near: [10, 130],
+    both: [141, 259],
+    far: [261, 900],
+  });
+  expect(drawnWith({ viewDistance: 200 }, distances)).toEqual({ both: distances });
+  expect(drawnWith({ viewDistance: 1000, onlyTier: 'far' }, distances)).toEqual({ far: distances });
 });

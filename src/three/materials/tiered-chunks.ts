@@ -8,6 +8,8 @@ export interface TieredChunksOptions {
   readonly pool: ConstructorParameters<typeof ChunkLayer>[0];
   readonly capacity: number;
   readonly viewDistance: number;
+  /** The one program for all ground, if there is to be only one. */
+  readonly onlyTier?: Tier;
   createMaterial(tier: Tier): NodeMaterial;
 }
 
@@ -17,25 +19,23 @@ export interface TieredChunksOptions {
  */
 export const tierBeyond = (metres: number): Tier => (metres >= TIER_FADE.to - 5 ? 'far' : 'both');
 
-/**
- * Draws chunks of ground, the far ones with a program of their own. Near ones share the program for both tiers,
- * which is theirs and one fade: another would take as long again to compile, and would read the same texels.
- */
+/** Draws each chunk of ground with the program of its tier. */
 export class TieredChunks {
-  /** To be added to the scene. A view that ends within the fade has no far batch. */
+  /** To be added to the scene, near to far. A view that ends within the fade has one, and so compiles only one. */
   readonly batches: readonly ChunkLayer[];
+  readonly #tiers: readonly Tier[];
   readonly #lists: PooledChunk[][];
 
-  constructor({ pool, capacity, viewDistance, createMaterial }: TieredChunksOptions) {
-    const tiers: Tier[] = viewDistance > TIER_FADE.to ? ['both', 'far'] : ['both'];
-    this.batches = tiers.map((tier) => new ChunkLayer(pool, createMaterial(tier), capacity));
-    this.#lists = tiers.map(() => []);
+  constructor({ pool, capacity, viewDistance, onlyTier, createMaterial }: TieredChunksOptions) {
+    this.#tiers = onlyTier || viewDistance <= TIER_FADE.to ? [onlyTier ?? 'both'] : ['near', 'both', 'far'];
+    this.batches = this.#tiers.map((tier) => new ChunkLayer(pool, createMaterial(tier), capacity));
+    this.#lists = this.#tiers.map(() => []);
   }
 
   show(chunks: readonly PooledChunk[], eye: Vec3): void {
     const lists = this.#lists;
     for (const list of lists) list.length = 0;
-    for (const chunk of chunks) lists[tierOf(chunk.box, eye) === 'far' ? lists.length - 1 : 0].push(chunk);
+    for (const chunk of chunks) lists[Math.max(this.#tiers.indexOf(tierOf(chunk.box, eye)), 0)].push(chunk);
     for (let i = 0; i < lists.length; i++) this.batches[i].show(lists[i], eye);
   }
 }
