@@ -41,12 +41,11 @@ export function addHouse(scene: Scene, world: World, house: House, isCoarse: boo
       ...plan.rooms.map((room): LitMesh => [room.mesh, indoors(plan, room)]),
     ]),
   );
-  const doors = world.doors;
   for (const door of plan.doors) {
     const leaf = scene.document
       .createNode(`${door.name} door`)
       .setTranslation([...door.hinge])
-      .setRotation(turnAbout(door.axis, doors.isOpen(house, door.name) ? TAU * door.swing : 0))
+      .setRotation(turnAbout(door.axis, world.doors.isOpen(house, door.name) ? TAU * door.swing : 0))
       .setMesh(meshOf(scene, `${name} ${door.name} door`, palette, () => [[door.mesh, onLeaf(plan, door)]]));
     node.addChild(leaf);
   }

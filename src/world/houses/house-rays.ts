@@ -5,7 +5,7 @@ import { type Doors, doorwaysOf } from './doors.ts';
 import { faced } from './frame.ts';
 import type { Hamlets } from './hamlets.ts';
 import { type House, pointInPlan } from './house.ts';
-import { type Solid, solidsOf } from './solids.ts';
+import { type Solid, solidsOfHouse } from './solids.ts';
 
 export interface HouseHit {
   readonly distance: number;
@@ -50,7 +50,7 @@ function entryInto(
 
 export function isInSolids(house: House, point: Vec3): boolean {
   const inPlan = pointInPlan(house, point);
-  return solidsOf(house.plan).some(
+  return solidsOfHouse(house).some(
     (solid) => boxContains(solid, ...inPlan) && entryInto(solid, inPlan, [0, 0, 0], 1) !== undefined,
   );
 }
@@ -63,7 +63,8 @@ export function castAtHouses(hamlets: Hamlets, doors: Doors, ray: Ray): HouseHit
     const meets = ({ bounds }: { bounds: Box }): boolean =>
       entryInto(bounds, origin, direction, end) !== undefined;
     const box = boxOfPoints([...pointOn(ray, from), ...pointOn(ray, end)], 0, 2);
-    if (!hamlets.mayStandIn(box)) continue;
+    // A proof costs more than the look-up, but spares a long ray from planning all the hamlets under it.
+    if (ray.length > LEG && !hamlets.mayStandIn(box)) continue;
     for (const house of hamlets
       .over(box)
       .filter(meets)
@@ -71,7 +72,7 @@ export function castAtHouses(hamlets: Hamlets, doors: Doors, ray: Ray): HouseHit
       const start = pointInPlan(house, origin);
       const way = pointInPlan({ position: [0, 0, 0], facing: house.facing }, direction);
       const shut = doorwaysOf(house.plan).filter(({ name }) => !doors.isOpen(house, name));
-      for (const solid of [...solidsOf(house.plan), ...shut.map(({ leaf }) => leaf)]) {
+      for (const solid of [...solidsOfHouse(house), ...shut.map(({ leaf }) => leaf)]) {
         const entry = entryInto(solid, start, way, hit?.distance ?? end);
         if (entry) hit = { distance: entry.distance, normal: faced(entry.normal, house.facing), house };
       }

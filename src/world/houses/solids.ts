@@ -5,6 +5,7 @@ import type { PlanName } from './blueprints.ts';
 import { DOORSTEPS } from './facades.ts';
 import { across, type Frame } from './frame.ts';
 import { furnitureOf } from './furnish.ts';
+import type { House } from './house.ts';
 import { FIREPLACE } from './joinery.ts';
 import { FLOOR, type Layout, STAIR_RUN, STAIRS } from './layout.ts';
 import { masonryOf } from './lining.ts';
@@ -25,6 +26,11 @@ export const solidsOf: (name: PlanName) => readonly Solid[] = perPlan((layout, n
   ...layout.flights.flatMap(railsOf),
   ...furnitureOf(name).map(({ box }) => box),
 ]);
+
+/** In its plan's frame. The list is the same object for as long as it holds the same solids. */
+export function solidsOfHouse(house: House): readonly Solid[] {
+  return solidsOf(house.plan);
+}
 
 /** Stairs, doorsteps, fireplaces, chimneys and roofs. */
 function fittingsOf(layout: Layout): Solid[] {

@@ -4,10 +4,11 @@ import { type Doors, doorwaysOf } from '../houses/doors.ts';
 import type { Hamlets } from '../houses/hamlets.ts';
 import { type House, pointOfHouse } from '../houses/house.ts';
 import { isInSolids } from '../houses/house-rays.ts';
-import { type Solid, solidsOf } from '../houses/solids.ts';
+import { type Solid, solidsOfHouse } from '../houses/solids.ts';
 import { boxOfReach, type PieceSource, Pieces, type PieceVisitor, type Reach } from './pieces.ts';
 
 interface Built {
+  readonly solids: readonly Solid[];
   readonly fixed: Pieces;
   readonly leaves: readonly { readonly name: string; readonly pieces: Pieces }[];
 }
@@ -35,7 +36,7 @@ export class HousePieces implements PieceSource {
 
   visit(reach: Reach, visit: PieceVisitor): void {
     for (const house of this.#touching(boxOfReach(reach))) {
-      const { fixed, leaves } = this.#built.get(house.id) ?? this.#build(house);
+      const { fixed, leaves } = this.#piecesOf(house);
       fixed.visit(reach, visit);
       for (const { name, pieces } of leaves) if (!this.#doors.isOpen(house, name)) pieces.visit(reach, visit);
     }
@@ -55,23 +56,27 @@ export class HousePieces implements PieceSource {
     return found;
   }
 
-  #build(house: House): Built {
-    const piecesOf = (solids: readonly Solid[]): Pieces => {
-      const corners: number[] = [];
-      for (const solid of solids) {
-        const own = cornersOf(solid).map((corner) => pointOfHouse(house, corner));
-        for (const corner of BOX_CORNERS) corners.push(own[corner][0], own[corner][1], own[corner][2]);
-      }
-      return new Pieces(corners, { material: 'house', house });
-    };
+  #piecesOf(house: House): Built {
+    const [known, solids] = [this.#built.get(house.id), solidsOfHouse(house)];
+    if (known?.solids === solids) return known;
     const built = {
-      fixed: piecesOf(solidsOf(house.plan)),
-      leaves: doorwaysOf(house.plan).map(({ name, leaf }) => ({ name, pieces: piecesOf([leaf]) })),
+      solids,
+      fixed: placed(solids, house),
+      leaves: doorwaysOf(house.plan).map(({ name, leaf }) => ({ name, pieces: placed([leaf], house) })),
     };
-    if (this.#built.size === HOUSES_KEPT) this.#built.delete(this.#built.keys().next().value as string);
     this.#built.set(house.id, built);
+    if (this.#built.size > HOUSES_KEPT) this.#built.delete(this.#built.keys().next().value as string);
     return built;
   }
+}
+
+function placed(solids: readonly Solid[], house: House): Pieces {
+  const corners: number[] = [];
+  for (const solid of solids) {
+    const own = cornersOf(solid).map((corner) => pointOfHouse(house, corner));
+    for (const corner of BOX_CORNERS) corners.push(own[corner][0], own[corner][1], own[corner][2]);
+  }
+  return new Pieces(corners, { material: 'house', house });
 }
 
 /** A wedge is a box whose upper corners at one end have sunk to its foot. */
