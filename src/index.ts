@@ -18,6 +18,16 @@ export {
   NEIGHBOURS,
   type Surface,
 } from './mesh/chunk.ts';
+export {
+  deleteBrowserSave,
+  importBrowserSave,
+  listBrowserSaves,
+  openBrowserSave,
+} from './save/browser-save.ts';
+export { SAVE_FORMAT_VERSION } from './save/contents.ts';
+export { SaveError, type SaveErrorCode } from './save/error.ts';
+export type { Save, SaveOptions } from './save/save.ts';
+export { exportSave, readSave } from './save/save-file.ts';
 export type { Caves } from './stream/caves.ts';
 export { type ChunkJob, ChunkPool, type ChunkPoolOptions } from './stream/chunk-pool.ts';
 export {
@@ -34,7 +44,14 @@ export type { Verdict } from './world/classify.ts';
 export type { Column, ColumnSurvey } from './world/columns.ts';
 export type { Daylit } from './world/daylight/daylight.ts';
 export { hashWorld } from './world/digest.ts';
-export { type Edit, type EditAction, type EditShape, MAX_EDIT_SPAN } from './world/edits/edit.ts';
+export {
+  type Edit,
+  type EditAction,
+  type EditShape,
+  type Felling,
+  type GroundEdit,
+  MAX_EDIT_SPAN,
+} from './world/edits/edit.ts';
 export type { EditChange, EditListener } from './world/edits/editor.ts';
 export type { Volumes } from './world/edits/moved.ts';
 export type { Ground } from './world/ground.ts';

@@ -1,6 +1,6 @@
 /** A mistake that the caller can mend. Its message is one line, fit to show to a user. */
 export class KarstError extends Error {
-  override readonly name = 'KarstError';
+  override readonly name: string = 'KarstError';
 }
 
 /** Quotes a value in a message: short, on one line, and true to NaN and infinity, which JSON calls null. */

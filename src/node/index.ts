@@ -10,5 +10,7 @@ export {
 } from './headless-renderer.ts';
 export { loadHdri } from './load-hdri.ts';
 export { loadRecipe } from './load-recipe.ts';
+export { loadWorld } from './load-world.ts';
 export { type Rendering, type RenderOptions, renderWorld } from './render-world.ts';
+export { openSave } from './save.ts';
 export { type StudioLaunch, type StudioServer, serveStudio } from './serve-studio.ts';

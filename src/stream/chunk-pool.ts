@@ -4,7 +4,7 @@ import { checkRange } from '../math/options.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
 import type { Column, ColumnSurvey } from '../world/columns.ts';
 import type { EditLog } from '../world/edits/edit-log.ts';
-import { type Stroke, strokesBetween } from '../world/edits/stroke.ts';
+import { type Entry, entriesBetween } from '../world/edits/entry.ts';
 import type { PlantTile, TurfTile } from '../world/plants/tiles.ts';
 import type { WaterSheet } from '../world/water-sheet.ts';
 import { type ChunkContents, type ChunkMesh, openWorld, type World } from '../world/world.ts';
@@ -63,7 +63,7 @@ export class ChunkPool {
   readonly #unsent = new Set<Job>();
   readonly #edits: EditLog | undefined;
   /** The newest edit that the workers have. */
-  #sentEdit: Stroke | undefined;
+  #sentEdit: Entry | undefined;
   #nextId = 0;
   #failure: Error | undefined;
 
@@ -158,7 +158,7 @@ export class ChunkPool {
   #sendEdits(): void {
     const head = this.#edits?.head;
     if (head === this.#sentEdit) return;
-    const { undone, added } = strokesBetween(this.#sentEdit, head);
+    const { undone, added } = entriesBetween(this.#sentEdit, head);
     const edits = added.map(({ edit }) => edit);
     for (const { link } of this.#lanes) link.send({ type: 'edit', undos: undone.length, edits });
     this.#sentEdit = head;

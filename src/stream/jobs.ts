@@ -10,7 +10,7 @@ import { nextTask } from './next-task.ts';
 
 /** What a job needs of a world. A mesh must own its arrays, because a worker gives them away. */
 export type ChunkMesher = Pick<World, 'meshChunk' | 'meshWater' | 'surveyChunk' | 'surveyColumn'> &
-  Partial<Pick<World, 'edit' | 'undo' | 'editCount' | 'reachOfDarkness' | 'plants'>>;
+  Partial<Pick<World, 'restoreEdits' | 'undo' | 'editCount' | 'reachOfDarkness' | 'plants'>>;
 
 export interface PlantTask {
   readonly kind: 'plants';
@@ -113,7 +113,7 @@ export function serveJobs(
       if (!shared) ownWorld();
     } else if (order.type === 'edit') {
       for (let i = 0; i < order.undos; i++) ownWorld().undo?.();
-      for (const edit of order.edits) ownWorld().edit?.(edit);
+      ownWorld().restoreEdits?.(order.edits);
     } else if (order.type === 'run') queue.set(order.id, order.task);
     else queue.delete(order.id);
     schedule();

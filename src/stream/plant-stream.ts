@@ -1,6 +1,7 @@
 import { type Box, clamp, gapTo, levelDistance, type Vec3 } from '../math/space.ts';
 import type { EditLog } from '../world/edits/edit-log.ts';
-import { type Stroke, strokesBetween } from '../world/edits/stroke.ts';
+import { entriesBetween } from '../world/edits/entry.ts';
+import { isStroke } from '../world/edits/stroke.ts';
 import type { Ground } from '../world/ground.ts';
 import type { PlantLayer } from '../world/plants/layers.ts';
 import { type PlantTile, plantTileSize, TURF, type TurfTile } from '../world/plants/tiles.ts';
@@ -80,7 +81,7 @@ export class PlantStream {
   /** Those that need a job, the most urgent last. */
   #queue: Entry[] = [];
   readonly #running = new Set<Promise<void>>();
-  #newestEdit: Stroke | undefined;
+  #newestEdit: EditLog['head'];
   #failure: Error | undefined;
 
   constructor(ground: Ground, discs: readonly Disc[], workers: PlantWorkers, listener: PlantListener) {
@@ -171,11 +172,10 @@ export class PlantStream {
 
   #noteEdits(due: Set<Entry>): void {
     const { head } = this.#workers.edits;
-    const { undone, added } = strokesBetween(this.#newestEdit, head);
+    const { undone, added } = entriesBetween(this.#newestEdit, head);
     this.#newestEdit = head;
-    for (const {
-      coated: { min, max },
-    } of [...undone, ...added]) {
+    for (const change of [...undone, ...added]) {
+      const { min, max } = isStroke(change) ? change.coated : change.influence;
       for (const { disc, entries } of this.#discs) {
         const size = sizeOf(disc);
         const [left, right, near, far] = [min[0] - 1, max[0] + 1, min[2] - 1, max[2] + 1].map((metres) =>

@@ -104,7 +104,6 @@ export class World {
       new EditedField(field, this.editLog, this.voxelSize);
     this.#unedited = compile(outputs);
     this.#field = edited(this.#unedited);
-    this.#editor = new Editor(this.editLog, this.#unedited, this.voxelSize);
     this.#chunks = new Chunks(
       recipe,
       strata,
@@ -123,7 +122,9 @@ export class World {
       this.editCount > 0 ? this.#field : undefined,
     );
     const spawn = (): Vec3 | undefined => this.#madeStart?.feet;
-    this.plants = recipe.plants && new Plants(recipe.plants, this.#assembly, { real, spawn });
+    this.plants =
+      recipe.plants && new Plants(recipe.plants, this.#assembly, { real, spawn, edits: this.editLog });
+    this.#editor = new Editor(this.editLog, this.#unedited, this.voxelSize, this.plants);
     this.hamlets = this.#assembly.hamlets;
     this.doors = new Doors(this.hamlets);
     this.matter = new Matter(this.#field, this);
@@ -178,9 +179,14 @@ export class World {
     return this.matter.obstacles.add(mesh);
   }
 
-  /** Digs, fills or paints a shape, in loaded land or not. A mistake throws a `KarstError`, and changes nothing. */
+  /** Digs, fills or paints a shape, or fells a plant, in loaded land or not. A mistake throws a `KarstError`, and changes nothing. */
   edit(edit: Edit): EditChange {
     return this.#editor.make(edit);
+  }
+
+  /** @internal Makes the edits of a save, or of another thread's copy of this world. No listener is told. */
+  restoreEdits(edits: readonly Edit[]): void {
+    this.#editor.restore(edits);
   }
 
   /** Takes back the newest edit that stands. Returns null if there is none. */
@@ -200,12 +206,12 @@ export class World {
 
   /** How many edits stand. */
   get editCount(): number {
-    return this.editLog.strokes.length;
+    return this.editLog.entries.length;
   }
 
   /** A new list of the edits that stand, oldest first. Making them again in a fresh world gives this one. */
   get edits(): Edit[] {
-    return this.editLog.strokes.map(({ edit }) => edit);
+    return this.editLog.entries.map(({ edit }) => edit);
   }
 
   /** Calls `listener` after each edit and each undo, until the function that it returns is called. */

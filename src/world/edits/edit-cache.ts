@@ -1,6 +1,5 @@
 import type { Box } from '../../math/space.ts';
 import type { EditLog } from './edit-log.ts';
-import type { Stroke } from './stroke.ts';
 
 /** Something worked out from the world, and a box that holds all that it was worked out from. */
 export interface Derived {
@@ -9,9 +8,9 @@ export interface Derived {
 
 interface Entry<Value> {
   readonly value: Value;
-  readonly newest: Stroke | undefined;
+  readonly newest: EditLog['head'];
   /** The log's head when it was last found to be current. */
-  checkedAt: Stroke | undefined;
+  checkedAt: EditLog['head'];
 }
 
 /** Keeps the values that were made last, each until an edit in its source is made or undone. */
@@ -19,8 +18,15 @@ export class EditCache<Value extends Derived> {
   readonly #log: EditLog;
   readonly #capacity: number;
   readonly #entries = new Map<string, Entry<Value>>();
+  readonly #newestIn: (source: Box) => EditLog['head'];
 
-  constructor(log: EditLog, capacity: number) {
+  /** @param newestIn Gives the newest edit that matters. By default, only those of the ground do. */
+  constructor(
+    log: EditLog,
+    capacity: number,
+    newestIn = (source: Box): EditLog['head'] => log.newestIn(source),
+  ) {
+    this.#newestIn = newestIn;
     this.#log = log;
     this.#capacity = capacity;
   }
@@ -28,13 +34,13 @@ export class EditCache<Value extends Derived> {
   get(name: string, make: () => Value): Value {
     const [log, entries] = [this.#log, this.#entries];
     const known = entries.get(name);
-    if (known && (known.checkedAt === log.head || known.newest === log.newestIn(known.value.source))) {
+    if (known && (known.checkedAt === log.head || known.newest === this.#newestIn(known.value.source))) {
       known.checkedAt = log.head;
       return known.value;
     }
     const value = make();
     entries.delete(name);
-    entries.set(name, { value, newest: log.newestIn(value.source), checkedAt: log.head });
+    entries.set(name, { value, newest: this.#newestIn(value.source), checkedAt: log.head });
     if (entries.size > this.#capacity) entries.delete(entries.keys().next().value as string);
     return value;
   }

@@ -5,6 +5,7 @@ import { number, object, oneOf, parse, vec3 } from '../../math/schema.ts';
 import { AXES, type Vec3 } from '../../math/space.ts';
 import { frozen } from '../frozen.ts';
 import { MATERIALS, type Material } from '../materials.ts';
+import { siteOf } from '../plants/sites.ts';
 
 export type EditShape =
   | { readonly shape: 'sphere'; readonly center: Vec3; readonly radius: number }
@@ -18,7 +19,16 @@ export type EditAction =
   | { readonly op: 'fill'; readonly material?: Material }
   | { readonly op: 'paint'; readonly material: Material };
 
-export type Edit = EditAction & EditShape;
+/** A dig, a fill or a paint. */
+export type GroundEdit = EditAction & EditShape;
+
+/** Removes one plant. `id` is a `Plant`'s. */
+export interface Felling {
+  readonly op: 'fell';
+  readonly id: string;
+}
+
+export type Edit = GroundEdit | Felling;
 
 /** No edit may span more metres than this along an axis. */
 export const MAX_EDIT_SPAN = 512;
@@ -36,10 +46,14 @@ const OPS = {
   paint: { material: oneOf(MATERIALS) },
 };
 
-const keyOf = <T extends object>(table: T): z.ZodMiniType<keyof T> =>
-  oneOf(Object.keys(table)) as z.ZodMiniType as z.ZodMiniType<keyof T>;
-const KIND = { op: keyOf(OPS), shape: keyOf(SHAPES) };
+const KIND = { op: oneOf([...Object.keys(OPS), 'fell']), shape: oneOf(Object.keys(SHAPES)) };
 const kindSchema = z.object(KIND, { error: 'it must be an object with an "op" and a "shape"' });
+const fellingSchema = object({
+  op: z.literal('fell'),
+  id: z.custom<string>((id) => typeof id === 'string' && siteOf(id), {
+    error: 'it must be the id of a plant, such as "tree/12,-3"',
+  }),
+});
 const schemas = new Map(
   Object.entries(OPS).flatMap(([op, action]) =>
     Object.entries(SHAPES).map(([shape, form]) => [
@@ -51,8 +65,9 @@ const schemas = new Map(
 
 /** A frozen copy of an edit, with its defaults filled in. A mistake throws a `KarstError` that names it. */
 export function parseEdit(input: Edit): Edit {
+  if (input?.op === 'fell') return frozen(parse(fellingSchema, input, 'edit'));
   const { op, shape } = parse(kindSchema, input, 'edit');
-  const edit = parse(schemas.get(`${op} ${shape}`) as z.ZodMiniType, input, 'edit') as Edit;
+  const edit = parse(schemas.get(`${op} ${shape}`) as z.ZodMiniType, input, 'edit') as GroundEdit;
   if (edit.shape === 'capsule') {
     const span = Math.max(...AXES.map((axis) => Math.abs(edit.to[axis] - edit.from[axis]))) + 2 * edit.radius;
     if (span > MAX_EDIT_SPAN) {

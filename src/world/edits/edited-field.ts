@@ -2,6 +2,7 @@ import type { FieldReader } from '../../field/compile.ts';
 import { type Box, boxContains, boxOfPoints, clamp, type Grid, perAxis } from '../../math/space.ts';
 import { MATERIALS } from '../materials.ts';
 import type { EditLog } from './edit-log.ts';
+import type { Entry } from './entry.ts';
 import { GridPress } from './grid-press.ts';
 import { recoat } from './recoat.ts';
 import type { Stroke } from './stroke.ts';
@@ -21,7 +22,7 @@ export class EditedField implements FieldReader {
   readonly #log: EditLog;
   readonly #voxelSize: number;
   readonly #press: GridPress;
-  #cell: { box: Box; head: Stroke; strokes: readonly Stroke[] } | undefined;
+  #cell: { box: Box; head: Entry; strokes: readonly Stroke[] } | undefined;
 
   constructor(field: FieldReader, log: EditLog, voxelSize: number) {
     this.#field = field;
@@ -96,7 +97,7 @@ export class EditedField implements FieldReader {
 
   /** The digs and fills that may affect a point. */
   #strokesAround(x: number, y: number, z: number): readonly Stroke[] {
-    const head = this.#log.head as Stroke;
+    const head = this.#log.head as Entry;
     if (this.#cell?.head !== head || !boxContains(this.#cell.box, x, y, z)) {
       const point = [x, y, z];
       const min = perAxis((axis) => Math.floor(point[axis] / POINT_CELL) * POINT_CELL);

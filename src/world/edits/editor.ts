@@ -1,18 +1,21 @@
 // Makes and undoes a world's edits, and tells whoever is listening.
 import type { FieldReader } from '../../field/compile.ts';
 import { KarstError, show } from '../../math/error.ts';
-import { type Box, boxAround } from '../../math/space.ts';
+import { type Box, boxAround, pointBetween } from '../../math/space.ts';
+import type { Plants } from '../plants/plants.ts';
+import { type Site, siteOf } from '../plants/sites.ts';
 import { type Edit, parseEdit } from './edit.ts';
 import type { EditLog } from './edit-log.ts';
+import { type Entry, orderAfter } from './entry.ts';
 import { measureMoved, type Volumes } from './moved.ts';
-import { Stroke } from './stroke.ts';
+import { isStroke, Stroke } from './stroke.ts';
 
 /** An edit that was made, or undone. */
 export interface EditChange {
   /** With its defaults filled in, and frozen. */
   readonly edit: Edit;
   readonly isUndo: boolean;
-  /** Around its shape. Outside it, no rock has become air, and no air rock. */
+  /** Around its shape, or a felled plant's site. Outside it, no rock has become air, and no air rock. */
   readonly box: Box;
   /** What the edit dug out or filled in. It is measured when it is first read. */
   readonly moved: Volumes;
@@ -26,20 +29,32 @@ export class Editor {
   readonly #log: EditLog;
   readonly #unedited: FieldReader;
   readonly #voxelSize: number;
+  readonly #plants: Plants | undefined;
   readonly #listeners = new Set<EditListener>();
   readonly #untold: EditChange[] = [];
   #isHoldingBack = false;
 
-  constructor(log: EditLog, unedited: FieldReader, voxelSize: number) {
+  constructor(log: EditLog, unedited: FieldReader, voxelSize: number, plants: Plants | undefined) {
+    this.#plants = plants;
     this.#log = log;
     this.#unedited = unedited;
     this.#voxelSize = voxelSize;
   }
 
-  make(edit: Edit): EditChange {
-    const stroke = new Stroke(parseEdit(edit), this.#log.head, this.#voxelSize);
-    this.#log.moveTo(stroke);
-    return this.#announce(stroke, false);
+  make(input: Edit): EditChange {
+    const entry = this.#entryFor(parseEdit(input));
+    const { edit } = entry;
+    // One that other edits have removed may be felled, so that a list of edits is valid in any order.
+    if (edit.op === 'fell' && !this.#plants?.wasGenerated(edit.id)) {
+      throw new KarstError(`edit.id is ${show(edit.id)}; this world has no such plant`);
+    }
+    this.#log.push(entry);
+    return this.#announce(entry, false);
+  }
+
+  /** Makes edits that this world is known to allow. It tells nobody, and does not look for felled plants. */
+  restore(edits: readonly Edit[]): void {
+    for (const edit of edits) this.#log.push(this.#entryFor(parseEdit(edit)));
   }
 
   undo(): EditChange | null {
@@ -66,14 +81,22 @@ export class Editor {
     return () => void this.#listeners.delete(listener);
   }
 
-  #announce(stroke: Stroke, isUndo: boolean): EditChange {
+  #entryFor(edit: Edit): Entry {
+    const previous = this.#log.head;
+    if (edit.op !== 'fell') return new Stroke(edit, previous, this.#voxelSize);
+    const { box } = siteOf(edit.id) as Site;
+    const center = pointBetween(box.min, box.max, 0.5);
+    return { edit, previous, order: orderAfter(previous), center, influence: box };
+  }
+
+  #announce(entry: Entry, isUndo: boolean): EditChange {
     let moved: Volumes | undefined;
     const measure = (): Volumes =>
-      (moved ??= measureMoved(stroke, this.#unedited, this.#log, this.#voxelSize));
+      (moved ??= isStroke(entry) ? measureMoved(entry, this.#unedited, this.#log, this.#voxelSize) : {});
     const change: EditChange = {
-      edit: stroke.edit,
+      edit: entry.edit,
       isUndo,
-      box: boxAround(stroke.center, stroke.extent),
+      box: isStroke(entry) ? boxAround(entry.center, entry.extent) : entry.influence,
       get moved() {
         return measure();
       },

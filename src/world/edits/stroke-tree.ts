@@ -1,6 +1,6 @@
 // Finds the strokes near a box. It is an octree of their centres, whose nodes know how far their strokes reach.
 import { type Box, boxesTouch, perAxis, type Vec3 } from '../../math/space.ts';
-import type { Stroke } from './stroke.ts';
+import type { Entry } from './entry.ts';
 
 const BUCKET = 16;
 /** Metres from the middle of the smallest node to its faces, and of the root, which holds the whole world. */
@@ -10,7 +10,7 @@ export class StrokeTree {
   readonly #middle: Vec3;
   readonly #half: number;
   /** A leaf's strokes, oldest first. */
-  #strokes: Stroke[] = [];
+  #strokes: Entry[] = [];
   #children: StrokeTree[] | undefined;
   /** Holds the influence of every stroke that was ever here. */
   readonly #bounds = {
@@ -26,7 +26,7 @@ export class StrokeTree {
   }
 
   /** Adds a stroke that is no older than any of the rest. */
-  push(stroke: Stroke): void {
+  push(stroke: Entry): void {
     const { min, max } = this.#bounds;
     for (let axis = 0; axis < 3; axis++) {
       min[axis] = Math.min(min[axis], stroke.influence.min[axis]);
@@ -42,7 +42,7 @@ export class StrokeTree {
   }
 
   /** Removes the newest stroke. */
-  pop(stroke: Stroke): void {
+  pop(stroke: Entry): void {
     if (this.#children) {
       this.#childFor(stroke).pop(stroke);
       this.#children = this.#children.filter((child) => child.#newest >= 0);
@@ -77,7 +77,7 @@ export class StrokeTree {
     }
   }
 
-  #childFor({ center }: Stroke): StrokeTree {
+  #childFor({ center }: Entry): StrokeTree {
     const children = this.#children as StrokeTree[];
     const [middle, half] = [this.#middle, this.#half / 2];
     for (const child of children) {

@@ -1,7 +1,8 @@
-// An edit, made ready to evaluate. A dig is `max(density, -distance)` and a fill `min(density, distance)`.
+// An edit of the ground, made ready to evaluate. A dig is `max(density, -distance)` and a fill `min(density, distance)`.
 import { AXES, type Box, boxAround, clamp, perAxis, pointBetween, type Vec3 } from '../../math/space.ts';
 import { MATERIALS } from '../materials.ts';
-import type { Edit } from './edit.ts';
+import type { GroundEdit } from './edit.ts';
+import { type Entry, orderAfter } from './entry.ts';
 
 /**
  * An edit leaves the density alone beyond a reach, which is its own half-thickness, kept between these many voxels.
@@ -16,14 +17,12 @@ const REACH_VOXELS = [4, 64];
 const ROUNDER = 2 ** 32;
 const ROUNDING = 2 ** -19;
 
-/** Strokes link back to the first, so the newest one stands for a whole history. They never change. */
-export class Stroke {
-  readonly edit: Edit;
-  readonly op: Edit['op'];
+export class Stroke implements Entry {
+  readonly edit: GroundEdit;
+  readonly op: GroundEdit['op'];
   /** Its index in `MATERIALS`; -1 for a dig. */
   readonly material: number;
-  readonly previous: Stroke | undefined;
-  /** How many came before it. */
+  readonly previous: Entry | undefined;
   readonly order: number;
 
   readonly center: Vec3;
@@ -31,7 +30,6 @@ export class Stroke {
   readonly extent: Vec3;
   /** Metres beyond the shape at which it ceases to have any effect. */
   readonly reach: number;
-  /** Holds all that it affects. */
   readonly influence: Box;
   /** Holds all whose material it affects. */
   readonly coated: Box;
@@ -43,12 +41,12 @@ export class Stroke {
   /** One over the square of the arm's length, or zero if there is none. */
   readonly #perArm: number;
 
-  constructor(edit: Edit, previous: Stroke | undefined, voxelSize: number) {
+  constructor(edit: GroundEdit, previous: Entry | undefined, voxelSize: number) {
     this.edit = edit;
     this.op = edit.op;
     this.material = edit.op === 'dig' ? -1 : MATERIALS.indexOf(edit.material ?? 'soil');
     this.previous = previous;
-    this.order = previous ? previous.order + 1 : 0;
+    this.order = orderAfter(previous);
 
     this.center = edit.shape === 'capsule' ? pointBetween(edit.from, edit.to, 0.5) : [...edit.center];
     this.#radius = edit.shape === 'box' ? 0 : edit.radius;
@@ -134,20 +132,4 @@ export class Stroke {
   }
 }
 
-/** What it takes to get from one history to another: those to undo, newest first, then those to add, in order. */
-export function strokesBetween(
-  from: Stroke | undefined,
-  to: Stroke | undefined,
-): { undone: Stroke[]; added: Stroke[] } {
-  const [undone, added]: Stroke[][] = [[], []];
-  while (from !== to) {
-    if (from && from.order >= (to?.order ?? -1)) {
-      undone.push(from);
-      from = from.previous;
-    } else if (to) {
-      added.push(to);
-      to = to.previous;
-    }
-  }
-  return { undone, added: added.reverse() };
-}
+export const isStroke = (entry: Entry): entry is Stroke => entry instanceof Stroke;

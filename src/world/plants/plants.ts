@@ -6,12 +6,14 @@ import { saltOf, stir, toUnit } from '../../math/hash.ts';
 import { oneOf, parse } from '../../math/schema.ts';
 import { type Box, boxContains, boxOfPoints, levelDistance, type Vec3 } from '../../math/space.ts';
 import type { Assembly } from '../assemble.ts';
+import type { EditLog } from '../edits/edit-log.ts';
 import type { Ground } from '../ground.ts';
 import type { Habitat } from './habitat.ts';
 import { LAYERS, layerOf, PLANT_LAYERS, type PlantLayer } from './layers.ts';
 import type { RealGround } from './real-ground.ts';
 import type { PlantsRecipe, Species } from './recipe.ts';
 import { DRAW, type Plot, type Sowing, sow } from './scatter.ts';
+import { plantIdAt, siteOf } from './sites.ts';
 import {
   PLANT,
   type PlantTile,
@@ -40,6 +42,7 @@ export interface Surroundings {
   /** Where the player starts in the world as it was made, if anywhere. */
   spawn(): Vec3 | undefined;
   readonly real: RealGround;
+  readonly edits: EditLog;
 }
 
 /** A query may cover this many sites of a layer: 150 km² of trees, or 1 km² of herbs. */
@@ -68,18 +71,28 @@ export class Plants {
     const plots = layers.filter((each) => this.has(each)).flatMap((each) => plotsOver(box, each));
     return plots.flatMap((plot) => {
       const { sown, points, hashes, species, heights } = this.#grow(plot);
-      const { spacing } = LAYERS[plot.layer];
       return sown.flatMap((site): Plant | [] => {
         const [x, y, z] = [points[3 * site], Math.fround(points[3 * site + 1]), points[3 * site + 2]];
         if (!boxContains(box, x, y, z)) return [];
         return {
-          id: `${plot.layer}/${Math.floor(x / spacing)},${Math.floor(z / spacing)}`,
+          id: plantIdAt(plot.layer, x, z),
           species: this.species[species[site]].name,
           position: [x, y, z],
           height: heights[site],
           turn: Math.fround(toUnit(stir(hashes[site], DRAW.turn))),
         };
       });
+    });
+  }
+
+  /** @internal Whether the world has a plant with this id, if its edits are ignored. */
+  wasGenerated(id: string): boolean {
+    const site = siteOf(id);
+    if (!site || !this.has(site.layer)) return false;
+    return plotsOver(site.box, site.layer).some((plot) => {
+      const { points, sown } = this.#sow(plot);
+      const own = sown.filter((each) => plantIdAt(plot.layer, points[3 * each], points[3 * each + 2]) === id);
+      return this.#settle(plot.layer, points, own).length > 0;
     });
   }
 
@@ -120,32 +133,41 @@ export class Plants {
     return layTurf(x, z, this.#stack, this.#surroundings.real);
   }
 
-  #grow(plot: Plot, exact?: Box): Sowing {
-    const sowing = sow(
-      plot,
-      saltOf(this.#assembly.yard.seed, `plants/${plot.layer}`),
-      this.species,
-      this.#stack,
-    );
-    const { points } = sowing;
-    const [near, far]: number[][] = [[], []];
-    for (const site of sowing.sown)
-      (!exact || boxContains(exact, points[3 * site], exact.min[1], points[3 * site + 2]) ? near : far).push(
-        site,
-      );
-    if (near.length === 0) return sowing;
+  #sow(plot: Plot): Sowing {
+    return sow(plot, saltOf(this.#assembly.yard.seed, `plants/${plot.layer}`), this.species, this.#stack);
+  }
 
+  #grow(plot: Plot, exact?: Box): Sowing {
+    const sowing = this.#sow(plot);
+    const { points } = sowing;
+    const { real, edits } = this.#surroundings;
+    const [near, far]: number[][] = [[], []];
+    for (const site of sowing.sown) {
+      const foot: Vec3 = [points[3 * site], points[3 * site + 1], points[3 * site + 2]];
+      if (edits.felled.size > 0 && edits.felled.has(plantIdAt(plot.layer, foot[0], foot[2]))) continue;
+      // However far away it is, nothing may hang over a pit.
+      const isExact =
+        !exact ||
+        boxContains(exact, foot[0], exact.min[1], foot[2]) ||
+        edits.newestIn({ min: foot, max: foot });
+      (isExact ? near : far).push(site);
+    }
+    return { ...sowing, sown: [...real.intact(points, this.#settle(plot.layer, points, near)), ...far] };
+  }
+
+  /** Moves sites onto the ground as it was generated, and returns those where a plant can stand. */
+  #settle(layer: PlantLayer, points: Float64Array, sites: number[]): number[] {
+    if (sites.length === 0) return sites;
     const { real } = this.#surroundings;
-    const { above, clearance } = LAYERS[plot.layer];
+    const { above, clearance } = LAYERS[layer];
     const clear = real.unbuilt(
       points,
-      this.#clearOfLandmarks(points, near, clearance.landmark),
+      this.#clearOfLandmarks(points, sites, clearance.landmark),
       clearance.built,
     );
     const { unmoved, moved } = real.land(points, clear);
     const standing = [...unmoved, ...real.firm(points, moved)].sort((a, b) => a - b);
-    const alive = real.intact(points, above > 0 ? real.roomy(points, standing, above) : standing);
-    return { ...sowing, sown: [...alive, ...far] };
+    return above > 0 ? real.roomy(points, standing, above) : standing;
   }
 
   #clearOfLandmarks(points: Float64Array, sites: number[], metres: number): number[] {

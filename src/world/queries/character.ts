@@ -3,7 +3,7 @@ import { KarstError, show } from '../../math/error.ts';
 import { checkKeys, checkRange, checkSwitch, checkWorld } from '../../math/options.ts';
 import { clamp, type Vec3 } from '../../math/space.ts';
 import { addScaled, dot, magnitude, minus, normalized, scaled } from '../../math/vectors.ts';
-import type { Stroke } from '../edits/stroke.ts';
+import type { Entry } from '../edits/entry.ts';
 import { PLAYER } from '../footing.ts';
 import type { World } from '../world.ts';
 import { Body, deflected, type Footing, type Physique } from './body.ts';
@@ -67,7 +67,7 @@ export class Character {
   #footing: Footing | undefined;
   #isSwimming = false;
   /** The world's edits when no room could be found, so that the search waits for another. */
-  #entombed: { readonly head: Stroke | undefined } | undefined;
+  #entombed: { readonly head: Entry | undefined } | undefined;
 
   constructor(world: World, options: CharacterOptions = {}) {
     checkWorld(world);

@@ -55,7 +55,7 @@ export class PlantPieces implements PieceSource {
   constructor(plants: Plants, ground: Ground, log: EditLog) {
     this.#plants = plants;
     this.#ground = ground;
-    this.#tiles = new EditCache(log, TILES_KEPT);
+    this.#tiles = new EditCache(log, TILES_KEPT, (box) => log.newestForPlantsIn(box));
     for (const species of plants.species) {
       const build = buildOf(species);
       if (!build) continue;

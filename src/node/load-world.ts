@@ -1,0 +1,30 @@
+import { openWorld, presetNamed, type Seed, type World } from '../index.ts';
+import { worldOf } from '../save/contents.ts';
+import { MAGIC } from '../save/sqlite-pages.ts';
+import { loadRecipe } from './load-recipe.ts';
+import { headOf, readSaveFile } from './save.ts';
+
+/**
+ * Opens a preset by its name, a recipe file, or a save with its edits. A save is only read: a writer may have it
+ * open, and edits to the world are not stored. It is refused if `seed` is given and is not its own.
+ */
+export async function loadWorld(nameOrFile: string, { seed }: { readonly seed?: Seed } = {}): Promise<World> {
+  if (!namesAFile(nameOrFile)) return openWorld(presetNamed(nameOrFile), { seed });
+  if (namesASave(nameOrFile)) return worldOf(await readSaveFile(nameOrFile), nameOrFile, seed);
+  return openWorld(await loadRecipe(nameOrFile), { seed });
+}
+
+/** Presets' names hold no dot or slash. */
+export function namesAFile(world: string): boolean {
+  return /[./\\]/.test(world);
+}
+
+/** Whether it ends in `.karst`, or is a SQLite file by any other name. */
+export function namesASave(world: string): boolean {
+  if (/\.karst$/i.test(world)) return true;
+  try {
+    return namesAFile(world) && new TextDecoder().decode(headOf(world)[0]).startsWith(MAGIC);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,143 @@
+// Keeps a store in step with a world. Files and IndexedDB differ only in the store.
+import * as z from 'zod/mini';
+import { normalizeSeed, type Seed } from '../math/hash.ts';
+import { object, parse } from '../math/schema.ts';
+import type { Edit } from '../world/edits/edit.ts';
+import { type Entry, entriesBetween } from '../world/edits/entry.ts';
+import type { RecipeInput } from '../world/recipe.ts';
+import { openWorld, type World } from '../world/world.ts';
+import { type Contents, originOf, worldOf } from './contents.ts';
+import { SaveError } from './error.ts';
+
+export interface SaveOptions {
+  /** For a new save. One that exists keeps the recipe that it was made with. */
+  readonly recipe?: RecipeInput;
+  /** For a new save; 0 by default. One that exists is refused if it has another. */
+  readonly seed?: Seed;
+  /** Called when writing in the background starts to fail. By default the error goes to the console. */
+  readonly onError?: (error: SaveError) => void;
+}
+
+/** One save's place, held for its only writer. Each change is whole and durable, or throws a `SaveError`. */
+export interface Store {
+  /** Names it in messages. */
+  readonly label: string;
+  /** How long edits gather before they are written. */
+  readonly delayMs: number;
+  /** Gives nothing if there is no such save. */
+  read(): Promise<Contents | undefined>;
+  create(origin: string): Promise<void>;
+  /** Keeps the first so many edits, and puts these after them. */
+  write(kept: number, edits: readonly Edit[]): Promise<void>;
+  close(): Promise<void>;
+}
+
+const optionsSchema = object({
+  recipe: z.optional(z.unknown()),
+  seed: z.optional(z.unknown()),
+  onError: z.optional(z.custom((value) => typeof value === 'function', { error: 'it must be a function' })),
+});
+
+const logError = (error: SaveError): void => console.error(`karst: ${error.message}`);
+
+/** Opens the save in a store, or creates it there. The store is closed if that fails. */
+export async function openStored(take: () => Promise<Store>, options: SaveOptions): Promise<Save> {
+  parse(optionsSchema, options, 'options');
+  const { recipe, seed, onError = logError } = options;
+  normalizeSeed(seed);
+  const store = await take();
+  try {
+    const contents = await store.read();
+    if (contents) return new Save(worldOf(contents, store.label, seed), store, false, onError);
+    if (recipe === undefined) {
+      throw new SaveError('SAVE_MISSING', `${store.label} does not exist; give a recipe to create it`);
+    }
+    const origin = originOf(openWorld(recipe, { seed }));
+    // Opened from what is stored, so that the first visit is to the very world of every later one.
+    const world = worldOf({ origin, edits: '' }, store.label);
+    await store.create(origin);
+    return new Save(world, store, true, onError);
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+/** A world whose edits and undos are stored soon after they are made. */
+export class Save {
+  readonly world: World;
+  /** Whether opening it created it. */
+  readonly isNew: boolean;
+
+  readonly #store: Store;
+  readonly #stopListening: () => void;
+  /** The newest edit that the store is known to hold. */
+  #stored: Entry | undefined;
+  #error: SaveError | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  /** Settles when the last write that was asked for has ended, well or not. */
+  #idle: Promise<unknown> = Promise.resolve();
+  /** A write that has yet to start, and so will take in every edit made until then. */
+  #next: Promise<void> | undefined;
+  #closing: Promise<void> | undefined;
+
+  /** @internal */
+  constructor(world: World, store: Store, isNew: boolean, onError: (error: SaveError) => void) {
+    this.world = world;
+    this.isNew = isNew;
+    this.#store = store;
+    this.#stored = world.editLog.head;
+    const writeUnasked = (): void => {
+      const wasFailing = this.#error !== undefined;
+      this.flush().catch((error) => wasFailing || onError(error));
+    };
+    this.#stopListening = world.onEdit(() => {
+      this.#timer ??= setTimeout(writeUnasked, store.delayMs);
+    });
+  }
+
+  /** Whether the store holds the world as it is now. */
+  get isSaved(): boolean {
+    return this.#stored === this.world.editLog.head && !this.#error;
+  }
+
+  /** Why the last write failed, until one succeeds. */
+  get error(): SaveError | undefined {
+    return this.#error;
+  }
+
+  /** Resolves once every edit and undo made so far is on the disk. After a failure, it may be called again. */
+  flush(): Promise<void> {
+    if (this.#closing) return Promise.reject(new SaveError('SAVE_CLOSED', `${this.#store.label} is closed`));
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (!this.#next) {
+      this.#next = this.#idle.then(() => this.#write());
+      this.#idle = this.#next.catch(() => {});
+    }
+    return this.#next;
+  }
+
+  /** Flushes, and frees the save for another writer even if that fails. Later edits to the world are not stored. */
+  close(): Promise<void> {
+    if (this.#closing) return this.#closing.catch(() => {});
+    this.#stopListening();
+    this.#closing = this.flush().finally(() => this.#store.close());
+    return this.#closing;
+  }
+
+  async #write(): Promise<void> {
+    this.#next = undefined;
+    if (this.isSaved) return;
+    const { head, entries } = this.world.editLog;
+    const edits = entriesBetween(this.#stored, head).added.map(({ edit }) => edit);
+    try {
+      await this.#store.write(entries.length - edits.length, edits);
+      this.#stored = head;
+      this.#error = undefined;
+    } catch (error) {
+      this.#error = error as SaveError;
+      throw error;
+    }
+  }
+}
