@@ -102,7 +102,13 @@ export class ViewParts {
     const { detail = CHUNK_STREAM_DEFAULTS.detail } = streaming;
     this.dark = new DarkPlaces(world, { ...shared, detail, torch: plan.torch, props: switches.props });
     this.#houses =
-      world.hamlets && new Houses(world.hamlets, { ...shared, doors: world.doors, emitters: this.emitters });
+      world.hamlets &&
+      new Houses(world.hamlets, {
+        ...shared,
+        doors: world.doors,
+        cellars: world.cellars,
+        emitters: this.emitters,
+      });
     const { trees, grass } = switches;
     if (world.plants && (trees || grass)) {
       const plants = {

@@ -35,7 +35,7 @@ export interface ChunkContents {
 }
 
 /** What chunks are made from. */
-export interface ChunkFields extends Pick<SkyWorld, 'edits' | 'hasSky' | 'isBare'> {
+export interface ChunkFields extends Pick<SkyWorld, 'edits' | 'hamlets' | 'hasSky' | 'isBare'> {
   readonly whole: FieldReader;
   /** Compiles the open world alone, with no strata and no routes. */
   landscape(): FieldReader;

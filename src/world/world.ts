@@ -16,10 +16,12 @@ import { EditedField } from './edits/edited-field.ts';
 import { type EditChange, type EditListener, Editor } from './edits/editor.ts';
 import { frozen } from './frozen.ts';
 import type { Ground } from './ground.ts';
+import { Cellars } from './houses/cellars.ts';
 import { Doors } from './houses/doors.ts';
 import type { Hamlets } from './houses/hamlets.ts';
 import type { House } from './houses/house.ts';
 import { findHouses, type HouseQuery } from './houses/query.ts';
+import { daylightIndoors, indoorsAt } from './houses/room-light.ts';
 import { findLandmarks, type Landmark, type LandmarkQuery } from './landmarks.ts';
 import { Plants } from './plants/plants.ts';
 import { RealGround } from './plants/real-ground.ts';
@@ -82,6 +84,8 @@ export class World {
   readonly hamlets: Hamlets | undefined;
   /** @internal */
   readonly editLog = new EditLog();
+  /** @internal */
+  readonly cellars = new Cellars(this.editLog);
 
   readonly #assembly: Assembly;
   readonly #unedited: CompiledField;
@@ -112,6 +116,7 @@ export class World {
         landscape: () => edited(compile(landscape)),
         undermined: () => (this.hasCrust ? ground : undefined),
         edits: this.editLog,
+        hamlets: this.#assembly.hamlets,
         hasSky: this.#assembly.hasSky,
         isBare: (box, level) => ground !== undefined && this.#columns.isBare(box, level),
       },
@@ -245,9 +250,11 @@ export class World {
     return this.#isUndermined;
   }
 
-  /** How much of the open sky's light reaches a point: 1 outdoors, 0 deep in a cave or in rock. */
+  /** How much of the open sky's light reaches a point: 1 outdoors, less in a house, 0 deep in a cave or in rock. */
   daylight(x: number, y: number, z: number): number {
-    return this.density(x, y, z) < -this.voxelSize ? 0 : this.#chunks.daylight.at([x, y, z]);
+    if (this.density(x, y, z) < -this.voxelSize) return 0;
+    const indoors = indoorsAt(this.hamlets, [x, y, z]);
+    return indoors ? daylightIndoors(indoors) : this.#chunks.daylight.at([x, y, z]);
   }
 
   /** @internal The `daylightReach` of a chunk that is proved to get no light; otherwise null. */

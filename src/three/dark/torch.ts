@@ -1,9 +1,10 @@
 import { type Camera, Color, MathUtils, Vector3 } from 'three/webgpu';
 import { KarstError, type World } from '../../index.ts';
 import { show } from '../../math/error.ts';
+import { indoorsAt } from '../../world/houses/room-light.ts';
 import type { Glow } from './lamp-light.ts';
 
-/** `'auto'` lights it where daylight fails. */
+/** `'auto'` lights it where daylight fails, except in houses. */
 export type TorchSetting = boolean | 'auto';
 
 /** It is held to the right and above, since light from the eye itself would flatten every shape. */
@@ -49,6 +50,8 @@ export class Torch {
   }
 
   #darknessAt({ x, y, z }: Vector3): number {
+    // Every room has a candle or a fire.
+    if (indoorsAt(this.#world.hamlets, [x, y, z])) return 0;
     return 1 - MathUtils.smoothstep(this.#world.daylight(x, y, z), DUSK[0], DUSK[1]);
   }
 }

@@ -2,14 +2,16 @@ import { BufferAttribute, InstancedBufferAttribute, InstancedBufferGeometry } fr
 import type { HouseMesh } from '../../world/houses/mason.ts';
 import { bake, type Lighting } from './baked-light.ts';
 
-const lit = new WeakMap<HouseMesh, Float32Array>();
+/** By a mesh's positions, which meshes that differ only in their triangles share. */
+const lit = new WeakMap<Float32Array, Float32Array>();
 
 /** Joins meshes into a geometry of one instance, with a group for each. A mesh's light is found only once. */
 export function houseGeometry(
   parts: readonly (readonly [HouseMesh, () => Lighting])[],
 ): InstancedBufferGeometry {
   const meshes = parts.map(([mesh]) => mesh);
-  for (const [mesh, lighting] of parts) if (!lit.has(mesh)) lit.set(mesh, bake(mesh, lighting()));
+  for (const [mesh, lighting] of parts)
+    if (!lit.has(mesh.positions)) lit.set(mesh.positions, bake(mesh, lighting()));
   const vertices = meshes.reduce((sum, { finishes }) => sum + finishes.length, 0);
   const joined = (size: number, valuesOf: (mesh: HouseMesh) => Float32Array): BufferAttribute => {
     const attribute = new BufferAttribute(new Float32Array(size * vertices), size);
@@ -51,7 +53,7 @@ export function houseGeometry(
     )
     .setAttribute(
       'baked',
-      joined(4, (mesh) => lit.get(mesh) as Float32Array),
+      joined(4, (mesh) => lit.get(mesh.positions) as Float32Array),
     )
     .setAttribute('place', new InstancedBufferAttribute(new Float32Array(4), 4))
     .setAttribute('facing', new InstancedBufferAttribute(new Float32Array([0, 1]), 2));

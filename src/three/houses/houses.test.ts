@@ -19,6 +19,7 @@ function setUp() {
     scene: new Scene(),
     buildings: new Buildings(),
     doors: world.doors,
+    cellars: world.cellars,
     clock: { isHeld: true, step: 0, seconds: 0 },
   };
   const houses = new Houses(world.hamlets, { ...parts, emitters: { add, update() {} }, viewDistance: 8000 });

@@ -2,10 +2,11 @@ import { Box3, Group, type InstancedBufferGeometry, type Scene } from 'three/web
 import { type Box, gapTo, type Vec3 } from '../../math/space.ts';
 import type { Lens, Sight } from '../../visibility/sight.ts';
 import type { PlanName } from '../../world/houses/blueprints.ts';
+import type { Cellars } from '../../world/houses/cellars.ts';
 import type { Doors } from '../../world/houses/doors.ts';
 import type { Hamlets } from '../../world/houses/hamlets.ts';
 import type { House } from '../../world/houses/house.ts';
-import { closedShell, housePlan } from '../../world/houses/plan.ts';
+import { closedShell, type HousePlan, housePlan } from '../../world/houses/plan.ts';
 import type { BuildingModel, Buildings } from '../frame/building.ts';
 import type { Clock } from '../frame/clock.ts';
 import { type Scenery, withRole } from '../frame/scenery.ts';
@@ -23,6 +24,7 @@ export interface HousesOptions {
   readonly scene: Scene;
   readonly buildings: Buildings;
   readonly doors: Doors;
+  readonly cellars: Cellars;
   readonly emitters: Emitters;
   readonly clock: Clock;
   readonly viewDistance: number;
@@ -57,6 +59,8 @@ interface OpenStock {
 
 interface Opened {
   readonly house: House;
+  /** Its own, if its cellar has been dug. */
+  readonly plan: OpenPlan;
   readonly object: OpenHouse;
   readonly model: BuildingModel;
   frame: number;
@@ -231,8 +235,10 @@ export class Houses implements Scenery, Caster {
   }
 
   #keepOpen(house: House, gap: number): void {
-    const { doors, clock } = this.#options;
-    const opened = this.#opened.get(house.id) ?? this.#open(house);
+    const { doors, cellars, clock } = this.#options;
+    const [plan, known] = [cellars.planOf(house), this.#opened.get(house.id)];
+    if (known && known.plan.plan !== plan) this.#close(known);
+    const opened = this.#opened.get(house.id) ?? this.#open(house, plan);
     opened.frame = this.#frame;
     opened.object.swing(house, opened.model.graph, doors, clock.step);
     opened.object.doorCastsShadow = gap <= SUNLIT_ROOMS;
@@ -246,20 +252,23 @@ export class Houses implements Scenery, Caster {
     return stock.open;
   }
 
-  #open(house: House): Opened {
+  #open(house: House, plan: HousePlan): Opened {
     const { shared, spare } = this.#openStockOf(house.plan);
-    const object = spare.pop() ?? new OpenHouse(shared, this.#sharedMaterial);
-    const opened = { house, object, model: object.moveTo(house), frame: this.#frame };
+    const own = plan === shared.plan ? shared : new OpenPlan(plan);
+    const object = (own === shared && spare.pop()) || new OpenHouse(own, this.#sharedMaterial);
+    const opened = { house, plan: own, object, model: object.moveTo(house), frame: this.#frame };
     this.#options.scene.add(object);
     this.#options.buildings.add(opened.model);
     this.#opened.set(house.id, opened);
     return opened;
   }
 
-  #close({ house, object, model }: Opened): void {
+  #close({ house, plan, object, model }: Opened): void {
     object.removeFromParent();
     this.#options.buildings.remove(model);
-    this.#openStockOf(house.plan).spare.push(object);
+    const { shared, spare } = this.#openStockOf(house.plan);
+    if (plan === shared) spare.push(object);
+    else plan.dispose();
     this.#opened.delete(house.id);
   }
 }

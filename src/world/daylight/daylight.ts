@@ -2,8 +2,7 @@
 import { type Box, clamp, perAxis, type Vec3 } from '../../math/space.ts';
 import { type ChunkKey, type ChunkRequest, chunkSize, NEIGHBOURS, OCTANTS } from '../../mesh/chunk.ts';
 import { type Derived, EditCache } from '../edits/edit-cache.ts';
-import type { EditLog } from '../edits/edit-log.ts';
-import { type DensityAbove, LAST, Probes, STEPS } from './probes.ts';
+import { LAST, type ProbedWorld, Probes, STEPS } from './probes.ts';
 import { darkShade, isDark, rangeAt, type Shade, shadeOf } from './shade.ts';
 import { Surroundings } from './surroundings.ts';
 
@@ -15,10 +14,7 @@ export interface Daylit {
 }
 
 /** What daylight needs to know of a world. */
-export interface SkyWorld {
-  readonly voxelSize: number;
-  readonly edits: EditLog;
-  readonly densityAbove: DensityAbove;
+export interface SkyWorld extends ProbedWorld {
   /** The height under which, before any edit, nothing has the sky straight above it. */
   readonly ceiling: number;
   readonly hasSky: boolean;
@@ -43,7 +39,7 @@ export class Daylight {
 
   constructor(world: SkyWorld) {
     this.#world = world;
-    this.#probes = new Probes(world.densityAbove, world.edits, world.voxelSize);
+    this.#probes = new Probes(world);
     this.#shades = new EditCache(world.edits, 512);
   }
 

@@ -2,9 +2,12 @@
 // them are in air, and which have the sky straight above.
 import type { FieldReader } from '../../field/compile.ts';
 import type { Box, Vec3 } from '../../math/space.ts';
+import { lowestBit } from '../../mesh/cell.ts';
 import { CHUNK_CELLS, type ChunkKey, chunkSize } from '../../mesh/chunk.ts';
 import { type Derived, EditCache } from '../edits/edit-cache.ts';
 import type { EditLog } from '../edits/edit-log.ts';
+import { footingsIn } from '../houses/footings.ts';
+import type { Hamlets } from '../houses/hamlets.ts';
 
 /** Steps between probes along a chunk's side. */
 export const STEPS = CHUNK_CELLS / 2;
@@ -25,9 +28,19 @@ const BAND = { chunks: 64, first: -16 };
 const SKY_CLEARANCE = 16;
 /** The search ends this many chunks under its band, which is farther than light is followed. */
 const FLOOR_CLEARANCE = 8;
+/** In metres. Probes that are farther apart may all miss the footings of a house. */
+const WIDEST_STEP_IN_FOOTINGS = 2;
 
 /** The density that the chunks of a level read, where none of them reaches below a height. */
 export type DensityAbove = (level: number, height: number) => { field: FieldReader; output: string };
+
+/** What probes need to know of a world. */
+export interface ProbedWorld {
+  readonly voxelSize: number;
+  readonly edits: EditLog;
+  readonly densityAbove: DensityAbove;
+  readonly hamlets: Hamlets | undefined;
+}
 
 export interface Air extends Derived {
   /** At `columnAt`: the bits of the probes that are in air. */
@@ -47,10 +60,12 @@ const samples = new Float32Array(SIDE * SIDE * SIDE);
 export class Probes {
   readonly #densityAbove: DensityAbove;
   readonly #voxelSize: number;
+  readonly #hamlets: Hamlets | undefined;
   readonly #air: EditCache<Air>;
   readonly #roofs: EditCache<Roofs>;
 
-  constructor(densityAbove: DensityAbove, edits: EditLog, voxelSize: number) {
+  constructor({ densityAbove, edits, voxelSize, hamlets }: ProbedWorld) {
+    this.#hamlets = hamlets;
     this.#densityAbove = densityAbove;
     this.#voxelSize = voxelSize;
     this.#air = new EditCache(edits, 4096);
@@ -91,7 +106,21 @@ export class Probes {
         for (let x = 0; x < SIDE; x++) if (samples[sample++] >= 0) columns[x + SIDE * z] |= 1 << y;
       }
     }
+    if (size / STEPS <= WIDEST_STEP_IN_FOOTINGS) this.#closeFootings(columns, source, size / STEPS);
     return { source, columns };
+  }
+
+  #closeFootings(columns: Int32Array, box: Box, step: number): void {
+    const isInFooting = footingsIn(this.#hamlets, box);
+    if (!isInFooting) return;
+    const [left, bottom, near] = box.min;
+    columns.forEach((air, column) => {
+      const [x, z] = [left + step * (column % SIDE), near + step * Math.floor(column / SIDE)];
+      for (let rest = air; rest !== 0; rest &= rest - 1) {
+        const y = lowestBit(rest);
+        if (isInFooting([x, bottom + step * y, z])) columns[column] &= ~(1 << y);
+      }
+    });
   }
 
   /**

@@ -137,7 +137,8 @@ describe.each([
     for (const house of oneOfEach) {
       const { apertures } = LAYOUTS[house.plan];
       const cast = (from, direction) =>
-        castAtHouses(world.hamlets, { origin: pointOfHouse(house, from), direction, length: 2000 });
+        castAtHouses(world.hamlets, world, { origin: pointOfHouse(house, from), direction, length: 2000 });
+      world.doors.setOpen(house, 'front', true);
       const door = apertures[0].frame;
       const inward = [-house.facing[0], 0, -house.facing[1]];
       expect(cast(door.at(0, 1.5, -0.2), [0, -1, 0])).toMatchObject({ distance: expect.closeTo(1.5), house });

@@ -1,7 +1,15 @@
 // At most one hamlet to each square of the land, on its gentlest dry ground, and near a cave's mouth if it can be.
 import * as z from 'zod/mini';
 import { integer, list, number, object, oneOf, setting } from '../../math/schema.ts';
-import { advance, type Box, boxAround, headingBetween, levelDistance, type Vec3 } from '../../math/space.ts';
+import {
+  advance,
+  type Box,
+  boxAround,
+  boxesTouch,
+  headingBetween,
+  levelDistance,
+  type Vec3,
+} from '../../math/space.ts';
 import type { Ground } from '../ground.ts';
 import type { LandmarkFinder } from '../landmarks.ts';
 import { cached, type PerCell, visitCells } from '../planners/cells.ts';
@@ -10,6 +18,7 @@ import type { Routes } from '../planners/routes.ts';
 import type { Workshop } from '../workshop.ts';
 import { HOUSE_PLANS, type PlanName } from './blueprints.ts';
 import { type Hamlet, planHamlet } from './hamlet.ts';
+import type { House } from './house.ts';
 import { pointOfHouse } from './house.ts';
 import { GREEN_RADIUS, type Land } from './lanes.ts';
 import { CELLAR_FLOOR, FOOTING, LAYOUTS } from './layout.ts';
@@ -119,6 +128,16 @@ export class Hamlets {
       const hamlet = this.at(x, z);
       if (hamlet) found.push(hamlet);
     });
+    return found;
+  }
+
+  /** The houses whose bounds touch a box. */
+  touching(box: Box): House[] {
+    const found: House[] = [];
+    for (const { bounds, houses } of this.over(box)) {
+      if (!boxesTouch(bounds, box)) continue;
+      for (const house of houses) if (boxesTouch(house.bounds, box)) found.push(house);
+    }
     return found;
   }
 

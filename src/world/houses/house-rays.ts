@@ -1,11 +1,18 @@
 // Rays against the solids of houses, and their shut doors.
 import { AXES, type Box, boxContains, boxOfPoints, perAxis, type Vec3 } from '../../math/space.ts';
 import { pointOn, type Ray } from '../queries/ray.ts';
+import type { Cellars } from './cellars.ts';
 import { type Doors, doorwaysOf } from './doors.ts';
 import { faced } from './frame.ts';
 import type { Hamlets } from './hamlets.ts';
 import { type House, pointInPlan } from './house.ts';
-import { type Solid, solidsOfHouse } from './solids.ts';
+import type { Solid } from './solids.ts';
+
+/** What can change in a world's houses. */
+export interface HouseStates {
+  readonly doors: Doors;
+  readonly cellars: Cellars;
+}
 
 export interface HouseHit {
   readonly distance: number;
@@ -48,14 +55,18 @@ function entryInto(
   return enters < leaves ? { distance: enters, normal } : undefined;
 }
 
-export function isInSolids(house: House, point: Vec3): boolean {
+export function isInSolids(house: House, solids: readonly Solid[], point: Vec3): boolean {
   const inPlan = pointInPlan(house, point);
-  return solidsOfHouse(house).some(
+  return solids.some(
     (solid) => boxContains(solid, ...inPlan) && entryInto(solid, inPlan, [0, 0, 0], 1) !== undefined,
   );
 }
 
-export function castAtHouses(hamlets: Hamlets, doors: Doors, ray: Ray): HouseHit | undefined {
+export function castAtHouses(
+  hamlets: Hamlets,
+  { doors, cellars }: HouseStates,
+  ray: Ray,
+): HouseHit | undefined {
   const { origin, direction } = ray;
   let hit: HouseHit | undefined;
   for (let from = 0; from < ray.length && !hit; from += LEG) {
@@ -63,8 +74,7 @@ export function castAtHouses(hamlets: Hamlets, doors: Doors, ray: Ray): HouseHit
     const meets = ({ bounds }: { bounds: Box }): boolean =>
       entryInto(bounds, origin, direction, end) !== undefined;
     const box = boxOfPoints([...pointOn(ray, from), ...pointOn(ray, end)], 0, 2);
-    // A proof costs more than the look-up, but spares a long ray from planning all the hamlets under it.
-    if (ray.length > LEG && !hamlets.mayStandIn(box)) continue;
+    if (!hamlets.mayStandIn(box)) continue;
     for (const house of hamlets
       .over(box)
       .filter(meets)
@@ -72,7 +82,7 @@ export function castAtHouses(hamlets: Hamlets, doors: Doors, ray: Ray): HouseHit
       const start = pointInPlan(house, origin);
       const way = pointInPlan({ position: [0, 0, 0], facing: house.facing }, direction);
       const shut = doorwaysOf(house.plan).filter(({ name }) => !doors.isOpen(house, name));
-      for (const solid of [...solidsOfHouse(house), ...shut.map(({ leaf }) => leaf)]) {
+      for (const solid of [...cellars.solidsOf(house), ...shut.map(({ leaf }) => leaf)]) {
         const entry = entryInto(solid, start, way, hit?.distance ?? end);
         if (entry) hit = { distance: entry.distance, normal: faced(entry.normal, house.facing), house };
       }

@@ -75,6 +75,8 @@ export interface Layout {
   readonly hearths: readonly Hearth[];
   /** All the air inside. */
   readonly parts: readonly { readonly room: Room; readonly box: Box }[];
+  /** The flagstones that have been dug out of the cellar's floor. They are among `parts`. */
+  readonly holes: readonly Box[];
 }
 
 export const floorOf = (storey: number): number => (storey < 0 ? CELLAR_FLOOR : FLOOR + storey * STOREY);
@@ -155,7 +157,15 @@ function layOut({ roof, isFenced = false, wings: wingPrints, rooms: prints }: Bl
   ];
   const footprint = boxOver(wings.flatMap(({ box }) => [box.min, box.max]));
   const cellar = rooms.find(({ use }) => use === 'cellar') as Room;
-  return { roof, isFenced, wings, footprint, rooms, cellar, apertures, flights, hearths, parts };
+  return { roof, isFenced, wings, footprint, rooms, cellar, apertures, flights, hearths, parts, holes: [] };
+}
+
+export function withHoles(layout: Layout, holes: readonly Box[]): Layout {
+  return {
+    ...layout,
+    holes,
+    parts: [...layout.parts, ...holes.map((box) => ({ room: layout.cellar, box }))],
+  };
 }
 
 export const LAYOUTS = Object.fromEntries(

@@ -88,7 +88,8 @@ export function line(layout: Layout, masonOf: (room: Room | null) => Mason): voi
     for (const axis of AXES) {
       for (const sign of [-1, 1]) {
         const air = blocks.at(stepped(block, axis, sign));
-        if (air === 'masonry' || (air === 'outdoors' && axis === 1)) continue;
+        if (air === 'masonry' || (air === 'outdoors' && axis === 1 && sign > 0)) continue;
+        if (masonOf(air === 'outdoors' ? null : air).care === 'idle') continue;
         const first = stepped(block, axis, Math.max(sign, 0));
         const second = stepped(first, axis + 1, 1);
         const ring = [first, second, stepped(second, axis + 2, 1), stepped(first, axis + 2, 1)];
@@ -125,6 +126,17 @@ function finishInside(layout: Layout, { use, box }: Room, point: Vec3, axis: Axi
   if (point[1] >= box.max[1]) return axis === 1 ? 'planks' : 'timber';
   if (use === 'cellar') return 'stone';
   return wallingAt(layout, point) === 'boards' ? 'boards' : 'limewash';
+}
+
+/** The blocks of masonry under the cellar's air, which are as wide as the faces of its floor. */
+export function flagstonesOf(layout: Layout): Box[] {
+  const blocks = new Blocks(layout, WIDEST_FACE);
+  const stones: Box[] = [];
+  visit([0, 0, 0], [blocks.counts[0], 1, blocks.counts[2]], ([x, y, z]) => {
+    if (blocks.at([x, y + 1, z]) === layout.cellar)
+      stones.push({ min: blocks.corner([x, y, z]), max: blocks.corner([x + 1, y + 1, z + 1]) });
+  });
+  return stones;
 }
 
 /** The masonry, as few boxes that do not overlap. */

@@ -53,8 +53,8 @@ const WOODEN: readonly Finish[] = ['timber', 'wood', 'planks', 'staves', 'paint'
 /** A box indoors is cut into lengths of at most this many metres, because light is found for each vertex. */
 const LIT_LENGTH = 1.1;
 
-/** `rough` leaves out the edges of reliefs, and `lit` adds vertices along boxes. */
-export type Care = 'rough' | 'plain' | 'lit';
+/** `idle` builds nothing, `rough` leaves out the edges of reliefs, and `lit` adds vertices along boxes. */
+export type Care = 'idle' | 'rough' | 'plain' | 'lit';
 
 export class Mason {
   readonly care: Care;
@@ -82,6 +82,7 @@ export class Mason {
 
   /** A convex polygon. Its grain lies level unless one is given that runs along it. `rounded` bends its normals. */
   face(corners: readonly Vec3[], finish: Finish, grain?: Vec3, rounded?: readonly Vec3[]): void {
+    if (this.care === 'idle') return;
     const points = corners.map((corner) => this.frame.at(corner[0], corner[1], corner[2]));
     const normal = normalOf(points[0], points[1], points[2]);
     if (!normal) return;
@@ -104,6 +105,7 @@ export class Mason {
 
   /** Wood's grain follows the longest side. */
   box(x: Range, y: Range, z: Range, finish: Finish): void {
+    if (this.care === 'idle') return;
     const ranges = [x, y, z];
     const sizes = ranges.map(([low, high]) => high - low);
     const long = sizes.indexOf(Math.max(...sizes));

@@ -101,14 +101,14 @@ describe.each(HOUSE_PLANS)('%s', (name) => {
     expect(faults).toEqual([]);
   });
 
-  test("the walls of its rooms and shell meet edge to edge, but for the shell's top and foot", () => {
+  test("the walls of its rooms and shell meet edge to edge, but for the shell's top", () => {
     const mason = new Mason('plain');
     line(layout, () => mason);
     const { positions, indices } = mason.finish();
     const corners = Array.from(indices, (vertex) => positions.subarray(3 * vertex, 3 * vertex + 3).join());
     const edges = corners.map((corner, i) => [corner, corners[i % 3 === 2 ? i - 2 : i + 1]]);
     const known = new Set(edges.map((edge) => edge.join(' ')));
-    const rims = layout.wings.flatMap(({ box }) => [box.min[1], box.max[1]]).map(Math.fround);
+    const rims = layout.wings.map(({ box }) => Math.fround(box.max[1]));
     const open = edges.filter(([from, to]) => !known.has(`${to} ${from}`));
     expect(known.size).toBe(edges.length);
     expect(

@@ -1,10 +1,10 @@
 // A plan as plain data in its own frame: the origin is the middle of the plot, and the front faces +Z.
-import { AXES, type Box, perAxis, type Vec3 } from '../../math/space.ts';
+import { AXES, type Box, boxContains, grown, perAxis, type Vec3 } from '../../math/space.ts';
 import type { Level, Portal } from '../../visibility/cell-graph.ts';
 import type { Plane } from '../../visibility/plane.ts';
 import type { PlanName } from './blueprints.ts';
 import { dressWalls } from './facades.ts';
-import { across } from './frame.ts';
+import { across, boxOver } from './frame.ts';
 import { furnitureOf } from './furnish.ts';
 import { beams, casing, fireplace, skirting } from './joinery.ts';
 import { type Layout, type Room, STAIR_RUN, STAIRS } from './layout.ts';
@@ -13,7 +13,7 @@ import { line } from './lining.ts';
 import { type HouseMesh, Mason, rectangle } from './mason.ts';
 import { perPlan } from './per-plan.ts';
 import { flueOf, raiseRoofs } from './roofs.ts';
-import { type Solid, solidsOf } from './solids.ts';
+import { type Solid, solidsIn, solidsOf } from './solids.ts';
 import { staircase } from './stairs.ts';
 import { fillYard } from './yard.ts';
 
@@ -50,10 +50,25 @@ export interface HousePlan {
 /** One of `HOUSE_PLANS`. It is built on first use and then shared, so do not change it. */
 export const housePlan: (name: PlanName) => HousePlan = perPlan(buildPlan);
 
+/** A plan with holes in its cellar's floor. A player who digs waits for it, so only the cellar is built anew. */
+export function holedPlan(name: PlanName, layout: Layout): HousePlan {
+  const { cellar, holes } = layout;
+  const [whole, mason, idle] = [housePlan(name), new Mason('lit'), new Mason('idle')];
+  buildRooms(layout, name, (room) => (room === cellar ? mason : idle));
+  return {
+    ...whole,
+    level: levelOf(layout),
+    shell: withoutFacesIn(whole.shell, holes),
+    rooms: whole.rooms.map((room) => (room.id === cellar.id ? { ...room, mesh: mason.finish() } : room)),
+    solids: solidsIn(layout, name),
+  };
+}
+
 /** The outside of a plan in few triangles, with its doors shut and its windows filled. */
 export const closedShell: (name: PlanName) => HouseMesh = perPlan((layout) => {
   const mason = new Mason('rough');
   dressWalls(mason, layout);
+  for (const { box } of layout.wings) mason.face(undersideOf(box), 'stone');
   raiseRoofs(mason, layout);
   fillYard(mason, layout);
   return mason.finish();
@@ -68,24 +83,14 @@ export const emittersOf: (name: PlanName) => HousePlan['emitters'] = perPlan((la
 );
 
 function buildPlan(layout: Layout, name: PlanName): HousePlan {
-  const { rooms, apertures, flights, hearths } = layout;
+  const { rooms, apertures, flights } = layout;
   const shell = new Mason('plain');
   const masons = new Map(rooms.map((room) => [room, new Mason('lit')]));
   const masonOf = (room: Room | null): Mason => (room && masons.get(room)) ?? shell;
-
-  line(layout, masonOf);
+  buildRooms(layout, name, masonOf);
   dressWalls(shell, layout);
   raiseRoofs(shell, layout);
   fillYard(shell, layout);
-  for (const room of rooms) {
-    beams(masonOf(room), room, layout);
-    if (room !== layout.cellar) skirting(masonOf(room), room, layout);
-  }
-  for (const aperture of apertures) casing(masonOf, aperture);
-  for (const hearth of hearths) fireplace(masonOf(hearth.room), hearth);
-  for (const flight of flights) staircase(masonOf, flight);
-  const furniture = furnitureOf(name);
-  for (const { piece, frame, room } of furniture) piece.build(masonOf(room).in(frame));
 
   const emitters = emittersOf(name);
   return {
@@ -100,12 +105,49 @@ function buildPlan(layout: Layout, name: PlanName): HousePlan {
     emitters,
     lamps: [
       ...emitters.flatMap(({ kind, position, cell }) => (kind === 'fire' ? { kind, position, cell } : [])),
-      ...furniture.flatMap(({ piece: { lamp }, frame, room }) =>
+      ...furnitureOf(name).flatMap(({ piece: { lamp }, frame, room }) =>
         lamp ? { kind: 'candle' as const, position: frame.at(...lamp), cell: room.id } : [],
       ),
     ],
     solids: solidsOf(name),
   };
+}
+
+/** The outer faces of the walls, and the casings on them, go to the mason whose room is null. */
+function buildRooms(layout: Layout, name: PlanName, masonOf: (room: Room | null) => Mason): void {
+  line(layout, masonOf);
+  for (const room of layout.rooms) {
+    beams(masonOf(room), room, layout);
+    if (room !== layout.cellar) skirting(masonOf(room), room, layout);
+  }
+  for (const aperture of layout.apertures) casing(masonOf, aperture);
+  for (const hearth of layout.hearths) fireplace(masonOf(hearth.room), hearth);
+  for (const flight of layout.flights) staircase(masonOf, flight);
+  for (const { piece, frame, room } of furnitureOf(name)) piece.build(masonOf(room).in(frame));
+}
+
+/** It shares the mesh's vertices. */
+function withoutFacesIn(mesh: HouseMesh, boxes: readonly Box[]): HouseMesh {
+  const { positions, indices } = mesh;
+  const around = boxes.map((box) => grown(box, 1e-3));
+  const holds = (box: Box, at: number): boolean =>
+    boxContains(
+      box,
+      positions[3 * indices[at]],
+      positions[3 * indices[at] + 1],
+      positions[3 * indices[at] + 2],
+    );
+  const kept: number[] = [];
+  for (let at = 0; at < indices.length; at += 3) {
+    if (around.some((box) => holds(box, at) && holds(box, at + 1) && holds(box, at + 2))) continue;
+    kept.push(indices[at], indices[at + 1], indices[at + 2]);
+  }
+  return { ...mesh, indices: new Uint16Array(kept) };
+}
+
+/** It faces down. */
+function undersideOf({ min, max }: Box): Vec3[] {
+  return rectangle([min[0], max[0]], [min[2], max[2]]).map(([x, z]) => [x, min[1], z]);
 }
 
 function planesOf({ min, max }: Box): Plane[] {
@@ -115,7 +157,7 @@ function planesOf({ min, max }: Box): Plane[] {
   ]);
 }
 
-function levelOf({ rooms, parts, apertures, flights, cellar }: Layout): Level {
+function levelOf({ rooms, parts, apertures, flights, cellar, holes }: Layout): Level {
   const inWalls = apertures.map((aperture): Portal => {
     const { kind, room, beyond, frame, width, height } = aperture;
     const polygon = rectangle(across(width), [0, height]).map(([x, y]) => frame.at(-x, y, 0));
@@ -129,8 +171,13 @@ function levelOf({ rooms, parts, apertures, flights, cellar }: Layout): Level {
     const polygon = rectangle([0, STAIR_RUN], across(STAIRS.width)).map(([z, x]) => frame.at(x, 0, z));
     return { cells: [upper.id, lower.id], polygon, ...(lower === cellar && { door: lower.id }) };
   });
+  const underFloor: Portal[] = [];
+  if (holes.length > 0) {
+    const around = boxOver(holes.flatMap(({ min, max }) => [min, max]));
+    underFloor.push({ cells: [cellar.id, null], polygon: undersideOf(around).reverse() });
+  }
   return {
-    portals: [...inWalls, ...inFloors],
+    portals: [...inWalls, ...inFloors, ...underFloor],
     cells: rooms.map((own) => ({
       id: own.id,
       parts: parts.filter(({ room }) => room === own).map(({ box }) => planesOf(box)),

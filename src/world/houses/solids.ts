@@ -5,7 +5,6 @@ import type { PlanName } from './blueprints.ts';
 import { DOORSTEPS } from './facades.ts';
 import { across, type Frame } from './frame.ts';
 import { furnitureOf } from './furnish.ts';
-import type { House } from './house.ts';
 import { FIREPLACE } from './joinery.ts';
 import { FLOOR, type Layout, STAIR_RUN, STAIRS } from './layout.ts';
 import { masonryOf } from './lining.ts';
@@ -19,17 +18,16 @@ export interface Solid extends Box {
   readonly descends?: Heading;
 }
 
-export const solidsOf: (name: PlanName) => readonly Solid[] = perPlan((layout, name) => [
-  ...masonryOf(layout),
-  ...fittingsOf(layout),
-  ...solidsInYard(layout),
-  ...layout.flights.flatMap(railsOf),
-  ...furnitureOf(name).map(({ box }) => box),
-]);
+export const solidsOf: (name: PlanName) => readonly Solid[] = perPlan(solidsIn);
 
-/** In its plan's frame. The list is the same object for as long as it holds the same solids. */
-export function solidsOfHouse(house: House): readonly Solid[] {
-  return solidsOf(house.plan);
+export function solidsIn(layout: Layout, name: PlanName): Solid[] {
+  return [
+    ...masonryOf(layout),
+    ...fittingsOf(layout),
+    ...solidsInYard(layout),
+    ...layout.flights.flatMap(railsOf),
+    ...furnitureOf(name).map(({ box }) => box),
+  ];
 }
 
 /** Stairs, doorsteps, fireplaces, chimneys and roofs. */

@@ -1,10 +1,10 @@
 // The solids of houses, and their shut doors, as triangles in the world.
-import { type Box, boxesTouch, perAxis, type Vec3 } from '../../math/space.ts';
-import { type Doors, doorwaysOf } from '../houses/doors.ts';
+import { perAxis, type Vec3 } from '../../math/space.ts';
+import { doorwaysOf } from '../houses/doors.ts';
 import type { Hamlets } from '../houses/hamlets.ts';
 import { type House, pointOfHouse } from '../houses/house.ts';
-import { isInSolids } from '../houses/house-rays.ts';
-import { type Solid, solidsOfHouse } from '../houses/solids.ts';
+import { type HouseStates, isInSolids } from '../houses/house-rays.ts';
+import type { Solid } from '../houses/solids.ts';
 import { boxOfReach, type PieceSource, Pieces, type PieceVisitor, type Reach } from './pieces.ts';
 
 interface Built {
@@ -26,38 +26,32 @@ const BOX_CORNERS = [
 
 export class HousePieces implements PieceSource {
   readonly #hamlets: Hamlets;
-  readonly #doors: Doors;
+  readonly #states: HouseStates;
   readonly #built = new Map<string, Built>();
 
-  constructor(hamlets: Hamlets, doors: Doors) {
+  constructor(hamlets: Hamlets, states: HouseStates) {
     this.#hamlets = hamlets;
-    this.#doors = doors;
+    this.#states = states;
   }
 
   visit(reach: Reach, visit: PieceVisitor): void {
-    for (const house of this.#touching(boxOfReach(reach))) {
+    for (const house of this.#hamlets.touching(boxOfReach(reach))) {
       const { fixed, leaves } = this.#piecesOf(house);
       fixed.visit(reach, visit);
-      for (const { name, pieces } of leaves) if (!this.#doors.isOpen(house, name)) pieces.visit(reach, visit);
+      for (const { name, pieces } of leaves)
+        if (!this.#states.doors.isOpen(house, name)) pieces.visit(reach, visit);
     }
   }
 
   /** The house that has a wall, roof or other solid around a point. */
   around(point: Vec3): House | undefined {
-    return this.#touching({ min: point, max: point }).find((house) => isInSolids(house, point));
-  }
-
-  #touching(box: Box): House[] {
-    const found: House[] = [];
-    for (const { bounds, houses } of this.#hamlets.over(box)) {
-      if (!boxesTouch(bounds, box)) continue;
-      for (const house of houses) if (boxesTouch(house.bounds, box)) found.push(house);
-    }
-    return found;
+    return this.#hamlets
+      .touching({ min: point, max: point })
+      .find((house) => isInSolids(house, this.#states.cellars.solidsOf(house), point));
   }
 
   #piecesOf(house: House): Built {
-    const [known, solids] = [this.#built.get(house.id), solidsOfHouse(house)];
+    const [known, solids] = [this.#built.get(house.id), this.#states.cellars.solidsOf(house)];
     if (known?.solids === solids) return known;
     const built = {
       solids,

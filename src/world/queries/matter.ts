@@ -7,9 +7,8 @@ import { distanceBetween, pointBetween, type Vec3 } from '../../math/space.ts';
 import { addScaled, scaled } from '../../math/vectors.ts';
 import type { EditLog } from '../edits/edit-log.ts';
 import type { Ground } from '../ground.ts';
-import type { Doors } from '../houses/doors.ts';
 import type { Hamlets } from '../houses/hamlets.ts';
-import { castAtHouses } from '../houses/house-rays.ts';
+import { castAtHouses, type HouseStates } from '../houses/house-rays.ts';
 import type { Plants } from '../plants/plants.ts';
 import { GroundPieces } from './ground-pieces.ts';
 import type { RayHit } from './hit.ts';
@@ -21,13 +20,12 @@ import { castRay, materialAt, pointOn, type Ray, rayOf } from './ray.ts';
 import { type Capsule, type Contact, overlap, sweep } from './sweep.ts';
 
 /** What matter is made from. */
-export interface Makings {
+export interface Makings extends HouseStates {
   readonly voxelSize: number;
   readonly editLog: EditLog;
   readonly ground: Ground | undefined;
   readonly plants: Plants | undefined;
   readonly hamlets: Hamlets | undefined;
-  readonly doors: Doors;
 }
 
 /** In metres: the largest capsule, and how far one may be swept. */
@@ -48,11 +46,11 @@ export class Matter implements PieceSource {
   readonly #plants: PlantPieces | undefined;
 
   constructor(field: FieldReader, world: Makings) {
-    const { voxelSize, editLog, ground, plants, hamlets, doors } = world;
+    const { voxelSize, editLog, ground, plants, hamlets } = world;
     this.#field = field;
     this.#world = world;
     this.#ground = new GroundPieces(field, editLog, voxelSize);
-    this.#houses = hamlets && new HousePieces(hamlets, doors);
+    this.#houses = hamlets && new HousePieces(hamlets, world);
     this.#plants = plants && ground && new PlantPieces(plants, ground, editLog);
   }
 
@@ -121,8 +119,8 @@ export class Matter implements PieceSource {
   }
 
   #castAtHouses(ray: Ray): RayHit | undefined {
-    const { hamlets, doors } = this.#world;
-    const hit = hamlets && castAtHouses(hamlets, doors, ray);
+    const { hamlets } = this.#world;
+    const hit = hamlets && castAtHouses(hamlets, this.#world, ray);
     if (!hit) return undefined;
     const distance = Math.max(hit.distance - CLEARANCE, 0);
     return {

@@ -1,0 +1,74 @@
+// The share of the sky's light in a room: straight from its windows and doorways, and off its walls.
+import { boxContains, perAxis, type Vec3 } from '../../math/space.ts';
+import { dot } from '../../math/vectors.ts';
+import { boxOver, middleOf, SIDES, sizeOf } from './frame.ts';
+import type { Hamlets } from './hamlets.ts';
+import { pointInPlan } from './house.ts';
+import { type HousePlan, type HouseRoom, housePlan } from './plan.ts';
+
+/** A point in a room, in the frame of its plan. */
+export interface Indoors {
+  readonly plan: HousePlan;
+  readonly room: HouseRoom;
+  readonly point: Vec3;
+}
+
+/** Indoors, the sky's share stays below this, which also tells a material what rain can reach. */
+export const BRIGHTEST_INDOORS = 0.9;
+/** A thing in a room is lit from all sides, so it takes the mean of what faces that look these ways would get. */
+export const ALL_SIDES = Object.values(SIDES).map(([x, z]): Vec3 => [x, 0, z]);
+
+/** Eyes adapt indoors, so an opening gives this many times the light that it should. */
+const ADAPTATION = 4.5;
+/** How bright another room looks through a doorway, where the open air is 1. */
+const BORROWED = 0.12;
+
+export function indoorsAt(hamlets: Hamlets | undefined, at: Vec3): Indoors | undefined {
+  for (const house of hamlets?.touching({ min: at, max: at }) ?? []) {
+    const [plan, point] = [housePlan(house.plan), pointInPlan(house, at)];
+    const room = plan.rooms.find(({ box }) => boxContains(box, ...point));
+    if (room) return { plan, room, point };
+  }
+  return undefined;
+}
+
+export function daylightIndoors({ plan, room, point }: Indoors): number {
+  const skyOn = skyIn(plan, room);
+  const sum = ALL_SIDES.reduce((light, side) => light + skyOn(point, side), 0);
+  return Math.min(sum / ALL_SIDES.length, BRIGHTEST_INDOORS);
+}
+
+/** Square metres of floor, ceiling and walls. */
+export function surfaceOf({ box }: HouseRoom): number {
+  const [width, height, depth] = sizeOf(box);
+  return 2 * (width * depth + height * (width + depth));
+}
+
+/** What a face in a room gets, if nothing stands near it. */
+export function skyIn(plan: HousePlan, room: HouseRoom): (position: Vec3, normal: Vec3) => number {
+  const openings = plan.level.portals
+    .filter(({ cells }) => cells.includes(room.id))
+    .map(({ cells, polygon, door }) => {
+      const box = boxOver(polygon);
+      const size = sizeOf(box);
+      const isFromBelow = size[1] === 0 && cells[0] === room.id;
+      // A door may be shut, so it counts for less than a window.
+      const brightness = isFromBelow ? 0 : cells.includes(null) ? (door ? 0.35 : 1) : BORROWED;
+      const area = size.reduce((product, side) => product * (side || 1), 1);
+      return { middle: middleOf(box), axis: size.indexOf(0), area, power: ADAPTATION * brightness * area };
+    });
+  const bounced = openings.reduce((sum, { power }) => sum + (1.5 * power) / surfaceOf(room), 0.04);
+
+  return (position, normal) => {
+    let light = bounced;
+    for (const { middle, axis, area, power } of openings) {
+      const towards = perAxis((each) => middle[each] - position[each]);
+      const squared = dot(towards, towards);
+      const metres = Math.sqrt(squared) || 1;
+      const seen = Math.abs(towards[axis]) / metres;
+      const faced = Math.max(dot(towards, normal) / metres, 0);
+      light += (power * (0.15 + 0.85 * seen) * (0.1 + 0.9 * faced)) / (Math.PI * squared + area);
+    }
+    return light;
+  };
+}
