@@ -18,6 +18,14 @@ export {
   NEIGHBOURS,
   type Surface,
 } from './mesh/chunk.ts';
+export type { Channel } from './net/channel.ts';
+export { type ClientStatus, type JoinOptions, joinWorld, type WorldClient } from './net/client.ts';
+export { type HostedWorld, type HostOptions, hostWorld, type Player, type WorldHost } from './net/host.ts';
+export { HOST_LIMITS, type HostLimits } from './net/limits.ts';
+export { CoopError, type CoopErrorCode, type Presence } from './net/protocol.ts';
+export type { Proposal, Rule } from './net/referee.ts';
+export type { Outcome, Refusal } from './net/requests.ts';
+export type { Connect } from './net/uplink.ts';
 export {
   deleteBrowserSave,
   importBrowserSave,

@@ -14,3 +14,4 @@ export { loadWorld } from './load-world.ts';
 export { type Rendering, type RenderOptions, renderWorld } from './render-world.ts';
 export { openSave } from './save.ts';
 export { type StudioLaunch, type StudioServer, serveStudio } from './serve-studio.ts';
+export { type ServeOptions, serveWorld, type Visitor, type WorldServer } from './serve-world.ts';

@@ -10,10 +10,12 @@ export interface PublishedMaterials {
   sendMap(url: string | undefined, response: ServerResponse): boolean;
 }
 
-export function publishMaterials(sources: MaterialSources | undefined): PublishedMaterials {
+export function publishMaterials(sources: MaterialSources | undefined, folder: string): PublishedMaterials {
   const files = [...new Set(Object.values(sources ?? {}).flatMap((source) => source.files ?? []))];
   // The end of its name says what a map shows.
-  const urls = files.map((file, index) => `/maps/${index}/${path.basename(file).replace(/[^\w.-]/g, '_')}`);
+  const urls = files.map(
+    (file, index) => `${folder}/${index}/${path.basename(file).replace(/[^\w.-]/g, '_')}`,
+  );
   const entries = Object.entries(sources ?? {}).map(([name, source]) => [
     name,
     { ...source, files: source.files?.map((file) => urls[files.indexOf(file)]) },

@@ -1,0 +1,62 @@
+/**
+ * Carries text both ways, in order, until it closes. A `WebSocket` (a browser's, or one of `ws`), a `MessagePort` and
+ * an `RTCDataChannel` all are one as they come.
+ */
+export type Channel = ({ send(text: string): void } | { postMessage(text: string): void; start(): void }) & {
+  /** A message's event has its text as `data`. An error ends the channel. */
+  addEventListener(type: 'message' | 'close' | 'error', listener: (event: object) => void): void;
+  close(): void;
+};
+
+export interface LinkListener {
+  onData(data: unknown): void;
+  /** Called once, unless `close` was called first. */
+  onLost(cause?: unknown): void;
+}
+
+/** A channel that never throws, never calls back from within a call, and says nothing once it is closed. */
+export class Link {
+  readonly #channel: Channel;
+  readonly #listener: LinkListener;
+  #isOpen = true;
+
+  constructor(channel: Channel, listener: LinkListener) {
+    this.#channel = channel;
+    this.#listener = listener;
+    channel.addEventListener('message', (event) => {
+      const { data } = event as MessageEvent;
+      queueMicrotask(() => this.#isOpen && listener.onData(data));
+    });
+    channel.addEventListener('close', () => this.#lose());
+    channel.addEventListener('error', (event) => this.#lose((event as ErrorEvent).error));
+    if ('start' in channel) channel.start();
+  }
+
+  send(text: string): void {
+    if (!this.#isOpen) return;
+    try {
+      if ('send' in this.#channel) this.#channel.send(text);
+      else this.#channel.postMessage(text);
+    } catch (error) {
+      this.#lose(error);
+    }
+  }
+
+  close(): void {
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
+    try {
+      this.#channel.close();
+    } catch {
+      // A channel that cannot be closed is broken already.
+    }
+  }
+
+  #lose(cause?: unknown): void {
+    queueMicrotask(() => {
+      if (!this.#isOpen) return;
+      this.close();
+      this.#listener.onLost(cause);
+    });
+  }
+}

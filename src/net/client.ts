@@ -1,0 +1,297 @@
+import { KarstError } from '../math/error.ts';
+import { parse } from '../math/schema.ts';
+import { type Edit, parseEdit } from '../world/edits/edit.ts';
+import type { World } from '../world/world.ts';
+import type { Channel } from './channel.ts';
+import { type Entry, entryOf } from './edit-stack.ts';
+import {
+  CoopError,
+  type Hello,
+  type PlayersMessage,
+  type Posted,
+  PRESENCE_INTERVAL_MS,
+  type Presence,
+  presenceSchema,
+  type Verdicts,
+  type Welcome,
+} from './protocol.ts';
+import { recover } from './recover.ts';
+import { type Confirmed, Replica } from './replica.ts';
+import { type Outcome, type Refusal, Requests } from './requests.ts';
+import { type Connect, type News, Uplink } from './uplink.ts';
+import { openDescribedWorld } from './world-message.ts';
+
+export type ClientStatus = 'connected' | 'reconnecting' | 'closed';
+
+export interface JoinOptions {
+  /** Told of each edit or undo of this player's that did not stand. */
+  readonly onRefused?: (refusal: Refusal) => void;
+  /** Told of each change of `status` after the join, with its cause. */
+  readonly onStatus?: (status: ClientStatus, error?: CoopError) => void;
+  /** Told when a listener of the world throws. `console.error` by default. */
+  readonly onError?: (error: unknown) => void;
+}
+
+/** Over four minutes of digging at 60 edits a second, while the host cannot be reached. */
+const MOST_PENDING = 16_384;
+const NO_VERDICTS: Verdicts = { settled: 0, refusals: [] };
+
+/**
+ * Joins a host, and resolves once the world has caught up. Given a function, the client calls it again whenever the
+ * connection is lost. It rejects with a `CoopError`.
+ */
+export function joinWorld(connect: Channel | Connect, options: JoinOptions = {}): Promise<WorldClient> {
+  return new Promise((resolve, reject) => {
+    const client: WorldClient = new WorldClient(connect, options, (error) =>
+      error ? reject(error) : resolve(client),
+    );
+  });
+}
+
+export class WorldClient {
+  readonly #options: JoinOptions;
+  readonly #uplink: Uplink;
+  readonly #requests: Requests;
+  readonly #players = new Map<number, Presence>();
+  #onJoined: ((error?: CoopError) => void) | undefined;
+  #status: ClientStatus = 'reconnecting';
+  #replica!: Replica;
+  #worldId: string | undefined;
+  #seat: Pick<Welcome, 'player' | 'key'> | undefined;
+  /** What has come for the next `welcome` or `commit`. */
+  #staged = { edits: [] as Posted[], verdicts: NO_VERDICTS };
+  #presence: Presence | undefined;
+  #presenceTimer: ReturnType<typeof setTimeout> | undefined;
+  #sentPresence = '';
+
+  constructor(connect: Channel | Connect, options: JoinOptions, onJoined: (error?: CoopError) => void) {
+    this.#options = options;
+    this.#onJoined = onJoined;
+    // Callbacks wait until the client's own work is done.
+    this.#requests = new Requests((refusal) => queueMicrotask(() => options.onRefused?.(refusal)));
+    this.#uplink = new Uplink(connect, {
+      hello: () => this.#hello(),
+      onNews: (news) => this.#hear(news),
+      onLost: (error, isFinal) => (isFinal ? this.#end(error) : this.#setStatus('reconnecting', error)),
+    });
+  }
+
+  /** Its `edit` is shared, as the client's own is. Its `undo` throws, since the newest edit may be another's. */
+  get world(): World {
+    return this.#replica.world;
+  }
+
+  /** This player's number among the others' `players`. It may change when the host restarts. */
+  get id(): number {
+    return this.#seat?.player as number;
+  }
+
+  get status(): ClientStatus {
+    return this.#status;
+  }
+
+  /** How many edits and undos await the host's verdict. */
+  get pendingCount(): number {
+    return this.#requests.count;
+  }
+
+  /** The other players who have a presence, by their numbers. */
+  get players(): ReadonlyMap<number, Presence> {
+    return this.#players;
+  }
+
+  /** Shows an edit at once, and rolls it back if the host refuses. A mistake throws, as in `world.edit`. */
+  edit(edit: Edit): Promise<Outcome> {
+    const entry = entryOf(parseEdit(edit));
+    const { stack } = this.#replica;
+    const obstacle = this.#obstacle;
+    if (obstacle) return this.#refuse(entry.edit, false, obstacle);
+    let outcome!: Promise<Outcome>;
+    this.world.editTogether(() => {
+      stack.follow();
+      stack.rearrange({ show: [entry] });
+      outcome = this.#propose(entry);
+    });
+    return outcome;
+  }
+
+  /** Takes back this player's newest edit, whatever others have made since. It shows once the host has agreed. */
+  undo(): Promise<Outcome> {
+    this.#replica.stack.follow();
+    const taken = new Set(this.#requests.all.map(({ request }) => request.type === 'undo' && request.target));
+    const entry = this.#replica.newestOwn((seq) => !taken.has(seq));
+    if (!entry) return Promise.resolve({ ok: false, reason: 'this player has no edit to undo' });
+    const obstacle = this.#obstacle;
+    if (obstacle) return this.#refuse(entry.edit, true, obstacle);
+    const { outcome } = this.#requests.add(entry.edit, entry.seq);
+    this.#sendRequests();
+    return outcome;
+  }
+
+  /** Resolves when all that is pending now has its outcome. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#requests.all.map(({ outcome }) => outcome));
+  }
+
+  /** Tells the others where this player is. Call it as often as you like: the latest goes, 20 times a second. */
+  setPresence(presence: Presence): void {
+    this.#presence = parse(presenceSchema, presence, 'presence');
+    this.#sendPresence();
+  }
+
+  /** Leaves, and rolls back what is pending. The world is then an ordinary one, shared with nobody. */
+  close(): void {
+    this.#uplink.close();
+    this.#end();
+    this.#replica.stack.dispose();
+  }
+
+  /** Why nothing can be asked for now, if so. */
+  get #obstacle(): string | undefined {
+    if (this.#status === 'closed') return 'this client has left the shared world';
+    return this.#requests.count < MOST_PENDING ? undefined : `${MOST_PENDING} edits already await the host`;
+  }
+
+  #refuse(edit: Edit, isUndo: boolean, reason: string): Promise<Outcome> {
+    queueMicrotask(() => this.#options.onRefused?.({ edit, isUndo, reason }));
+    return Promise.resolve({ ok: false, reason });
+  }
+
+  #propose(entry: Entry): Promise<Outcome> {
+    const { request, outcome } = this.#requests.add(entry.edit);
+    this.#replica.guess(entry, request.seq);
+    this.#sendRequests();
+    return outcome;
+  }
+
+  #onDirect(undone: Entry[], made: Entry[]): void {
+    const obstacle = undone.length > 0 ? "a shared world is undone by its client's undo()" : this.#obstacle;
+    if (obstacle) {
+      this.#replica.stack.rearrange({ hide: made, show: undone });
+      throw new KarstError(obstacle);
+    }
+    for (const entry of made) this.#propose(entry);
+  }
+
+  #sendRequests(): void {
+    if (this.#status === 'connected') for (const request of this.#requests.due()) this.#uplink.send(request);
+  }
+
+  #sendPresence(): void {
+    const presence = this.#presence;
+    if (!presence || this.#presenceTimer || this.#status !== 'connected') return;
+    const text = JSON.stringify(presence);
+    if (text === this.#sentPresence) return;
+    this.#sentPresence = text;
+    this.#uplink.send({ type: 'presence', presence });
+    this.#presenceTimer = setTimeout(() => {
+      this.#presenceTimer = undefined;
+      this.#sendPresence();
+    }, PRESENCE_INTERVAL_MS);
+  }
+
+  #hello(): Hello {
+    this.#staged = { edits: [], verdicts: NO_VERDICTS };
+    const checkpoints = this.#seat ? this.#replica.log.checkpoints() : [];
+    return { type: 'hello', key: this.#seat?.key, world: this.#worldId, checkpoints };
+  }
+
+  #hear(news: News): void {
+    if (news.type === 'edits') this.#staged.edits.push(...news.edits);
+    else if (news.type === 'verdicts') this.#staged.verdicts = news;
+    else if (news.type === 'players') this.#meet(news);
+    else if (news.type === 'welcome') this.#catchUp(news);
+    else if (news.type === 'commit') {
+      this.#follow(news.removed, this.#ownIn(news.added), news.digest);
+      this.#sendRequests();
+    } else if (news.type === 'world' && !this.#worldId) {
+      this.#worldId = news.id;
+      this.#replica = new Replica(openDescribedWorld(news), {
+        onDirect: (undone, made) => this.#onDirect(undone, made),
+        onError: this.#options.onError ?? console.error,
+      });
+    } else throw new CoopError('protocol', 'the host sent a message that is not of the co-op protocol');
+  }
+
+  #catchUp({ player, key, keep, digest }: Welcome): void {
+    const replaced = this.#replica.log.entries.slice(keep);
+    const removed = replaced.map((_, i) => keep + i);
+    const isForgotten = this.#seat !== undefined && this.#seat.key !== key;
+    this.#seat = { player, key };
+    if (isForgotten) this.#recover(replaced, removed, digest);
+    else this.#follow(removed, this.#ownIn(this.#staged.edits), digest);
+
+    this.#setStatus('connected');
+    this.#requests.sendAgain();
+    this.#sendRequests();
+    this.#sentPresence = '';
+    this.#sendPresence();
+  }
+
+  #recover(replaced: readonly Entry[], removed: readonly number[], digest: number): void {
+    const [replica, requests] = [this.#replica, this.#requests];
+    const inFlight = requests.all
+      .filter(({ request, wasSent }) => wasSent && request.type === 'edit')
+      .map(({ request, edit }) => ({ edit, seq: request.seq }));
+    const incoming = this.#staged.edits.map(({ edit }) => edit);
+    const { added, verdicts } = recover(replaced, incoming, inFlight);
+    replica.follow(removed, added, verdicts.settled);
+    this.#checkDigest(digest);
+    const own = new Set(replica.log.entries.map(({ seq }) => seq));
+    for (const { request } of requests.all) {
+      if (request.type !== 'undo' || replica.isGuess(request.target)) continue;
+      const stands = own.has(request.target);
+      requests.settleOne(request.seq, stands ? 'the host no longer knows whose edit that is' : undefined);
+    }
+    replica.disown();
+    this.#settle(verdicts);
+  }
+
+  #follow(removed: readonly number[], added: readonly Confirmed[], digest: number): void {
+    const { verdicts } = this.#staged;
+    this.#replica.follow(removed, added, verdicts.settled);
+    this.#checkDigest(digest);
+    this.#settle(verdicts);
+  }
+
+  #settle(verdicts: Verdicts): void {
+    this.#staged = { edits: [], verdicts: NO_VERDICTS };
+    this.#requests.settle(verdicts);
+  }
+
+  #checkDigest(digest: number): void {
+    if (this.#replica.log.digest === digest) return;
+    throw new CoopError('digest', "the digest of this world's edits differs from the host's; join it afresh");
+  }
+
+  #ownIn(edits: readonly Posted[]): Confirmed[] {
+    return edits.map(({ edit, by, seq }) => ({ edit, seq: by === this.id ? seq : undefined }));
+  }
+
+  #meet({ present, changed }: PlayersMessage): void {
+    const isPresent = new Set(present);
+    for (const id of this.#players.keys()) if (!isPresent.has(id)) this.#players.delete(id);
+    for (const [id, presence] of changed) if (id !== this.id) this.#players.set(id, presence);
+  }
+
+  #end(error?: CoopError): void {
+    if (this.#status === 'closed') return;
+    clearTimeout(this.#presenceTimer);
+    this.#setStatus('closed', error);
+    if (this.#requests.count === 0) return;
+    this.#replica.follow([], [], Infinity);
+    for (const { request, wasSent } of this.#requests.all) {
+      const fate = wasSent ? 'the host answered, and it may yet have saved this' : 'this was sent';
+      this.#requests.settleOne(request.seq, `the connection ended before ${fate}`);
+    }
+  }
+
+  #setStatus(status: ClientStatus, error?: CoopError): void {
+    if (status === this.#status) return;
+    this.#status = status;
+    this.#players.clear();
+    if (this.#onJoined) this.#onJoined(error);
+    else queueMicrotask(() => this.#options.onStatus?.(status, error));
+    this.#onJoined = undefined;
+  }
+}

@@ -1,0 +1,102 @@
+import type { Edit } from '../world/edits/edit.ts';
+import { type Stroke, strokesBetween } from '../world/edits/stroke.ts';
+import type { World } from '../world/world.ts';
+
+export interface Entry {
+  readonly edit: Edit;
+  /** Edits of a higher rank are meant to come later. */
+  rank: number;
+  /** Its index among the world's edits, or -1. */
+  place: number;
+  /** The player who asked for it, and the number of that request. */
+  by?: number;
+  seq?: number;
+}
+
+export interface Rearrangement {
+  readonly hide?: readonly Entry[];
+  readonly show?: readonly Entry[];
+  /** These are in the world, and must be made again to come after some of `show`. */
+  readonly lift?: readonly Entry[];
+}
+
+export interface StackListener {
+  /** Someone called the world's own `undo` or `edit`. The stack has followed, and the new entries need ranks. */
+  onDirect(undone: Entry[], made: Entry[]): void;
+  /** One of the world's listeners threw. */
+  onError(error: unknown): void;
+}
+
+export function entryOf(edit: Edit, rank = Infinity, by?: number, seq?: number): Entry {
+  return { edit, rank, place: -1, by, seq };
+}
+
+/** A world's edits, as a stack that can be changed below its top: by undoing down to there, and editing again. */
+export class EditStack {
+  readonly #world: World;
+  readonly #listener: StackListener;
+  readonly #entries: Entry[] = [];
+  #head: Stroke | undefined;
+  readonly dispose: () => void;
+
+  constructor(world: World, listener: StackListener) {
+    this.#world = world;
+    this.#listener = listener;
+    this.#head = world.editLog.head;
+    for (const edit of world.edits) this.#push(entryOf(edit, this.#entries.length));
+    this.dispose = world.onEdit(() => this.follow());
+  }
+
+  /** In the world's order. */
+  get entries(): readonly Entry[] {
+    return this.#entries;
+  }
+
+  /** Takes in what was done to the world directly. Within a listener, that may not have been told yet. */
+  follow(): void {
+    const { head } = this.#world.editLog;
+    if (head === this.#head) return;
+    const { undone, added } = strokesBetween(this.#head, head);
+    this.#head = head;
+    const lost = undone.map(() => this.#pop());
+    const made = added.map(({ edit }) => this.#push(entryOf(edit)));
+    this.#listener.onDirect(lost, made);
+  }
+
+  /** All that lies above the lowest change is made again, by rank. It throws if the world refuses an edit. */
+  rearrange({ hide = [], show = [], lift = [] }: Rearrangement): void {
+    const world = this.#world;
+    const floor = hide.concat(lift).reduce((least, { place }) => Math.min(least, place), world.editCount);
+    const isHidden = new Set(hide);
+    const wanted = this.#entries.slice(floor).filter((entry) => !isHidden.has(entry));
+    const refusals: unknown[] = [];
+    try {
+      world.editTogether(() => {
+        while (this.#entries.length > floor && world.undo()) this.#pop();
+        for (const entry of wanted.concat(show).sort((a, b) => a.rank - b.rank)) {
+          try {
+            world.edit(entry.edit);
+            this.#push(entry);
+          } catch (error) {
+            refusals.push(error);
+          }
+        }
+        this.#head = world.editLog.head;
+      });
+    } catch (error) {
+      this.#listener.onError(error);
+    }
+    if (refusals.length > 0) throw refusals[0];
+  }
+
+  #push(entry: Entry): Entry {
+    entry.place = this.#entries.push(entry) - 1;
+    return entry;
+  }
+
+  #pop(): Entry {
+    const entry = this.#entries.pop() as Entry;
+    entry.place = -1;
+    return entry;
+  }
+}

@@ -1,0 +1,67 @@
+import { bytesToHex, randomBytes } from '@noble/hashes/utils.js';
+import { encode } from './frames.ts';
+import { Allowance, type HostLimits } from './limits.ts';
+import type { Peer } from './peer.ts';
+import { MAX_UNANSWERED, type Refusals, type Request, type Verdicts } from './protocol.ts';
+
+/** What a host knows of a player. It outlasts a connection, so that a request sent again is known as such. */
+export class Seat<Identity> {
+  readonly id: number;
+  /** A secret, by which the client takes the seat again. */
+  readonly key = bytesToHex(randomBytes(16));
+  readonly edits: Allowance;
+  readonly volume: Allowance;
+  identity: Identity;
+  peer: Peer | undefined;
+
+  #queue: Request[] = [];
+  /** The numbers of the last request that was taken from the queue, and of the last that has a verdict. */
+  #taken = 0;
+  #settled = 0;
+  /** As many of the latest as the client may have missed. */
+  #refusals: Refusals = [];
+
+  constructor(id: number, identity: Identity, limits: HostLimits) {
+    this.id = id;
+    this.identity = identity;
+    this.edits = new Allowance(limits.editsPerSecond, 1);
+    this.volume = new Allowance(limits.volumePerSecond, 1);
+  }
+
+  get isWaiting(): boolean {
+    return this.#queue.length > 0;
+  }
+
+  get verdicts(): Verdicts {
+    return { settled: this.#settled, refusals: this.#refusals };
+  }
+
+  add(request: Request): void {
+    if (request.seq <= (this.#queue.at(-1)?.seq ?? this.#taken)) return;
+    if (this.#queue.length < MAX_UNANSWERED) this.#queue.push(request);
+    else this.peer?.dismiss('flood', `this client has over ${MAX_UNANSWERED} requests unanswered`);
+  }
+
+  /** Yields the requests that the player's rates allow now. */
+  *due(): Generator<Request> {
+    while (this.isWaiting && !this.edits.isSpent && !this.volume.isSpent) {
+      const request = this.#queue.shift() as Request;
+      this.#taken = request.seq;
+      this.edits.spend(1);
+      yield request;
+    }
+    // A client that comes back sends the rest again.
+    if (!this.peer) this.dropRequests();
+  }
+
+  dropRequests(): void {
+    this.#queue = [];
+  }
+
+  /** Gives a verdict on every request that was taken. */
+  settle(refusals: Refusals): void {
+    this.#settled = this.#taken;
+    if (refusals.length > 0) this.#refusals = this.#refusals.concat(refusals).slice(-MAX_UNANSWERED);
+    this.peer?.send(encode({ type: 'verdicts', settled: this.#settled, refusals }));
+  }
+}
