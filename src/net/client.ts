@@ -3,7 +3,7 @@ import { parse } from '../math/schema.ts';
 import { type Edit, parseEdit } from '../world/edits/edit.ts';
 import type { World } from '../world/world.ts';
 import type { Channel } from './channel.ts';
-import { type Entry, entryOf } from './edit-stack.ts';
+import { type Ranked, ranked } from './edit-stack.ts';
 import {
   CoopError,
   type Hello,
@@ -56,7 +56,7 @@ export class WorldClient {
   #onJoined: ((error?: CoopError) => void) | undefined;
   #status: ClientStatus = 'reconnecting';
   #replica!: Replica;
-  #worldId: string | undefined;
+  #source: { id: string; world: World } | undefined;
   #seat: Pick<Welcome, 'player' | 'key'> | undefined;
   /** What has come for the next `welcome` or `commit`. */
   #staged = { edits: [] as Posted[], verdicts: NO_VERDICTS };
@@ -102,7 +102,7 @@ export class WorldClient {
 
   /** Shows an edit at once, and rolls it back if the host refuses. A mistake throws, as in `world.edit`. */
   edit(edit: Edit): Promise<Outcome> {
-    const entry = entryOf(parseEdit(edit));
+    const entry = ranked(parseEdit(edit));
     const { stack } = this.#replica;
     const obstacle = this.#obstacle;
     if (obstacle) return this.#refuse(entry.edit, false, obstacle);
@@ -157,14 +157,14 @@ export class WorldClient {
     return Promise.resolve({ ok: false, reason });
   }
 
-  #propose(entry: Entry): Promise<Outcome> {
+  #propose(entry: Ranked): Promise<Outcome> {
     const { request, outcome } = this.#requests.add(entry.edit);
     this.#replica.guess(entry, request.seq);
     this.#sendRequests();
     return outcome;
   }
 
-  #onDirect(undone: Entry[], made: Entry[]): void {
+  #onDirect(undone: Ranked[], made: Ranked[]): void {
     const obstacle = undone.length > 0 ? "a shared world is undone by its client's undo()" : this.#obstacle;
     if (obstacle) {
       this.#replica.stack.rearrange({ hide: made, show: undone });
@@ -193,7 +193,7 @@ export class WorldClient {
   #hello(): Hello {
     this.#staged = { edits: [], verdicts: NO_VERDICTS };
     const checkpoints = this.#seat ? this.#replica.log.checkpoints() : [];
-    return { type: 'hello', key: this.#seat?.key, world: this.#worldId, checkpoints };
+    return { type: 'hello', key: this.#seat?.key, world: this.#source?.id, checkpoints };
   }
 
   #hear(news: News): void {
@@ -204,17 +204,24 @@ export class WorldClient {
     else if (news.type === 'commit') {
       this.#follow(news.removed, this.#ownIn(news.added), news.digest);
       this.#sendRequests();
-    } else if (news.type === 'world' && !this.#worldId) {
-      this.#worldId = news.id;
-      this.#replica = new Replica(openDescribedWorld(news), {
-        onDirect: (undone, made) => this.#onDirect(undone, made),
-        onError: this.#options.onError ?? console.error,
-      });
+    } else if (news.type === 'world' && !this.#source) {
+      this.#source = { id: news.id, world: openDescribedWorld(news) };
     } else throw new CoopError('protocol', 'the host sent a message that is not of the co-op protocol');
   }
 
+  /** Nobody is listening yet, so the log can go in the quick way. */
+  #start(): void {
+    const world = this.#source?.world as World;
+    world.restoreEdits(this.#staged.edits.splice(0).map(({ edit }) => edit));
+    this.#replica = new Replica(world, {
+      onDirect: (undone, made) => this.#onDirect(undone, made),
+      onError: this.#options.onError ?? console.error,
+    });
+  }
+
   #catchUp({ player, key, keep, digest }: Welcome): void {
-    const replaced = this.#replica.log.entries.slice(keep);
+    const replaced = this.#seat ? this.#replica.log.entries.slice(keep) : [];
+    if (!this.#seat) this.#start();
     const removed = replaced.map((_, i) => keep + i);
     const isForgotten = this.#seat !== undefined && this.#seat.key !== key;
     this.#seat = { player, key };
@@ -228,7 +235,7 @@ export class WorldClient {
     this.#sendPresence();
   }
 
-  #recover(replaced: readonly Entry[], removed: readonly number[], digest: number): void {
+  #recover(replaced: readonly Ranked[], removed: readonly number[], digest: number): void {
     const [replica, requests] = [this.#replica, this.#requests];
     const inFlight = requests.all
       .filter(({ request, wasSent }) => wasSent && request.type === 'edit')

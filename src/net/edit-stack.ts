@@ -1,8 +1,9 @@
 import type { Edit } from '../world/edits/edit.ts';
-import { type Stroke, strokesBetween } from '../world/edits/stroke.ts';
+import { type Entry, entriesBetween } from '../world/edits/entry.ts';
 import type { World } from '../world/world.ts';
 
-export interface Entry {
+/** An edit, with where it is and where it belongs. */
+export interface Ranked {
   readonly edit: Edit;
   /** Edits of a higher rank are meant to come later. */
   rank: number;
@@ -14,20 +15,20 @@ export interface Entry {
 }
 
 export interface Rearrangement {
-  readonly hide?: readonly Entry[];
-  readonly show?: readonly Entry[];
+  readonly hide?: readonly Ranked[];
+  readonly show?: readonly Ranked[];
   /** These are in the world, and must be made again to come after some of `show`. */
-  readonly lift?: readonly Entry[];
+  readonly lift?: readonly Ranked[];
 }
 
 export interface StackListener {
   /** Someone called the world's own `undo` or `edit`. The stack has followed, and the new entries need ranks. */
-  onDirect(undone: Entry[], made: Entry[]): void;
+  onDirect(undone: Ranked[], made: Ranked[]): void;
   /** One of the world's listeners threw. */
   onError(error: unknown): void;
 }
 
-export function entryOf(edit: Edit, rank = Infinity, by?: number, seq?: number): Entry {
+export function ranked(edit: Edit, rank = Infinity, by?: number, seq?: number): Ranked {
   return { edit, rank, place: -1, by, seq };
 }
 
@@ -35,20 +36,20 @@ export function entryOf(edit: Edit, rank = Infinity, by?: number, seq?: number):
 export class EditStack {
   readonly #world: World;
   readonly #listener: StackListener;
-  readonly #entries: Entry[] = [];
-  #head: Stroke | undefined;
+  readonly #entries: Ranked[] = [];
+  #head: Entry | undefined;
   readonly dispose: () => void;
 
   constructor(world: World, listener: StackListener) {
     this.#world = world;
     this.#listener = listener;
     this.#head = world.editLog.head;
-    for (const edit of world.edits) this.#push(entryOf(edit, this.#entries.length));
+    for (const edit of world.edits) this.#push(ranked(edit, this.#entries.length));
     this.dispose = world.onEdit(() => this.follow());
   }
 
   /** In the world's order. */
-  get entries(): readonly Entry[] {
+  get entries(): readonly Ranked[] {
     return this.#entries;
   }
 
@@ -56,10 +57,10 @@ export class EditStack {
   follow(): void {
     const { head } = this.#world.editLog;
     if (head === this.#head) return;
-    const { undone, added } = strokesBetween(this.#head, head);
+    const { undone, added } = entriesBetween(this.#head, head);
     this.#head = head;
     const lost = undone.map(() => this.#pop());
-    const made = added.map(({ edit }) => this.#push(entryOf(edit)));
+    const made = added.map(({ edit }) => this.#push(ranked(edit)));
     this.#listener.onDirect(lost, made);
   }
 
@@ -89,13 +90,13 @@ export class EditStack {
     if (refusals.length > 0) throw refusals[0];
   }
 
-  #push(entry: Entry): Entry {
+  #push(entry: Ranked): Ranked {
     entry.place = this.#entries.push(entry) - 1;
     return entry;
   }
 
-  #pop(): Entry {
-    const entry = this.#entries.pop() as Entry;
+  #pop(): Ranked {
+    const entry = this.#entries.pop() as Ranked;
     entry.place = -1;
     return entry;
   }

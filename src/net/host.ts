@@ -2,7 +2,7 @@ import { KarstError, show } from '../math/error.ts';
 import { parse } from '../math/schema.ts';
 import { World } from '../world/world.ts';
 import type { Channel } from './channel.ts';
-import type { Entry } from './edit-stack.ts';
+import type { Ranked } from './edit-stack.ts';
 import { encode } from './frames.ts';
 import { Ledger } from './ledger.ts';
 import { type HostLimits, parseLimits } from './limits.ts';
@@ -186,7 +186,7 @@ export class WorldHost<Identity = void> {
   }
 }
 
-function* inPieces(entries: readonly Entry[]): Generator<string> {
+function* inPieces(entries: readonly Ranked[]): Generator<string> {
   for (let at = 0; at < entries.length; at += EDITS_PER_MESSAGE) {
     yield encode({ type: 'edits', edits: entries.slice(at, at + EDITS_PER_MESSAGE).map(posted) });
   }

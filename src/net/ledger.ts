@@ -1,27 +1,27 @@
 import type { Edit } from '../world/edits/edit.ts';
 import type { World } from '../world/world.ts';
 import { ConfirmedLog } from './confirmed-log.ts';
-import { EditStack, type Entry, entryOf } from './edit-stack.ts';
+import { EditStack, type Ranked, ranked } from './edit-stack.ts';
 
 /** How the world differs from the confirmed log. */
 export interface Draft {
   readonly removed: readonly number[];
-  readonly added: readonly Entry[];
+  readonly added: readonly Ranked[];
 }
 
 /** A host's edits: those that are confirmed, and those in its world, which runs ahead of them until it is saved. */
 export class Ledger {
-  readonly log = new ConfirmedLog<Entry>();
+  readonly log = new ConfirmedLog<Ranked>();
 
   readonly #stack: EditStack;
   #nextRank: number;
   /** What players have done since the last confirmation or rollback. */
-  #made: Entry[] = [];
-  #undone: Entry[] = [];
+  #made: Ranked[] = [];
+  #undone: Ranked[] = [];
 
   /** `onOwnChange` tells of the host's own edits and undos. */
   constructor(world: World, onOwnChange: () => void, onError: (error: unknown) => void) {
-    const onDirect = (_undone: Entry[], made: Entry[]): void => {
+    const onDirect = (_undone: Ranked[], made: Ranked[]): void => {
       for (const entry of made) entry.rank = this.#nextRank++;
       onOwnChange();
     };
@@ -31,13 +31,13 @@ export class Ledger {
   }
 
   make(edit: Edit, by: number, seq: number): void {
-    const entry = entryOf(edit, this.#nextRank++, by, seq);
+    const entry = ranked(edit, this.#nextRank++, by, seq);
     this.#stack.rearrange({ show: [entry] });
     this.#made.push(entry);
   }
 
   /** A player's edit, if it stands under no more than `depth` others. */
-  find(by: number, seq: number, depth: number): Entry | undefined {
+  find(by: number, seq: number, depth: number): Ranked | undefined {
     const { entries } = this.#stack;
     for (let place = entries.length - 1; place >= Math.max(entries.length - 1 - depth, 0); place--) {
       if (entries[place].by === by && entries[place].seq === seq) return entries[place];
@@ -45,7 +45,7 @@ export class Ledger {
     return undefined;
   }
 
-  undo(entry: Entry): void {
+  undo(entry: Ranked): void {
     this.#stack.rearrange({ hide: [entry] });
     this.#undone.push(entry);
   }

@@ -58,7 +58,7 @@ export function parseLimits(limits: Partial<HostLimits> = {}): HostLimits {
 }
 
 export function sizeOf(edit: Edit, voxelSize: number): { volume: number; span: number } {
-  if (!('shape' in edit)) return { volume: 0, span: 0 };
+  if (edit.op === 'fell') return { volume: 0, span: 0 };
   const stroke = new Stroke(edit, undefined, voxelSize);
   return { volume: frameOf(stroke).volume, span: 2 * Math.max(...stroke.extent) };
 }

@@ -20,8 +20,6 @@ export interface Proposal<Identity> {
 /** Only `true` allows. A string refuses, and is the reason that the player gets. */
 export type Rule<Identity> = (proposal: Proposal<Identity>) => boolean | string;
 
-/** An undo makes all later edits again, and this many of them are charged as one. */
-const REMAKES_PER_EDIT = 32;
 const RULE_FAILED = "the host's rule failed";
 
 export interface RefereeOptions<Identity> {
@@ -68,14 +66,14 @@ export class Referee<Identity> {
   }
 
   #undo(seat: Seat<Identity>, target: number): void {
-    const { world, ledger, limits } = this.#options;
+    const { ledger, limits } = this.#options;
     const entry = ledger.find(seat.id, target, limits.undoDepth);
     if (entry) this.#askRule(seat, entry.edit, true);
     // The rule may have undone it.
     if (!entry || entry.place < 0) {
       throw new KarstError(`that edit is gone, or lies under more than ${limits.undoDepth} newer ones`);
     }
-    seat.edits.spend((world.editCount - entry.place) / REMAKES_PER_EDIT);
+
     ledger.undo(entry);
   }
 

@@ -1,10 +1,10 @@
 // A client's world: the host's log, and on top of it guesses, which are the player's edits that await a verdict.
 import { type Box, boxesTouch } from '../math/space.ts';
-import type { Edit } from '../world/edits/edit.ts';
+import type { Edit, GroundEdit } from '../world/edits/edit.ts';
 import { Stroke } from '../world/edits/stroke.ts';
 import type { World } from '../world/world.ts';
 import { ConfirmedLog } from './confirmed-log.ts';
-import { EditStack, type Entry, entryOf, type StackListener } from './edit-stack.ts';
+import { EditStack, type Ranked, ranked, type StackListener } from './edit-stack.ts';
 
 /** An edit of the host's log. It has a `seq` if it is this player's. */
 export interface Confirmed {
@@ -21,21 +21,24 @@ const FIRST_GUESS = 2 ** 50;
  */
 export class Replica {
   readonly world: World;
-  readonly log = new ConfirmedLog<Entry>();
+  readonly log = new ConfirmedLog<Ranked>();
   readonly stack: EditStack;
 
   /** By `seq`, rising. */
-  readonly #guesses = new Map<number, Entry>();
+  readonly #guesses = new Map<number, Ranked>();
   readonly #influences = new WeakMap<Edit, Box>();
-  #nextRank = 0;
+  #nextRank: number;
 
+  /** The edits that the world has are confirmed. */
   constructor(world: World, listener: StackListener) {
     this.world = world;
     this.stack = new EditStack(world, listener);
+    this.#nextRank = world.editCount;
+    this.log.amend([], this.stack.entries);
   }
 
   /** Marks an entry of the stack as the player's newest. */
-  guess(entry: Entry, seq: number): void {
+  guess(entry: Ranked, seq: number): void {
     entry.seq = seq;
     entry.rank = FIRST_GUESS + seq;
     this.#guesses.set(seq, entry);
@@ -46,8 +49,8 @@ export class Replica {
   }
 
   /** The player's newest edit that stands, or is guessed to, among those whose numbers pass. */
-  newestOwn(passes: (seq: number) => boolean): Entry | undefined {
-    const isWanted = ({ seq }: Entry): boolean => seq !== undefined && passes(seq);
+  newestOwn(passes: (seq: number) => boolean): Ranked | undefined {
+    const isWanted = ({ seq }: Ranked): boolean => seq !== undefined && passes(seq);
     return [...this.#guesses.values()].findLast(isWanted) ?? this.log.entries.findLast(isWanted);
   }
 
@@ -60,10 +63,10 @@ export class Replica {
   follow(removed: readonly number[], added: readonly Confirmed[], settled: number): void {
     const guesses = [...this.#guesses.values()];
     const hide = removed.map((index) => this.log.entries[index]);
-    const show: Entry[] = [];
+    const show: Ranked[] = [];
     const entries = added.map(({ edit, seq }) => {
       const guess = seq === undefined ? undefined : this.#guesses.get(seq);
-      const entry = guess ?? entryOf(edit, 0, undefined, seq);
+      const entry = guess ?? ranked(edit, 0, undefined, seq);
       entry.rank = this.#nextRank++;
       if (!guess) show.push(entry);
       return entry;
@@ -81,11 +84,11 @@ export class Replica {
   }
 
   #commute(a: Edit, b: Edit): boolean {
-    if (a.op === 'dig' && b.op === 'dig') return true;
+    if (a.op === 'fell' || b.op === 'fell' || (a.op === 'dig' && b.op === 'dig')) return true;
     return !boxesTouch(this.#influenceOf(a), this.#influenceOf(b));
   }
 
-  #influenceOf(edit: Edit): Box {
+  #influenceOf(edit: GroundEdit): Box {
     const box = this.#influences.get(edit) ?? new Stroke(edit, undefined, this.world.voxelSize).influence;
     this.#influences.set(edit, box);
     return box;

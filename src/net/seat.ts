@@ -4,16 +4,24 @@ import { Allowance, type HostLimits } from './limits.ts';
 import type { Peer } from './peer.ts';
 import { MAX_UNANSWERED, type Refusals, type Request, type Verdicts } from './protocol.ts';
 
+/**
+ * Milliseconds of the host's time that one player may take each second, since a deep undo, a felling or the rule may
+ * cost far more than a dig. No request is charged more than that, for the host may have stalled by itself.
+ */
+const WORK_MS = 200;
+
 /** What a host knows of a player. It outlasts a connection, so that a request sent again is known as such. */
 export class Seat<Identity> {
   readonly id: number;
   /** A secret, by which the client takes the seat again. */
   readonly key = bytesToHex(randomBytes(16));
-  readonly edits: Allowance;
+
   readonly volume: Allowance;
   identity: Identity;
   peer: Peer | undefined;
 
+  readonly #edits: Allowance;
+  readonly #work = new Allowance(WORK_MS, 1);
   #queue: Request[] = [];
   /** The numbers of the last request that was taken from the queue, and of the last that has a verdict. */
   #taken = 0;
@@ -24,7 +32,7 @@ export class Seat<Identity> {
   constructor(id: number, identity: Identity, limits: HostLimits) {
     this.id = id;
     this.identity = identity;
-    this.edits = new Allowance(limits.editsPerSecond, 1);
+    this.#edits = new Allowance(limits.editsPerSecond, 1);
     this.volume = new Allowance(limits.volumePerSecond, 1);
   }
 
@@ -42,13 +50,15 @@ export class Seat<Identity> {
     else this.peer?.dismiss('flood', `this client has over ${MAX_UNANSWERED} requests unanswered`);
   }
 
-  /** Yields the requests that the player's rates allow now. */
+  /** Yields the requests that the player's rates allow now, and charges for the time that each is held. */
   *due(): Generator<Request> {
-    while (this.isWaiting && !this.edits.isSpent && !this.volume.isSpent) {
+    while (this.isWaiting && !this.#edits.isSpent && !this.#work.isSpent && !this.volume.isSpent) {
       const request = this.#queue.shift() as Request;
       this.#taken = request.seq;
-      this.edits.spend(1);
+      this.#edits.spend(1);
+      const start = performance.now();
       yield request;
+      this.#work.spend(Math.min(performance.now() - start, WORK_MS));
     }
     // A client that comes back sends the rest again.
     if (!this.peer) this.dropRequests();

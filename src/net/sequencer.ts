@@ -1,6 +1,6 @@
 // Takes players' requests in batches: it applies one, saves it, and only then tells anyone.
 import { KarstError } from '../math/error.ts';
-import type { Entry } from './edit-stack.ts';
+import type { Ranked } from './edit-stack.ts';
 import { encode } from './frames.ts';
 import type { Draft, Ledger } from './ledger.ts';
 import type { Posted } from './protocol.ts';
@@ -22,7 +22,7 @@ export interface SequencerOptions<Identity> {
   readonly onError: (error: unknown) => void;
 }
 
-export function posted({ edit, by, seq }: Entry): Posted {
+export function posted({ edit, by, seq }: Ranked): Posted {
   return { edit, by, seq };
 }
 
