@@ -10,6 +10,7 @@ import { findCommand } from './find.ts';
 import { hashCommand } from './hash.ts';
 import { mapCommand } from './map.ts';
 import { renderCommand } from './render.ts';
+import { serveCommand } from './serve.ts';
 import { viewCommand } from './view.ts';
 import { namesAFile } from './world-command.ts';
 
@@ -23,6 +24,7 @@ const program = new Command('karst')
   .configureOutput({ outputError() {} });
 for (const command of [
   viewCommand,
+  serveCommand,
   renderCommand,
   mapCommand,
   findCommand,

@@ -298,7 +298,11 @@ describe('limits', () => {
 
   test("give one player only a share of the host's time", async () => {
     let spent = 0;
-    const { host, join } = setUp({ rule: () => (spent += 50) > 0 });
+    const rule = () => {
+      spent += 50;
+      return true;
+    };
+    const { host, join } = setUp({ rule });
     const ann = await join();
     const now = performance.now.bind(performance);
     vi.spyOn(performance, 'now').mockImplementation(() => now() + spent);

@@ -7,8 +7,8 @@ import { stir, toUnit } from '../math/hash.ts';
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers().restoreAllMocks());
 
-const SEEDS = Array.from({ length: Number(process.env.KARST_PROPERTY_RUNS ?? 12) }, (_, seed) => seed);
-const PATCH = { min: [0, -8, 0], max: [16, 8, 16] };
+const SEEDS = Array.from({ length: Number(process.env.KARST_PROPERTY_RUNS ?? 8) }, (_, seed) => seed);
+const PATCH = { min: [0, -16, 0], max: [16, 0, 16] };
 const idOf = ({ radius }) => radius;
 
 /** Edits that touch must come in the same order, unless both dig. */

@@ -2,7 +2,10 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
+import { KarstError, show } from '../math/error.ts';
 
+/** A name, and perhaps a port. */
+const HOST = /^([\w.-]+|\[[\da-f:.]+\])(:\d+)?$/;
 const LOCAL_NAMES = ['127.0.0.1', 'localhost', '[::1]'];
 
 export interface GateOptions {
@@ -20,6 +23,10 @@ export class Gate {
   readonly #trusted: readonly string[];
 
   constructor({ token, names = [], trusted = [] }: GateOptions = {}) {
+    const stray = trusted.find((name) => HOST.exec(name)?.[1] !== name);
+    if (stray !== undefined) {
+      throw new KarstError(`${show(stray)} is not a host's name; give one with no scheme or port`);
+    }
     this.#token = token === undefined ? undefined : digestOf(token);
     this.#trusted = trusted.map((name) => name.toLowerCase());
     this.#names = [...LOCAL_NAMES, ...names.map((name) => name.toLowerCase()), ...this.#trusted];
@@ -32,7 +39,7 @@ export class Gate {
   /** Why a request is turned away, if it is. Only a private one needs the token. */
   objectionTo({ headers, url = '' }: IncomingMessage, isPrivate: boolean): string | undefined {
     // Any other name means that a web page has pointed its own domain at this machine.
-    const [, name = ''] = /^([\w.-]+|\[[\da-f:.]+\])(:\d+)?$/.exec(headers.host?.toLowerCase() ?? '') ?? [];
+    const [, name = ''] = HOST.exec(headers.host?.toLowerCase() ?? '') ?? [];
     if (!this.#names.includes(name) && !(this.#token && isIP(name.replace(/^\[|\]$/g, '')))) {
       return this.#token ? 'Karst does not answer to this name.' : 'The studio answers only to localhost.';
     }

@@ -1,0 +1,100 @@
+import path from 'node:path';
+import { KarstError, presetNamed, type Save } from '../index.ts';
+import { hashText, normalizeSeed } from '../math/hash.ts';
+import { loadRecipe, openSave, type ServeOptions, serveWorld, type WorldServer } from '../node/index.ts';
+import { reasonFor } from '../node/reason.ts';
+import { parseRecipe } from '../world/recipe.ts';
+import * as parse from './parse.ts';
+import { namesAFile, namesASave, report, type WorldFlags, worldCommand } from './world-command.ts';
+
+const USUAL_PORT = 5281;
+
+interface ServeFlags extends WorldFlags {
+  port?: number;
+  host?: string | true;
+  allowHost?: string[];
+  save?: string;
+}
+
+export const serveCommand = worldCommand('serve')
+  .description('share a world with other players, and keep their edits in a save')
+  .option('--save <file>', 'the save of a preset or recipe (default: NAME.karst, or NAME-SEED.karst)')
+  .option('--port <port>', `the port (default: ${USUAL_PORT}, or any free one)`, parse.integerFrom(0, 65_535))
+  .option('--host [address]', 'listen on this address, or on all, and require the token in the link')
+  .option('--allow-host <names>', 'answer to these names too, and require the token', (text) =>
+    text.split(','),
+  )
+  .action(async (name: string, flags: ServeFlags) => {
+    const { file, save } = await saveFor(name, flags);
+    const { url, socketUrl } = await serveUntilStopped(save, USUAL_PORT, {
+      port: flags.port,
+      host: flags.host === true ? '0.0.0.0' : flags.host,
+      allowHosts: flags.allowHost,
+      token: process.env.KARST_TOKEN || undefined,
+      launch: { world: path.basename(file) },
+    });
+    const state = save.isNew ? 'a new save' : `which has ${save.world.editCount}`;
+    report(
+      flags,
+      { url, socketUrl, save: path.resolve(file) },
+      `The shared world is at ${url} (Ctrl+C stops it)\nEdits are kept in ${file}, ${state}`,
+    );
+  });
+
+/** Owns the save from here on. With no port in `options`, it takes the usual one, or else any. */
+export async function serveUntilStopped(
+  save: Save,
+  usualPort: number,
+  options: ServeOptions,
+): Promise<WorldServer> {
+  const serveOn = (port: number): Promise<WorldServer> =>
+    serveWorld(save, { onError: warn, ...options, port });
+  const server = await serveOn(options.port ?? usualPort)
+    .catch((error) => (options.port === undefined ? serveOn(0) : Promise.reject(error)))
+    .catch(async (error) => {
+      await save.close();
+      throw error;
+    });
+
+  // The handlers stay: under npm, one Ctrl+C arrives twice, and the second would cut the flush short.
+  void new Promise((stop) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
+  })
+    .then(() => server.close())
+    .finally(() => save.close())
+    .catch((error) => {
+      warn(error);
+      process.exitCode = 1;
+    });
+  return server;
+}
+
+function warn(problem: unknown): void {
+  console.error(`karst: ${reasonFor(problem)}`);
+}
+
+/** A save that is there already is carried on, never replaced. */
+async function saveFor(name: string, flags: ServeFlags): Promise<{ file: string; save: Save }> {
+  // The host tells of a failure to write.
+  const options = { seed: flags.seed, onError() {} };
+  if (namesASave(name)) {
+    if (flags.save !== undefined) throw new KarstError(`${name} is a save already; leave out --save`);
+    return { file: name, save: await openSave(name, options) };
+  }
+  const recipe = namesAFile(name) ? await loadRecipe(name) : presetNamed(name);
+  const file = flags.save ?? usualSaveOf(name, normalizeSeed(flags.seed));
+  const save = await openSave(file, { ...options, recipe });
+  if (!save.isNew && JSON.stringify(save.world.recipe) !== JSON.stringify(parseRecipe(recipe))) {
+    warn(
+      `${file} keeps the recipe that it was made with, and ${name} differs; --save FILE starts a new world`,
+    );
+  }
+  return { file, save };
+}
+
+/** Beside a recipe, or in the current folder. A seed that not every file system would keep apart is hashed. */
+function usualSaveOf(world: string, seed: string): string {
+  const { dir, name } = path.parse(world);
+  const tag = /^[a-z\d_-]{1,40}$/.test(seed) ? seed : (hashText(seed) >>> 0).toString(16);
+  return path.join(dir, `${name}${seed === '0' ? '' : `-${tag}`}.karst`);
+}
