@@ -1,7 +1,6 @@
 import { type Box, clamp, gapTo, levelDistance, type Vec3 } from '../math/space.ts';
 import type { EditLog } from '../world/edits/edit-log.ts';
 import { entriesBetween } from '../world/edits/entry.ts';
-import { isStroke } from '../world/edits/stroke.ts';
 import type { Ground } from '../world/ground.ts';
 import type { PlantLayer } from '../world/plants/layers.ts';
 import { type PlantTile, plantTileSize, TURF, type TurfTile } from '../world/plants/tiles.ts';
@@ -175,7 +174,7 @@ export class PlantStream {
     const { undone, added } = entriesBetween(this.#newestEdit, head);
     this.#newestEdit = head;
     for (const change of [...undone, ...added]) {
-      const { min, max } = isStroke(change) ? change.coated : change.influence;
+      const { min, max } = change.influence;
       for (const { disc, entries } of this.#discs) {
         const size = sizeOf(disc);
         const [left, right, near, far] = [min[0] - 1, max[0] + 1, min[2] - 1, max[2] + 1].map((metres) =>

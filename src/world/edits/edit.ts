@@ -66,8 +66,10 @@ const schemas = new Map(
 /** A frozen copy of an edit, with its defaults filled in. A mistake throws a `KarstError` that names it. */
 export function parseEdit(input: Edit): Edit {
   if (input?.op === 'fell') return frozen(parse(fellingSchema, input, 'edit'));
-  const { op, shape } = parse(kindSchema, input, 'edit');
-  const edit = parse(schemas.get(`${op} ${shape}`) as z.ZodMiniType, input, 'edit') as GroundEdit;
+  const isNamed = typeof input?.op === 'string' && typeof input.shape === 'string';
+  // With no schema of its own, it fails that of kinds, which says what is allowed.
+  const schema = (isNamed && schemas.get(`${input.op} ${input.shape}`)) || kindSchema;
+  const edit = parse(schema as z.ZodMiniType, input, 'edit') as GroundEdit;
   if (edit.shape === 'capsule') {
     const span = Math.max(...AXES.map((axis) => Math.abs(edit.to[axis] - edit.from[axis]))) + 2 * edit.radius;
     if (span > MAX_EDIT_SPAN) {

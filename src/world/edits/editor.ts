@@ -1,7 +1,7 @@
 // Makes and undoes a world's edits, and tells whoever is listening.
 import type { FieldReader } from '../../field/compile.ts';
 import { KarstError, show } from '../../math/error.ts';
-import { type Box, boxAround, pointBetween } from '../../math/space.ts';
+import { type Box, pointBetween } from '../../math/space.ts';
 import type { Plants } from '../plants/plants.ts';
 import { type Site, siteOf } from '../plants/sites.ts';
 import { type Edit, parseEdit } from './edit.ts';
@@ -96,7 +96,7 @@ export class Editor {
     const change: EditChange = {
       edit: entry.edit,
       isUndo,
-      box: isStroke(entry) ? boxAround(entry.center, entry.extent) : entry.influence,
+      box: isStroke(entry) ? entry.around(0) : entry.influence,
       get moved() {
         return measure();
       },

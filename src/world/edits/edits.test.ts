@@ -2,7 +2,17 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { anyEdit, dig, fill } from '../../../test/support/random-edits.ts';
 import { weld } from '../../../test/support/weld.ts';
-import { compileField, field, hashWorld, KarstError, MATERIALS, openWorld, presets } from '../../index.ts';
+import {
+  chunkBox,
+  compileField,
+  field,
+  hashWorld,
+  KarstError,
+  MATERIALS,
+  openWorld,
+  presets,
+} from '../../index.ts';
+import { EditedField } from './edited-field.ts';
 
 const hills = field.y.sub(field.fbm2({ wavelength: 30, octaves: 2 }).mul(4));
 const flat = () => openWorld({ density: field.y });
@@ -75,6 +85,20 @@ describe('the density', () => {
     }
   });
 
+  test('stays within its bounds, in boxes of every size, under few edits and under crowds', () => {
+    const unedited = compileField(hills);
+    for (const count of [1, 3, 12, 400]) {
+      const edits = fc.sample(anyEdit([0, 0, 0], 4), { numRuns: count, seed: count });
+      const bounded = new EditedField(unedited, edited({ density: hills }, edits).editLog, 0.5);
+      pointsOf({ origin: [-7.1, -7, -6.9], step: 2.3, size: [6, 6, 6] }).forEach((min, i) => {
+        const step = 0.05 * 3 ** (i % 4);
+        const [low, high] = bounded.bounds({ min, max: min.map((at) => at + 4 * step) });
+        const samples = bounded.sampleGrid({ origin: min, step, size: [5, 5, 5] });
+        expect(samples.filter((value) => value < low || value > high)).toHaveLength(0);
+      });
+    }
+  });
+
   test('keeps `classify` sound, and able to prove what edits made', () => {
     const verdicts = new Set();
     const world = edited({ density: hills }, fc.sample(anyEdit([0, 0, 0], 12, 5), { numRuns: 30, seed: 3 }));
@@ -90,6 +114,30 @@ describe('the density', () => {
 });
 
 describe('meshes', () => {
+  test('gain no matter from a dig into chunks that were proved to be all rock or all air', () => {
+    const world = openWorld({ density: field.sphere({ center: [8, 8, 8], radius: 16 }) });
+    const keys = pointsOf({ origin: [-1, -1, -1], step: 1, size: [3, 4, 3] }).map(([x, y, z]) => ({
+      x,
+      y,
+      z,
+      level: 0,
+    }));
+    const solid = () => weld(keys.map((key) => world.meshChunk(key)));
+    const [core, sky] = [0, 2].map((y) => ({ x: 0, y, z: 0, level: 0 }));
+    expect([core, sky].map((key) => world.classify(chunkBox(key, 0.5)))).toEqual(['solid', 'air']);
+    const before = solid().volume;
+    // The first barely crosses a border, and the last runs from the sky to the core along an edge of chunks.
+    const edits = [
+      dig([-2.7, 8, 8], 3),
+      dig([0, 32, 0], 6),
+      { op: 'dig', shape: 'capsule', from: [0, 40, 0], to: [0, 4, 0], radius: 2 },
+    ];
+    const taken = edits.reduce((sum, edit) => sum + world.edit(edit).volume, 0);
+    const { faults, volume } = solid();
+    expect([faults, world.meshChunk(sky)]).toEqual([{}, null]);
+    expect((before - volume) / taken).toBeCloseTo(1, 1);
+  });
+
   test.each([0, 2, 5])('show a dig in deep rock and a fill in the sky, at level %d', (level) => {
     const [size, world] = [16 << level, openWorld(presets.valley, { seed: 1 })];
     const radius = size / 4;

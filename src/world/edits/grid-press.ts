@@ -2,7 +2,7 @@
 //
 // Any run of `min` and `max` is one clamp, whatever the density under it. So where strokes are many, each sample's
 // two limits are kept, and the next visit pays only for the strokes that have come since.
-import { type Box, type Grid, perAxis } from '../../math/space.ts';
+import { type Box, clamp, type Grid, perAxis } from '../../math/space.ts';
 import type { EditLog } from './edit-log.ts';
 import type { Stroke } from './stroke.ts';
 
@@ -12,6 +12,9 @@ const CROWD = 16;
 const UNDOABLE = 8;
 /** The limits of this many samples are kept: 32 MiB, or about a hundred chunks. */
 const KEPT_SAMPLES = 4_194_304;
+
+/** Metres that cover every rounding of a distance. */
+const SLACK = 0.001;
 
 interface Limits {
   readonly low: Float32Array;
@@ -79,21 +82,40 @@ export class GridPress {
   }
 }
 
-/** Presses one stroke into two grids at once, which may be the same one. */
+/**
+ * Presses one stroke into two grids at once, which may be the same one. No shape is nearer than the box of its core,
+ * less its radius. That spares most samples the true distance, since they are out of reach, or pressed further already.
+ */
 function press(stroke: Stroke, { origin, step, size }: Grid, low: Float32Array, high: Float32Array): void {
   if (stroke.op === 'paint') return;
-  const { min, max } = stroke.influence;
-  const [x0, y0, z0] = perAxis((axis) => Math.max(Math.ceil((min[axis] - origin[axis]) / step), 0));
-  const [x1, y1, z1] = perAxis((axis) =>
-    Math.min(Math.floor((max[axis] - origin[axis]) / step), size[axis] - 1),
-  );
-  const { reach } = stroke;
+  const { center, extent, radius, reach } = stroke;
+  const isDig = stroke.op === 'dig';
   const [left, bottom, near] = origin;
-  const [width, height] = [size[0] | 0, size[1] | 0];
-  for (let z = z0 | 0; z <= z1; z++) {
-    for (let y = y0 | 0; y <= y1; y++) {
+  const [width, height, depth] = [size[0] | 0, size[1] | 0, size[2] | 0];
+  const [coreX, coreY, coreZ] = [extent[0] - radius, extent[1] - radius, extent[2] - radius];
+  const [middleX, middleY, middleZ] = [center[0] - left, center[1] - bottom, center[2] - near];
+  const [skin, farthest, perStep] = [radius + SLACK, radius + SLACK + reach, 1 / step];
+  const first = (metres: number, count: number): number => clamp(Math.ceil(metres * perStep), 0, count) | 0;
+  const last = (metres: number, count: number): number =>
+    clamp(Math.floor(metres * perStep), -1, count - 1) | 0;
+
+  const [y0, y1] = [first(middleY - coreY - farthest, height), last(middleY + coreY + farthest, height)];
+  for (
+    let z = first(middleZ - coreZ - farthest, depth), z1 = last(middleZ + coreZ + farthest, depth);
+    z <= z1;
+    z++
+  ) {
+    const gapZ = positive(Math.abs(z * step - middleZ) - coreZ);
+    for (let y = y0; y <= y1; y++) {
+      const gapY = positive(Math.abs(y * step - middleY) - coreY);
+      const aside = gapY * gapY + gapZ * gapZ;
+      if (aside >= farthest * farthest) continue;
+      const span = coreX + Math.sqrt(farthest * farthest - aside);
       const row = width * (y + height * z);
-      for (let x = x0 | 0; x <= x1; x++) {
+      for (let x = first(middleX - span, width), x1 = last(middleX + span, width); x <= x1; x++) {
+        const gapX = positive(Math.abs(x * step - middleX) - coreX);
+        const within = positive(skin + (isDig ? -low[row + x] : high[row + x]));
+        if (gapX * gapX + aside > within * within + SLACK * SLACK) continue;
         const distance = stroke.distance(left + x * step, bottom + y * step, near + z * step);
         if (distance >= reach) continue;
         low[row + x] = stroke.press(low[row + x], distance);
@@ -102,3 +124,6 @@ function press(stroke: Stroke, { origin, step, size }: Grid, low: Float32Array, 
     }
   }
 }
+
+/** `Math.max(value, 0)`, without its branches. */
+const positive = (value: number): number => 0.5 * (value + Math.abs(value));

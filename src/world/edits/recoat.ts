@@ -38,7 +38,7 @@ export function recoat(samples: Samples, strokes: readonly Stroke[], voxelSize: 
   const dug = new Float32Array(count);
   const isBuriedCover = (point: number): boolean =>
     unedited[point] < -TURF[0] && weights.some((weight, index) => index < FIRST_ROCK && weight[point] > 0);
-  visitNewestFirst(samples, digs, isBuriedCover, (stroke, point) => {
+  visitNewestFirst(samples, digs, voxelSize, isBuriedCover, (stroke, point) => {
     dug[point] = Math.max(dug[point], coverage(stroke, point));
     return dug[point] === 1;
   });
@@ -53,6 +53,7 @@ export function recoat(samples: Samples, strokes: readonly Stroke[], voxelSize: 
   visitNewestFirst(
     samples,
     coats,
+    voxelSize,
     () => true,
     (stroke, point) => {
       const share = showing[point] * coverage(stroke, point);
@@ -78,10 +79,11 @@ function bare(weights: readonly Float32Array[], point: number, depth: number, sh
   for (let cover = 0; cover < FIRST_ROCK; cover++) turn(cover, ROCK, BEDROCK);
 }
 
-/** Visits the wanted points near each stroke. A point is left alone once a visit has returned true. */
+/** Visits the wanted points within a margin of each stroke. A point is left alone once a visit has returned true. */
 function visitNewestFirst(
   { points, box }: Samples,
   strokes: readonly Stroke[],
+  margin: number,
   isWanted: (point: number) => boolean,
   visit: (stroke: Stroke, point: number) => boolean,
 ): void {
@@ -105,9 +107,13 @@ function visitNewestFirst(
 
   for (let i = strokes.length - 1; i >= 0 && waiting > 0; i--) {
     const stroke = strokes[i];
-    const { min, max } = stroke.coated;
-    const [x0, y0, z0] = [binOf(min[0], 0), binOf(min[1], 1), binOf(min[2], 2)];
-    const [x1, y1, z1] = [binOf(max[0], 0), binOf(max[1], 1), binOf(max[2], 2)];
+    const { center, extent } = stroke;
+    const x0 = binOf(center[0] - extent[0] - margin, 0);
+    const x1 = binOf(center[0] + extent[0] + margin, 0);
+    const y0 = binOf(center[1] - extent[1] - margin, 1);
+    const y1 = binOf(center[1] + extent[1] + margin, 1);
+    const z0 = binOf(center[2] - extent[2] - margin, 2);
+    const z1 = binOf(center[2] + extent[2] + margin, 2);
     for (let z = z0; z <= z1; z++) {
       for (let y = y0; y <= y1; y++) {
         for (let x = x0; x <= x1; x++) {

@@ -1,91 +1,150 @@
-// Finds the strokes near a box. It is an octree of their centres, whose nodes know how far their strokes reach.
-import { type Box, boxesTouch, perAxis, type Vec3 } from '../../math/space.ts';
+// Finds the edits near a box. It is an octree of their centres, whose nodes know how far their edits reach.
+import type { Box } from '../../math/space.ts';
 import type { Entry } from './entry.ts';
 
-const BUCKET = 16;
-/** Metres from the middle of the smallest node to its faces, and of the root, which holds the whole world. */
-const [LEAST_HALF, ROOT_HALF] = [1, 2 ** 30];
+const BUCKET = 32;
+/** Metres from the middle of the smallest node to its faces. */
+const LEAST_HALF = 1;
+/** A leaf keeps these numbers of each entry side by side, so that a search need not visit the entry itself. */
+const [ORDER, MIN, MAX, CENTER, STRIDE] = [0, 1, 4, 7, 10];
 
 export class StrokeTree {
-  readonly #middle: Vec3;
-  readonly #half: number;
-  /** A leaf's strokes, oldest first. */
-  #strokes: Entry[] = [];
-  #children: StrokeTree[] | undefined;
-  /** Holds the influence of every stroke that was ever here. */
-  readonly #bounds = {
-    min: [Infinity, Infinity, Infinity],
-    max: [-Infinity, -Infinity, -Infinity],
-  } satisfies Box;
-  /** The order of the newest stroke here, or -1. */
-  #newest = -1;
+  /** It doubles until it holds every centre, so the tree is only as deep as its edits are spread. */
+  #root: TreeNode | undefined;
 
-  constructor(middle: Vec3 = [0, 0, 0], half = ROOT_HALF) {
+  /** Adds an entry that is no older than any of the rest. */
+  push({ order, center, influence: { min, max } }: Entry): void {
+    const record = [order, min[0], min[1], min[2], max[0], max[1], max[2], center[0], center[1], center[2]];
+    this.#root ??= new TreeNode(center.map(Math.round), LEAST_HALF);
+    while (!this.#root.holds(center)) this.#root = this.#root.doubledTowards(center);
+    this.#root.push(record, 0);
+  }
+
+  /** Removes the newest entry. */
+  pop({ center }: Entry): void {
+    this.#root?.pop(center);
+  }
+
+  /** The order of the newest entry whose influence touches the box, if that is above `known`; otherwise `known`. */
+  newestIn(box: Box, known = -1): number {
+    return this.#root ? this.#root.newestIn(box, known) : known;
+  }
+
+  /** Adds to `orders` those above `after` whose entries touch the box. It stops once there are more than `most`. */
+  collect(box: Box, after: number, most: number, orders: number[]): void {
+    this.#root?.collect(box, after, most, orders);
+  }
+}
+
+class TreeNode {
+  readonly #middle: readonly number[];
+  readonly #half: number;
+  /** A leaf's, oldest first. */
+  #records: number[] = [];
+  /** By octant. */
+  #children: (TreeNode | undefined)[] | undefined;
+  /** Laid out as a record: the order of the newest entry here, or -1, and a box around all that ever were. */
+  #summary = [-1, Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+
+  constructor(middle: readonly number[], half: number) {
     this.#middle = middle;
     this.#half = half;
   }
 
-  /** Adds a stroke that is no older than any of the rest. */
-  push(stroke: Entry): void {
-    const { min, max } = this.#bounds;
+  holds(point: readonly number[]): boolean {
+    return this.#middle.every((at, axis) => point[axis] >= at - this.#half && point[axis] < at + this.#half);
+  }
+
+  doubledTowards(point: readonly number[]): TreeNode {
+    const middle = this.#middle.map((at, axis) => at + (point[axis] < at ? -this.#half : this.#half));
+    const parent = new TreeNode(middle, 2 * this.#half);
+    parent.#summary = [...this.#summary];
+    parent.#children = new Array(8).fill(undefined).with(parent.#octantOf(this.#middle, 0), this);
+    return parent;
+  }
+
+  push(records: readonly number[], at: number): void {
+    const summary = this.#summary;
+    summary[ORDER] = records[at + ORDER];
     for (let axis = 0; axis < 3; axis++) {
-      min[axis] = Math.min(min[axis], stroke.influence.min[axis]);
-      max[axis] = Math.max(max[axis], stroke.influence.max[axis]);
+      summary[MIN + axis] = Math.min(summary[MIN + axis], records[at + MIN + axis]);
+      summary[MAX + axis] = Math.max(summary[MAX + axis], records[at + MAX + axis]);
     }
-    this.#newest = stroke.order;
     if (this.#children) {
-      this.#childFor(stroke).push(stroke);
-    } else if (this.#strokes.push(stroke) > BUCKET && this.#half > LEAST_HALF) {
-      this.#children = [];
-      for (const each of this.#strokes.splice(0)) this.#childFor(each).push(each);
+      this.#pushDown(records, at);
+      return;
     }
+    const own = this.#records;
+    for (let i = 0; i < STRIDE; i++) own.push(records[at + i]);
+    if (own.length <= BUCKET * STRIDE || this.#half <= LEAST_HALF) return;
+    this.#children = new Array(8).fill(undefined);
+    this.#records = [];
+    for (let each = 0; each < own.length; each += STRIDE) this.#pushDown(own, each);
   }
 
-  /** Removes the newest stroke. */
-  pop(stroke: Entry): void {
+  pop(center: readonly number[]): void {
     if (this.#children) {
-      this.#childFor(stroke).pop(stroke);
-      this.#children = this.#children.filter((child) => child.#newest >= 0);
-      this.#newest = Math.max(-1, ...this.#children.map((child) => child.#newest));
+      this.#children[this.#octantOf(center, 0)]?.pop(center);
+      this.#children = this.#children.map((child) =>
+        child && child.#summary[ORDER] >= 0 ? child : undefined,
+      );
+      this.#summary[ORDER] = Math.max(...this.#children.map((child) => (child ? child.#summary[ORDER] : -1)));
     } else {
-      this.#strokes.pop();
-      this.#newest = this.#strokes.at(-1)?.order ?? -1;
+      this.#records.length -= STRIDE;
+      this.#summary[ORDER] = this.#records.at(ORDER - STRIDE) ?? -1;
     }
   }
 
-  /** The order of the newest stroke whose influence touches the box, if that is above `known`; otherwise `known`. */
-  newestIn(box: Box, known = -1): number {
-    if (this.#newest <= known || !boxesTouch(this.#bounds, box)) return known;
-    if (this.#children) {
-      for (const child of this.#children) known = child.newestIn(box, known);
-      return known;
+  newestIn(box: Box, known: number): number {
+    if (this.#summary[ORDER] <= known || !touches(this.#summary, 0, box)) return known;
+    if (this.#children) for (const child of this.#children) if (child) known = child.newestIn(box, known);
+    const records = this.#records;
+    for (let at = records.length - STRIDE; at >= 0 && records[at + ORDER] > known; at -= STRIDE) {
+      if (touches(records, at, box)) return records[at + ORDER];
     }
-    return Math.max(
-      known,
-      this.#strokes.findLast(({ influence }) => boxesTouch(influence, box))?.order ?? -1,
+    return known;
+  }
+
+  collect(box: Box, after: number, most: number, orders: number[]): void {
+    if (this.#summary[ORDER] <= after || orders.length > most || !touches(this.#summary, 0, box)) return;
+    if (this.#children) for (const child of this.#children) child?.collect(box, after, most, orders);
+    const records = this.#records;
+    for (
+      let at = records.length - STRIDE;
+      at >= 0 && records[at + ORDER] > after && orders.length <= most;
+      at -= STRIDE
+    ) {
+      if (touches(records, at, box)) orders.push(records[at + ORDER] | 0);
+    }
+  }
+
+  #pushDown(records: readonly number[], at: number): void {
+    const children = this.#children as (TreeNode | undefined)[];
+    const [octant, half] = [this.#octantOf(records, at + CENTER), this.#half / 2];
+    children[octant] ??= new TreeNode(
+      this.#middle.map((middle, axis) => middle + ((octant >> axis) & 1 ? half : -half)),
+      half,
+    );
+    children[octant].push(records, at);
+  }
+
+  #octantOf(numbers: readonly number[], at: number): number {
+    const middle = this.#middle;
+    return (
+      (numbers[at] < middle[0] ? 0 : 1) +
+      (numbers[at + 1] < middle[1] ? 0 : 2) +
+      (numbers[at + 2] < middle[2] ? 0 : 4)
     );
   }
+}
 
-  /** Adds to `orders` those above `after` whose strokes touch the box. It stops once there are more than `most`. */
-  collect(box: Box, after: number, most: number, orders: number[]): void {
-    if (this.#newest <= after || orders.length > most || !boxesTouch(this.#bounds, box)) return;
-    if (this.#children) for (const child of this.#children) child.collect(box, after, most, orders);
-    for (let i = this.#strokes.length - 1; i >= 0 && orders.length <= most; i--) {
-      const { order, influence } = this.#strokes[i];
-      if (order <= after) return;
-      if (boxesTouch(influence, box)) orders.push(order);
-    }
-  }
-
-  #childFor({ center }: Entry): StrokeTree {
-    const children = this.#children as StrokeTree[];
-    const [middle, half] = [this.#middle, this.#half / 2];
-    for (const child of children) {
-      const at = child.#middle;
-      const isBeside = (axis: number): boolean => center[axis] < middle[axis] === at[axis] < middle[axis];
-      if (isBeside(0) && isBeside(1) && isBeside(2)) return child;
-    }
-    const at = perAxis((axis) => middle[axis] + (center[axis] < middle[axis] ? -half : half));
-    return children[children.push(new StrokeTree(at, half)) - 1];
-  }
+function touches(records: readonly number[], at: number, { min, max }: Box): boolean {
+  return (
+    records[at + MIN] <= max[0] &&
+    records[at + MAX] >= min[0] &&
+    records[at + MIN + 2] <= max[2] &&
+    records[at + MAX + 2] >= min[2] &&
+    records[at + MIN + 1] <= max[1] &&
+    records[at + MAX + 1] >= min[1]
+  );
 }

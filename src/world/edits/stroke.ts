@@ -1,5 +1,5 @@
 // An edit of the ground, made ready to evaluate. A dig is `max(density, -distance)` and a fill `min(density, distance)`.
-import { AXES, type Box, boxAround, clamp, perAxis, pointBetween, type Vec3 } from '../../math/space.ts';
+import { AXES, type Box, clamp, perAxis, pointBetween, type Vec3 } from '../../math/space.ts';
 import { MATERIALS } from '../materials.ts';
 import type { GroundEdit } from './edit.ts';
 import { type Entry, orderAfter } from './entry.ts';
@@ -28,16 +28,14 @@ export class Stroke implements Entry {
   readonly center: Vec3;
   /** From the centre to the faces of the shape's bounding box. */
   readonly extent: Vec3;
+  /** The shape is all that lies this near its core: a point, a segment, or, with no radius, a box. */
+  readonly radius: number;
   /** Metres beyond the shape at which it ceases to have any effect. */
   readonly reach: number;
   readonly influence: Box;
-  /** Holds all whose material it affects. */
-  readonly coated: Box;
 
-  /** Zero for a box. */
-  readonly #radius: number;
-  /** The centre, and then a box's extent or the arm from there to one end of a capsule's segment. */
-  readonly #frame: Float64Array;
+  /** The centre, and then the arm. */
+  readonly #frame: readonly number[];
   /** One over the square of the arm's length, or zero if there is none. */
   readonly #perArm: number;
 
@@ -48,26 +46,34 @@ export class Stroke implements Entry {
     this.previous = previous;
     this.order = orderAfter(previous);
 
-    this.center = edit.shape === 'capsule' ? pointBetween(edit.from, edit.to, 0.5) : [...edit.center];
-    this.#radius = edit.shape === 'box' ? 0 : edit.radius;
-    const arm = perAxis((axis) => (edit.shape === 'capsule' ? edit.to[axis] - this.center[axis] : 0));
-    const armSquared = arm.reduce((sum, along) => sum + along * along, 0);
+    const center = edit.shape === 'capsule' ? pointBetween(edit.from, edit.to, 0.5) : edit.center;
+    const [x, y, z] = center;
+    const radius = edit.shape === 'box' ? 0 : edit.radius;
+    const [armX, armY, armZ] = armOf(edit, center);
+    const armSquared = armX * armX + armY * armY + armZ * armZ;
+    const extent: Vec3 = [Math.abs(armX) + radius, Math.abs(armY) + radius, Math.abs(armZ) + radius];
+    this.center = [x, y, z];
+    this.radius = radius;
+    this.extent = extent;
+    this.#frame = [x, y, z, armX, armY, armZ];
     this.#perArm = armSquared > 1e-18 ? 1 / armSquared : 0;
-    this.extent = perAxis((axis) =>
-      edit.shape === 'box' ? edit.size[axis] / 2 : Math.abs(arm[axis]) + edit.radius,
-    );
-    this.#frame = Float64Array.of(...this.center, ...(edit.shape === 'box' ? this.extent : arm));
 
-    const halfThickness = this.#radius || Math.min(...this.extent);
-    const [least, most] = REACH_VOXELS.map((voxels) => voxels * voxelSize);
-    this.reach = edit.op === 'paint' ? voxelSize : clamp(halfThickness, least, most);
-    const around = (margin: number): Box =>
-      boxAround(
-        this.center,
-        perAxis((axis) => this.extent[axis] + margin),
-      );
-    this.influence = around(this.reach + ROUNDING);
-    this.coated = around(voxelSize);
+    const halfThickness = radius || Math.min(armX, armY, armZ);
+    this.reach =
+      edit.op === 'paint'
+        ? voxelSize
+        : clamp(halfThickness, REACH_VOXELS[0] * voxelSize, REACH_VOXELS[1] * voxelSize);
+    this.influence = this.around(this.reach + ROUNDING);
+  }
+
+  /** The shape's bounding box, with a margin. */
+  around(margin: number): Box {
+    const { center, extent } = this;
+    const [x, y, z] = [extent[0] + margin, extent[1] + margin, extent[2] + margin];
+    return {
+      min: [center[0] - x, center[1] - y, center[2] - z],
+      max: [center[0] + x, center[1] + y, center[2] + z],
+    };
   }
 
   /** The signed distance to its shape, which a float32 holds exactly. */
@@ -76,7 +82,7 @@ export class Stroke implements Entry {
     let x = worldX - frame[0];
     let y = worldY - frame[1];
     let z = worldZ - frame[2];
-    let depth = this.#radius;
+    let depth = this.radius;
     if (depth === 0) {
       x = Math.abs(x) - frame[3];
       y = Math.abs(y) - frame[4];
@@ -106,13 +112,13 @@ export class Stroke implements Entry {
     const { center, extent } = this;
     let [gaps, diagonal] = [0, 0];
     for (const axis of AXES) {
-      const core = extent[axis] - this.#radius;
+      const core = extent[axis] - this.radius;
       const gap = Math.max(min[axis] - center[axis] - core, center[axis] - core - max[axis], 0);
       gaps += gap * gap;
       diagonal += (max[axis] - min[axis]) * (max[axis] - min[axis]);
     }
     const middle = this.distance((min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2);
-    const outside = gaps > 0 || this.#radius > 0 ? Math.sqrt(gaps) - this.#radius : -Infinity;
+    const outside = gaps > 0 || this.radius > 0 ? Math.sqrt(gaps) - this.radius : -Infinity;
     const nearest = Math.max(outside, middle - Math.sqrt(diagonal) / 2);
     return nearest - ROUNDING * (1 + Math.abs(middle));
   }
@@ -130,6 +136,12 @@ export class Stroke implements Entry {
     }
     return farthest + ROUNDING * (1 + Math.abs(farthest));
   }
+}
+
+/** From the centre to a box's far corner, or to one end of a capsule's segment. */
+function armOf(edit: GroundEdit, center: Vec3): Vec3 {
+  if (edit.shape === 'sphere') return [0, 0, 0];
+  return perAxis((axis) => (edit.shape === 'box' ? edit.size[axis] / 2 : edit.to[axis] - center[axis]));
 }
 
 export const isStroke = (entry: Entry): entry is Stroke => entry instanceof Stroke;

@@ -17,6 +17,8 @@ const FOOTHOLD = [
   [0, 0.5],
   [0, -0.5],
 ];
+/** Metres under a foot at which edits must leave the rock. Meshes may not show a thinner crust. */
+const ROOTS = [0.25, 0.5];
 /** What carving lays bare. */
 const LININGS = ['limestone', 'basalt', 'crystal'];
 
@@ -112,12 +114,18 @@ export class RealGround {
     return this.#where(points, indices, [0, metres, 0], true);
   }
 
-  /** The points on the surface that no edit has dug away or buried. */
+  /** The points on the surface that no edit has dug away, undermined or buried. */
   intact(points: Float64Array, indices: number[]): number[] {
     const edited = this.#edited();
     if (!edited) return indices;
     const [densities] = readAt(edited, ['aboveStrata'], points, indices);
-    return indices.filter((_, at) => Math.abs(densities[at]) < TOLERANCE.edit);
+    const standing = indices.filter((_, at) => Math.abs(densities[at]) < TOLERANCE.edit);
+    return ROOTS.reduce((left, depth) => {
+      const [below] = readAt(edited, ['aboveStrata'], points, left, [0, -depth, 0]);
+      const hollow = left.filter((_, at) => below[at] >= 0);
+      const undermined = new Set(this.#where(points, hollow, [0, -depth, 0], false));
+      return left.filter((index) => !undermined.has(index));
+    }, standing);
   }
 
   /** The weight of grass at each point, painted or not. */
