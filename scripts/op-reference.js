@@ -42,7 +42,7 @@ function allowedBy(schema) {
     case 'object':
       return 'the keys below';
     case 'array':
-      if (schema.items.length === 2) return `a range, ${allowedBy(schema.items[0])}`;
+      if (schema.items.length === 2) return `${schema.title ?? 'a range'}, ${allowedBy(schema.items[0])}`;
       if (schema.items.properties) return `${span(schema.minItems, schema.maxItems)}, with the keys below`;
       return `${span(schema.minItems, schema.maxItems)} of ${allowedBy(schema.items)}`;
   }

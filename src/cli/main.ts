@@ -8,6 +8,7 @@ import { diffTranscriptCommand } from './diff-transcript.ts';
 import { exportCommand } from './export.ts';
 import { findCommand } from './find.ts';
 import { hashCommand } from './hash.ts';
+import { importCommand } from './import.ts';
 import { mapCommand } from './map.ts';
 import { renderCommand } from './render.ts';
 import { serveCommand } from './serve.ts';
@@ -30,6 +31,7 @@ for (const command of [
   findCommand,
   hashCommand,
   exportCommand,
+  importCommand,
   assetsCommand,
   diffTranscriptCommand,
 ]) {

@@ -4,7 +4,7 @@ import { Intervals, roundingMargin, smoothMinHigh, smoothMinLow } from './interv
 import { type Lattice, type NoiseLattice, noiseLattice, shiftOf } from './lattice.ts';
 import { itemsNear, type ListItem } from './list.ts';
 import type { ListNode, NoiseNode } from './node.ts';
-import { boundNoise, boundRaster, type Range, type Span } from './noise-bounds.ts';
+import { boundNoise, type Range, type Span } from './noise-bounds.ts';
 import { rasterLattice } from './raster.ts';
 import type { Tables } from './tables.ts';
 import { bodyOf, EXTENT_SLOTS, type Instruction, type ListBody } from './tape.ts';
@@ -21,6 +21,8 @@ export class Bounds {
   readonly intervals: Intervals;
   /** For each list that was reached, the items that can change it, or nothing if the box was too wide to ask. */
   readonly items = new Map<number, readonly ListItem[] | undefined>();
+  /** For each raster that was reached, the first and last row that it reads. They may lie beyond it. */
+  readonly rows = new Map<number, readonly [first: number, last: number]>();
 
   readonly #instructions: readonly Instruction[];
   readonly #tables: Tables;
@@ -102,7 +104,9 @@ export class Bounds {
     const { op, args, source } = this.#instructions[id];
     if (op === 'raster') {
       const raster = this.#tables.raster((source as { table: string }).table);
-      boundRaster(this.#range, raster, this.#spanOn(rasterLattice(raster), args, false));
+      const span = this.#spanOn(rasterLattice(raster), args, false);
+      raster.bound(this.#range, span);
+      this.rows.set(id, [Math.floor(span.from[2]) - 1, Math.floor(span.to[2]) + 2]);
     } else {
       const lattice = this.#noises[id];
       const span = this.#spanOn(lattice, args, op === 'noise3' || op === 'cellular3');

@@ -1,11 +1,11 @@
 // One instance of a program: its memory, and the calls that fill a block with samples.
-import type { Grid, Vec3 } from '../math/space.ts';
+import { clamp, type Grid, type Vec3 } from '../math/space.ts';
 import { slotOf } from './bounds.ts';
 import { AXIS_KEYS, type Lattice, noiseLattice, shiftOf, split } from './lattice.ts';
 import type { ListItem } from './list.ts';
 import { rowWeights } from './noise.ts';
 import type { Program } from './program.ts';
-import { rasterLattice } from './raster.ts';
+import { type Raster, rasterLattice } from './raster.ts';
 import type { Tables } from './tables.ts';
 import { PAGE_BYTES } from './wasm/encoder.ts';
 import * as at from './wasm/layout.ts';
@@ -18,10 +18,19 @@ export interface Block {
   readonly size: Vec3;
 }
 
+interface PlacedRaster {
+  readonly raster: Raster;
+  readonly address: number;
+  /** Whether each row has been copied in. */
+  readonly isLoaded: Uint8Array;
+}
+
 export class Machine {
   readonly #program: Program;
   readonly #exports: FieldExports;
   readonly #sharedSteps: { step: StepLayout; liveAt: number }[];
+  /** By the instruction that reads each. */
+  readonly #rasters: PlacedRaster[] = [];
   // The views are named for their element. Growing the memory replaces them.
   #bytes = new Uint8Array();
   #ints = new Int32Array();
@@ -47,25 +56,36 @@ export class Machine {
     }
   }
 
-  /** Copies in the rasters that the program reads. Lists must be written again afterwards. */
-  loadRasters(tables: Tables): void {
+  /** Makes room for the rasters that the program reads. Lists must be written again afterwards. */
+  placeRasters(tables: Tables): void {
     const { instructions, layout } = this.#program;
-    const addresses = new Map<string, number>();
+    const placed = new Map<string, PlacedRaster>();
     let top = this.#program.heap;
     for (const { root, record } of layout.steps) {
       if (instructions[root].op !== 'raster') continue;
       const { table } = instructions[root].source as { table: string };
       const raster = tables.raster(table);
-      if (!addresses.has(table)) {
-        addresses.set(table, top);
-        this.#reserve(top + 4 * raster.values.length);
-        this.#floats.set(raster.values, top / 4);
+      if (!placed.has(table)) {
+        placed.set(table, { raster, address: top, isLoaded: new Uint8Array(raster.size[1]) });
         top += VECTOR * Math.ceil(raster.values.length / LANES);
+        this.#reserve(top);
       }
+      this.#rasters[root] = placed.get(table) as PlacedRaster;
       this.#writeLattice(record, rasterLattice(raster));
-      this.#ints.set([addresses.get(table) as number, ...raster.size], (record + at.LOOKUP.values) / 4);
+      this.#ints.set([this.#rasters[root].address, ...raster.size], (record + at.LOOKUP.values) / 4);
     }
     this.#itemsStart = top;
+  }
+
+  /** Copies in some rows of an instruction's raster. Those that are never read cost neither time nor memory. */
+  loadRows(id: number, [first, last]: readonly [number, number]): void {
+    const { raster, address, isLoaded } = this.#rasters[id];
+    const [floats, { values }, [width, depth]] = [this.#floats, raster, raster.size];
+    for (let row = clamp(first, 0, depth - 1); row <= clamp(last, 0, depth - 1); row++) {
+      if (isLoaded[row]) continue;
+      isLoaded[row] = 1;
+      for (let i = row * width; i < (row + 1) * width; i++) floats[address / 4 + i] = values[i];
+    }
   }
 
   /** Turns every step off, and forgets every list. */

@@ -1,10 +1,9 @@
-// Bounds of noise and rasters over a span of their lattice.
+// Bounds of noise over a span of its lattice.
 import { clamp, lerp } from '../math/space.ts';
 import { roundingMargin } from './intervals.ts';
 import { AXIS_SHIFTS, latticeHash } from './lattice.ts';
 import type { NoiseOp } from './node.ts';
 import { GRADIENT_SCALE } from './noise.ts';
-import type { MeasuredRaster } from './tables.ts';
 
 /** A box in lattice cells, then any operands' intervals. It is mutable, as is `Range`, to save allocation. */
 export interface Span {
@@ -153,30 +152,4 @@ function blendCorners(dimensions: number): void {
 
 function fade(t: number): number {
   return t * t * t * (t * (t * 6 - 15) + 10);
-}
-
-/** Past this many samples, a raster's whole range stands in for a scan. */
-const MOST_SCANNED = 4096;
-/** The negative weights of a Catmull-Rom surface sum to at most this. */
-const OVERSHOOT = 9 / 32;
-
-export function boundRaster(out: Range, { size, values, range }: MeasuredRaster, { from, to }: Span): void {
-  const [width, depth] = size;
-  const left = clamp(Math.floor(from[0]) - 1, 0, width - 1);
-  const right = clamp(Math.floor(to[0]) + 2, 0, width - 1);
-  const near = clamp(Math.floor(from[2]) - 1, 0, depth - 1);
-  const far = clamp(Math.floor(to[2]) + 2, 0, depth - 1);
-  let [low, high] = range;
-  if ((right - left + 1) * (far - near + 1) <= MOST_SCANNED) {
-    [low, high] = [high, low];
-    for (let row = near; row <= far; row++) {
-      for (let column = left; column <= right; column++) {
-        low = Math.min(low, values[row * width + column]);
-        high = Math.max(high, values[row * width + column]);
-      }
-    }
-  }
-  const margin = (high - low) * OVERSHOOT + 4 * roundingMargin(Math.max(-low, high));
-  out.low = low - margin;
-  out.high = high + margin;
 }

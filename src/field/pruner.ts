@@ -50,6 +50,7 @@ export class Pruner {
       }
       machine.enable(index);
       for (const input of inputs) isRead[input] = 1;
+      if (op === 'raster') machine.loadRows(root, bounds.rows.get(root) as [number, number]);
       if (op === 'list') {
         const items = bounds.items.get(root);
         if (!items) return false;

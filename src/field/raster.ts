@@ -40,11 +40,12 @@ export function checkRaster(raster: Raster, name: string): [low: number, high: n
   }
   let [low, high] = [Infinity, -Infinity];
   for (let i = 0; i < count; i++) {
-    if (!Number.isFinite(values[i]) || Math.abs(values[i]) > WORLD_LIMIT) {
-      throw new KarstError(`${name}.values[${i}] is ${show(values[i])}; it must be within ±${WORLD_LIMIT}`);
+    const value = values[i];
+    if (typeof value !== 'number' || !(Math.abs(value) <= WORLD_LIMIT)) {
+      throw new KarstError(`${name}.values[${i}] is ${show(value)}; it must be within ±${WORLD_LIMIT}`);
     }
-    low = Math.min(low, values[i]);
-    high = Math.max(high, values[i]);
+    if (value < low) low = value;
+    if (value > high) high = value;
   }
   return [low, high];
 }

@@ -26,14 +26,14 @@ export class Sampler {
     this.#bounds = new Bounds(program.instructions, program.limits, seed, tables, prune);
     this.#machine = new Machine(program, seed);
     this.#pruner = new Pruner(program, this.#bounds, this.#machine, prune);
-    this.#machine.loadRasters(tables);
+    this.#machine.placeRasters(tables);
     // A missing list is reported now, and not by whichever sample first reaches it.
     for (const { source } of program.instructions) if (source && 'reach' in source) tables.list(source.table);
   }
 
   noteTableChange(isRaster: boolean): void {
     this.#cell = undefined;
-    if (isRaster) this.#machine.loadRasters(this.#tables);
+    if (isRaster) this.#machine.placeRasters(this.#tables);
   }
 
   bound(box: Box, output: number): [low: number, high: number] {

@@ -1,19 +1,15 @@
 import { KarstError, show } from '../math/error.ts';
 import { checkItem, type List } from './list.ts';
-import { checkRaster, type Raster } from './raster.ts';
+import type { Raster } from './raster.ts';
+import { BoundedRaster } from './raster-bounds.ts';
 
 /** Data that a compiled field reads at run time, and that can change with no new compilation. */
 export type Table = List | Raster;
 
-/** A raster with the range of its values. */
-export interface MeasuredRaster extends Raster {
-  readonly range: readonly [low: number, high: number];
-}
-
 /** The checked tables of one field, by name. */
 export class Tables {
   readonly #lists = new Map<string, List>();
-  readonly #rasters = new Map<string, MeasuredRaster>();
+  readonly #rasters = new Map<string, BoundedRaster>();
 
   constructor(tables: Readonly<Record<string, Table>> = {}) {
     for (const [name, table] of Object.entries(tables)) this.set(name, table);
@@ -34,7 +30,10 @@ export class Tables {
       }
       this.#lists.set(name, [...table]);
     } else {
-      this.#rasters.set(name, { ...table, range: checkRaster(table, `tables.${name}`) });
+      this.#rasters.set(
+        name,
+        table instanceof BoundedRaster ? table : new BoundedRaster(table, `tables.${name}`),
+      );
     }
   }
 
@@ -42,7 +41,7 @@ export class Tables {
     return this.#lists.get(name) ?? missing('list', name);
   }
 
-  raster(name: string): MeasuredRaster {
+  raster(name: string): BoundedRaster {
     return this.#rasters.get(name) ?? missing('raster', name);
   }
 }

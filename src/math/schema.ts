@@ -27,6 +27,15 @@ export function vec3(component = number(-WORLD_LIMIT, WORLD_LIMIT)): z.ZodMiniTy
   return z.tuple([component, component, component], { error: 'it must be three numbers, [x, y, z]' });
 }
 
+/** A number for X and one for Z. */
+export function pair(
+  component: z.ZodMiniNumber<number>,
+): z.ZodMiniType<readonly [x: number, z: number], readonly [x: number, z: number]> {
+  return z
+    .tuple([component, component], { error: 'it must be two numbers, [x, z]' })
+    .check(z.meta({ title: 'x and z' }));
+}
+
 /** Runs `schema` only on values that pass `fits`, so that a wrong or oversized one is refused unread. */
 export function guarded<T extends z.ZodMiniType>(
   fits: (value: unknown) => boolean,

@@ -8,6 +8,7 @@ export {
   MAX_PICTURE_SIDE,
   type Picture,
 } from './headless-renderer.ts';
+export { type ImportedMap, type ImportOptions, importHeightmap } from './import/import-heightmap.ts';
 export { loadHdri } from './load-hdri.ts';
 export { loadRecipe } from './load-recipe.ts';
 export { loadWorld } from './load-world.ts';

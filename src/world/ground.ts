@@ -1,7 +1,8 @@
 // The open world's height stack on its own, for planners and maps.
 import { type CompiledField, compileField } from '../field/compile.ts';
 import { Field } from '../field/field.ts';
-import type { Grid, Vec3 } from '../math/space.ts';
+import { boxContains, type Grid, type Vec3 } from '../math/space.ts';
+import type { Chart } from './heights/height-op.ts';
 import { type Material, weightsOf } from './materials.ts';
 import type { Coat, Terrain } from './ops/op.ts';
 import type { Yard } from './workshop.ts';
@@ -23,7 +24,7 @@ export class Ground {
     this.#yard = yard;
   }
 
-  /** The height as a graph. It reads the world's tables if the stack has biomes. */
+  /** The height as a graph. It reads the world's tables if the stack has biomes or a map. */
   get graph(): Field {
     return this.#terrain.height;
   }
@@ -41,6 +42,21 @@ export class Ground {
   /** No height is farther from zero than this, in metres. */
   get maxDisplacement(): number {
     return this.#terrain.maxDisplacement;
+  }
+
+  /** @internal The stack's first map of real land, if it has any. */
+  get chart(): Chart | undefined {
+    return this.#terrain.charts[0];
+  }
+
+  /** @internal Where the spawn is looked for, at height 0. */
+  get home(): Vec3 {
+    return this.chart?.start ?? [0, 0, 0];
+  }
+
+  /** @internal Whether a place is on the map. With no map, every place is. */
+  isCharted(point: Vec3): boolean {
+    return !this.chart || boxContains(this.chart.area, ...point);
   }
 
   get #field(): CompiledField {

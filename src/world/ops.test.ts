@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { SMALL_MAP } from '../../test/support/maps.js';
 import { rockOf } from '../../test/support/walker.ts';
 import {
   archetypes,
@@ -209,6 +210,7 @@ describe('height ops', () => {
   const groundOf = (height) => openWorld({ ops: [ops.terrain({ height })], water: 20 }, { seed: 4 }).ground;
   const lifted = (metres) => [heightOp(() => ({ rise: field.constant(metres) }))];
   const SETTINGS = {
+    heightmap: SMALL_MAP,
     custom: { rise: field.fbm2({ wavelength: 50 }).mul(30), maxDisplacement: 5 },
     biomes: {
       size: 200,

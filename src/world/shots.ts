@@ -1,7 +1,7 @@
 // Camera poses that are found from the world, so that each name shows the same kind of thing for any seed.
 
 import { KarstError, show } from '../math/error.ts';
-import { advance, headingBetween, pointBetween, type Vec3 } from '../math/space.ts';
+import { advance, headingBetween, levelDistance, pointBetween, type Vec3 } from '../math/space.ts';
 import { suggest } from '../math/suggest.ts';
 import { type Heading, headingOf, turn } from '../math/turns.ts';
 import { PLAYER } from './footing.ts';
@@ -13,7 +13,7 @@ import { nearestHamlet } from './houses/query.ts';
 import type { Landmark, LandmarkKind, LandmarkQuery } from './landmarks.ts';
 import type { Plants } from './plants/plants.ts';
 import { firstClear, forest, meadow } from './plants/shots.ts';
-import { bestOf, grandeur, rankedBy, scaleOf } from './skyline.ts';
+import { bestOf, chartedOf, grandeur, rankedBy, scaleOf } from './skyline.ts';
 import type { Start } from './spawn.ts';
 
 export interface Pose {
@@ -38,9 +38,11 @@ const TENTHS = Array.from({ length: 10 }, (_, index) => index / 10);
 
 const raised = ([x, y, z]: Vec3, metres: number): Vec3 => [x, y + metres, z];
 
-function nearest({ landmarks, start }: Scenery, kind: LandmarkKind): Landmark[] {
-  const close = landmarks({ kind, near: start.feet, radius: 1500 });
-  return close.length > 0 ? close : landmarks({ kind, near: start.feet, radius: 10_000 });
+function nearest({ landmarks, start, ground }: Scenery, kind: LandmarkKind): Landmark[] {
+  const within = (radius: number): Landmark[] =>
+    chartedOf(ground, landmarks({ kind, near: start.feet, radius }), ({ position }) => position);
+  const close = within(1500);
+  return close.length > 0 && ground?.isCharted(close[0].position) !== false ? close : within(10_000);
 }
 
 /** Metres along a heading to the first rock, up to `limit`, on a line that rises by `pitch` for each. */
@@ -77,8 +79,14 @@ function spawn(scenery: Scenery): Pose {
 function vista(scenery: Scenery): Pose | undefined {
   const { ground, start } = scenery;
   if (!ground) return undefined;
-  const lakes = nearest(scenery, 'lake').slice(0, 3);
-  const scale = scaleOf(ground);
+  const lakes = nearest(scenery, 'lake')
+    .filter(({ position }) => ground.isCharted(position))
+    .slice(0, 3);
+  const { chart } = ground;
+  const scale = Math.min(
+    scaleOf(ground),
+    chart ? levelDistance(chart.area.min, chart.area.max) / 2 : Infinity,
+  );
   const clearance = scenery.plants ? 45 : 20;
   const poses = (lakes.length > 0 ? lakes.map(({ position }) => position) : [start.feet]).flatMap((focus) =>
     [0.6, 1].flatMap((share) =>
@@ -95,7 +103,7 @@ function vista(scenery: Scenery): Pose | undefined {
   );
   // The higher the eye has had to go, the farther the lake drops out of the frame.
   return bestOf(
-    poses,
+    chartedOf(ground, poses, ({ from }) => from),
     ({ from, to }) => grandeur(ground, from, headingBetween(from, to)) - (3 * from[1]) / scale,
   );
 }
@@ -118,7 +126,7 @@ function shore(scenery: Scenery): Pose | undefined {
       }),
     );
   const ranked = rankedBy(
-    poses,
+    chartedOf(ground, poses, ({ from }) => from),
     ({ from, to, across }) => grandeur(ground, from, headingBetween(from, to)) + Math.min(across, 150) / 400,
   );
   return firstClear(

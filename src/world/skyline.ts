@@ -10,10 +10,11 @@ const HIGHEST_SKYLINE = 0.28;
 
 const scales = new WeakMap<Ground, number>();
 
-/** About the size of a mountain, in metres, going by the heights around the origin. */
+/** About the size of a mountain, in metres, going by the heights around its home. */
 export function scaleOf(ground: Ground): number {
   if (!scales.has(ground)) {
-    const heights = ground.sampleGrid({ origin: [-4000, 0, -4000], step: 250, size: [32, 1, 32] });
+    const [x, , z] = ground.home;
+    const heights = ground.sampleGrid({ origin: [x - 4000, 0, z - 4000], step: 250, size: [32, 1, 32] });
     scales.set(ground, clamp(1.25 * (Math.max(...heights) - Math.min(...heights)), 150, 1500));
   }
   return scales.get(ground) as number;
@@ -29,6 +30,12 @@ export function grandeur(ground: Ground, eye: Vec3, heading: Heading): number {
     const [near, far] = [Math.max(...slopes.slice(0, FOREGROUND)), Math.max(...slopes.slice(FOREGROUND))];
     return score + 2 * Math.min(far, HIGHEST_SKYLINE) - Math.max(near, -0.1);
   }, 0);
+}
+
+/** The choices that lie on the ground's map, or all of them if none does. */
+export function chartedOf<T>(ground: Ground | undefined, choices: T[], placeOf: (choice: T) => Vec3): T[] {
+  const charted = choices.filter((choice) => ground?.isCharted(placeOf(choice)));
+  return charted.length > 0 ? charted : choices;
 }
 
 export function bestOf<T>(choices: readonly T[], score: (choice: T) => number): T | undefined {

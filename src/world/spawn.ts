@@ -1,5 +1,5 @@
 // Where a player starts: before a mouth if the world has routes and a sky, on a landing if it has no sky, and
-// otherwise on a hamlet's green or on walkable ground near the origin.
+// otherwise on a hamlet's green or on walkable ground near the origin. A map of real land moves all that onto itself.
 import type { CompiledField, FieldReader } from '../field/compile.ts';
 import { advance, headingBetween, type Vec3 } from '../math/space.ts';
 import { type Heading, headingOf } from '../math/turns.ts';
@@ -46,6 +46,7 @@ function beforeMouth(field: CompiledField, { yard, ground, routes, hamlets }: As
   if (!routes || !ground) return undefined;
   const mouths = findLandmarks(yard.finders, {
     kind: 'mouth',
+    near: ground.home,
     radius: Math.min(2.5 * routes.spacing, 10_000),
   });
   // The best has mountains behind it, and lies low, so that the way down is short.
@@ -62,16 +63,16 @@ function beforeMouth(field: CompiledField, { yard, ground, routes, hamlets }: As
     for (const metres of STAND_OFFS) {
       const [x, y, z] = advance(position, inward, -metres);
       const [floor] = floorsOf(field, x, z, y + 20, y - 20);
-      if (floor !== undefined && isWalkable(field, [x, floor, z]))
+      if (floor !== undefined && ground.isCharted([x, floor, z]) && isWalkable(field, [x, floor, z]))
         return { feet: [x, floor, z], facing: position };
     }
   }
   return undefined;
 }
 
-function onGreen(field: CompiledField, { hamlets }: Assembly): Start | undefined {
-  const hamlet = nearestHamlet(hamlets, [0, 0, 0]);
-  if (!hamlet) return undefined;
+function onGreen(field: CompiledField, { hamlets, ground }: Assembly): Start | undefined {
+  const hamlet = nearestHamlet(hamlets, ground?.home ?? [0, 0, 0]);
+  if (!hamlet || !ground?.isCharted(hamlet.position)) return undefined;
   const [x, y, z] = hamlet.position;
   const feet = findFooting(field, { x, z, top: y + 2, bottom: y - 2 });
   return feet && { feet, facing: hamlet.houses[0].position };
@@ -88,24 +89,28 @@ function onLanding(field: CompiledField, { routes }: Assembly): Start | undefine
 function inTheOpen(field: CompiledField, { ground, strata }: Assembly): Start | undefined {
   const isDry = ([x, y, z]: Vec3): boolean => field.density(x, y, z, 'water') < y - 0.5;
   const view = ground && bestView(ground, isDry);
-  const [x, , z] = view?.from ?? [0, 0, 0];
+  const [x, , z] = view?.from ?? ground?.home ?? [0, 0, 0];
   const top = UNKNOWN_RELIEF + (ground?.maxDisplacement ?? 0);
-  const feet = findFooting(field, { x, z, top, bottom: strata[0]?.top ?? -top, accepts: isDry });
+  const search = { x, z, top, bottom: strata[0]?.top ?? -top };
+  const feet =
+    (ground?.chart &&
+      findFooting(field, { ...search, accepts: (at) => ground.isCharted(at) && isDry(at) })) ??
+    findFooting(field, { ...search, accepts: isDry });
   return feet && { feet, facing: view && advance(feet, view.heading, 30) };
 }
 
-/** The grandest view from a few dry places around the origin. */
+/** The grandest view from a few dry places around the ground's home. */
 function bestView(
   ground: Ground,
   isDry: (point: Vec3) => boolean,
 ): { from: Vec3; heading: Heading } | undefined {
   const compass = Array.from({ length: 6 }, (_, index) => headingOf(index / 6));
   const rings = [1.5, 3].flatMap((share) =>
-    compass.map((heading) => advance([0, 0, 0], heading, share * Math.min(scaleOf(ground), 300))),
+    compass.map((heading) => advance(ground.home, heading, share * Math.min(scaleOf(ground), 300))),
   );
-  const views = [[0, 0, 0], ...rings]
+  const views = [ground.home, ...rings]
     .map(([x, , z]): Vec3 => [x, ground.heightAt(x, z), z])
-    .filter(isDry)
+    .filter((place) => ground.isCharted(place) && isDry(place))
     .flatMap((from) => compass.map((heading) => ({ from, heading })));
   return bestOf(views, ({ from, heading }) => grandeur(ground, from, heading));
 }

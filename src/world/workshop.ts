@@ -2,6 +2,8 @@
 import { field, type ListOptions } from '../field/builders.ts';
 import type { Field } from '../field/field.ts';
 import type { ListSource } from '../field/list.ts';
+import type { Raster } from '../field/raster.ts';
+import type { Table } from '../field/tables.ts';
 import { KarstError } from '../math/error.ts';
 import { saltOf } from '../math/hash.ts';
 import type { Vec3 } from '../math/space.ts';
@@ -28,7 +30,7 @@ export interface Layer {
 /** What all the ops of one world share. */
 export interface Yard {
   readonly seed: string;
-  readonly tables: Record<string, ListSource>;
+  readonly tables: Record<string, Table>;
   readonly finders: LandmarkFinder[];
   /** Where the route down passes nearest to a position, at height 0. Only planners may ask, as they run. */
   hubNear(position: Vec3): Vec3;
@@ -67,11 +69,20 @@ export class Workshop {
 
   /** The distance to the items of a planner. */
   list(name: string, source: ListSource, options: Omit<ListOptions, 'table'>): Field {
-    const table = this.salt(name);
-    if (table in this.yard.tables)
+    return field.list({ table: this.#register(name, source), ...options });
+  }
+
+  /** The smooth surface through a raster's samples. */
+  raster(name: string, raster: Raster): Field {
+    return field.raster(this.#register(name, raster));
+  }
+
+  #register(name: string, table: Table): string {
+    const key = this.salt(name);
+    if (key in this.yard.tables)
       this.refuse(`has the same name as another part of the recipe: "${this.site}"`);
-    this.yard.tables[table] = source;
-    return field.list({ table, ...options });
+    this.yard.tables[key] = table;
+    return key;
   }
 
   refuse(problem: string): never {

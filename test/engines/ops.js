@@ -1,6 +1,7 @@
 // A small recipe for each op and each way of joining strata. Most add one thing to a recipe that is also
 // here, so two equal digests would show that the thing did nothing in the box.
 import { field, hashWorld, heightOp, op, openWorld } from 'karst';
+import { SMALL_MAP } from '../support/maps.js';
 
 /** An op is its name, or its name and settings. */
 const stack = (...entries) =>
@@ -55,6 +56,10 @@ const biomes = [
 ];
 const HEIGHT_OPS = {
   landform: open(terrain(['landform', { base: 0, mountains: 10 }])),
+  heightmap: {
+    plants: {},
+    ...open(['terrain', { height: stack(['heightmap', { ...SMALL_MAP, beyond: stack(landform) }]) }]),
+  },
   ...each(['erosion', 'cliff', 'terrace', 'bedding'], (name) => open(terrain(name))),
   beach: { water: 30, ...open(terrain('beach')) },
   bedrock: open(terrain(['bedrock', { level: 30 }])),

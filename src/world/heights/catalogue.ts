@@ -5,6 +5,7 @@ import type { Workshop } from '../workshop.ts';
 import { biomesOp } from './biomes.ts';
 import { erosion } from './erosion.ts';
 import type { HeightChange, HeightOp, HeightOpDefinition, Heights } from './height-op.ts';
+import { heightmapOp } from './heightmap.ts';
 import { landform } from './landform.ts';
 import { beach, bedding, bedrock, cliff, custom, terrace } from './shaping.ts';
 
@@ -14,6 +15,7 @@ export const heightStackSchema: z.ZodMiniType<HeightOp[], readonly HeightOp[]> =
 
 export const HEIGHT_OPS = {
   landform,
+  heightmap: heightmapOp(heightStackSchema, runHeightOps),
   erosion,
   cliff,
   terrace,

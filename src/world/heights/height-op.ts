@@ -1,6 +1,7 @@
 // Height ops work on X and Z alone, so the compiler runs them once a column.
 import { Field } from '../../field/field.ts';
 import { length } from '../../field/shapes.ts';
+import type { Box, Vec3 } from '../../math/space.ts';
 import type { Material } from '../materials.ts';
 import type { Described, OpData, Settings, SettingsOf } from '../stack.ts';
 import type { Workshop } from '../workshop.ts';
@@ -18,6 +19,32 @@ export interface BiomeShare {
   readonly share: Field;
 }
 
+/** What a photograph shows on the ground. Each runs from 0 to 1. */
+export interface Cover {
+  /** How far it has the say: wholly on its map, and not at all far beyond. */
+  readonly share: Field;
+  readonly forest: Field;
+  readonly scree: Field;
+  readonly snow: Field;
+}
+
+/** Where a map of real land lies in the world. */
+export interface Chart {
+  /** It has no top or bottom. */
+  readonly area: Box;
+  /** Where the spawn is looked for, at height 0. */
+  readonly start: Vec3;
+  readonly cover?: Cover;
+}
+
+/** A share as it is generated, except where a photograph says otherwise. */
+export function overruled(generated: Field, charts: readonly Chart[], shown: (cover: Cover) => Field): Field {
+  return charts.reduce(
+    (under, { cover }) => (cover ? under.mix(shown(cover), cover.share) : under),
+    generated,
+  );
+}
+
 export interface Heights {
   /** Metres above the layer's datum. */
   readonly height: Field;
@@ -26,9 +53,16 @@ export interface Heights {
   /** The height without its fine detail, which is what slopes are measured on. */
   readonly outline: Field;
   readonly biomes: readonly BiomeShare[];
+  readonly charts: readonly Chart[];
 }
 
-export const FLAT: Heights = { height: Field.of(0), relief: Field.of(1), outline: Field.of(0), biomes: [] };
+export const FLAT: Heights = {
+  height: Field.of(0),
+  relief: Field.of(1),
+  outline: Field.of(0),
+  biomes: [],
+  charts: [],
+};
 
 /** What an op, or a stack of them, does to the heights. */
 export interface HeightChange extends Partial<Omit<Heights, 'height'>> {

@@ -3,11 +3,12 @@ import { field } from '../../field/builders.ts';
 import { described, number, setting } from '../../math/schema.ts';
 import { clamp } from '../../math/space.ts';
 import { heightStackSchema, runHeightOps } from '../heights/catalogue.ts';
-import { FLAT, gradientOf } from '../heights/height-op.ts';
+import { FLAT, gradientOf, overruled } from '../heights/height-op.ts';
 import { type Coat, defineOp, required } from './op.ts';
 import { AIR, ROCK } from './shape.ts';
 
 const line = z.optional(number(-10_000, 10_000));
+const NONE = field.constant(0);
 
 export const terrain = defineOp({
   role: 'source',
@@ -33,10 +34,15 @@ export const terrain = defineOp({
     const above = (level: number, ragged: number, blur = ragged / 4) =>
       field.y.add(patches.mul(ragged)).smoothstep(level - blur, level + blur);
     const added: Coat[] = channels.biomes.map(({ ground, share }) => ({ material: ground, share }));
-    if (rockLine !== undefined) added.push({ material: 'rock', share: above(datum + rockLine, 110) });
+    const { charts } = channels;
+    const rock = rockLine === undefined ? NONE : above(datum + rockLine, 110);
     // Snow thins out over a wide band, in which it is left in gullies and on shaded slopes.
-    if (snowLine !== undefined)
-      added.push({ material: 'snow', share: above(datum + snowLine, 70, clamp(snowLine / 4, 17.5, 150)) });
+    const snow = snowLine === undefined ? NONE : above(datum + snowLine, 70, clamp(snowLine / 4, 17.5, 150));
+    const alpine: Coat[] = [
+      { material: 'rock', share: overruled(rock, charts, (cover) => cover.scree.add(cover.snow).min(1)) },
+      { material: 'snow', share: overruled(snow, charts, (cover) => cover.snow) },
+    ];
+    added.push(...alpine.filter(({ share }) => share !== NONE));
     if (water !== undefined)
       added.push({
         material: 'sand',

@@ -1,5 +1,5 @@
 // Chooses where a route meets the open air: low, on a gentle hillside, and with a dry way down from it.
-import { advance, headingBetween, type Vec3 } from '../../math/space.ts';
+import { advance, boxContains, grown, headingBetween, type Vec3 } from '../../math/space.ts';
 import { turn } from '../../math/turns.ts';
 import type { Ground } from '../ground.ts';
 import type { Dice } from './dice.ts';
@@ -35,6 +35,9 @@ const STATIONS = Array.from(
 /** More than the height and the half width of any passage, with its swelling. */
 const CLEARANCE = { height: 10, width: 8 };
 
+/** A map of fewer square metres than this has no mouth within so many metres, since a crag would hide too much of it. */
+const SMALL_MAP = { area: 1_000_000, margin: 130 };
+
 /** The floor of the way down from the best mouth, or nothing if there is no place for one. */
 export function findEntrance(search: MouthSearch): Vec3[] | undefined {
   const { ground, center, reach, dice, bottom } = search;
@@ -59,7 +62,10 @@ export function findEntrance(search: MouthSearch): Vec3[] | undefined {
     return { mouth, uphill: headingBetween([0, 0, 0], [dx, 0, dz]), slope, cost };
   });
   const best = candidates
-    .filter(({ mouth, slope }) => mouth[1] >= search.lowest && slope < STEEPEST_APPROACH)
+    .filter(
+      ({ mouth, slope }) =>
+        mouth[1] >= search.lowest && slope < STEEPEST_APPROACH && !spoilsMap(ground, mouth),
+    )
     .sort((a, b) => a.cost - b.cost);
 
   for (const { mouth, uphill } of best) {
@@ -69,6 +75,13 @@ export function findEntrance(search: MouthSearch): Vec3[] | undefined {
     if (staysClearOfLakes(search, path)) return path;
   }
   return undefined;
+}
+
+function spoilsMap({ chart }: Ground, mouth: Vec3): boolean {
+  if (!chart) return false;
+  const { min, max } = chart.area;
+  const isSmall = (max[0] - min[0]) * (max[2] - min[2]) < SMALL_MAP.area;
+  return isSmall && boxContains(grown(chart.area, SMALL_MAP.margin), ...mouth);
 }
 
 /** The ground in front is gentle and dry, and behind the mouth it does not fall away under the adit's floor. */

@@ -3,7 +3,7 @@ import { field } from '../../field/builders.ts';
 import { Field } from '../../field/field.ts';
 import type { Range } from '../../math/schema.ts';
 import { suggest } from '../../math/suggest.ts';
-import type { BiomeShare } from '../heights/height-op.ts';
+import { type BiomeShare, type Chart, overruled } from '../heights/height-op.ts';
 import { type Material, weightsOf } from '../materials.ts';
 import type { Channels, Coat } from '../ops/op.ts';
 import type { Workshop } from '../workshop.ts';
@@ -39,15 +39,18 @@ export function withPlants<Open extends Channels>(
 }
 
 function habitatOf(recipe: PlantsRecipe, open: Channels, workshop: Workshop): Habitat {
-  const { biomes, height } = open.terrain ?? workshop.refuse('needs a "terrain" op to grow on');
+  const { biomes, charts, height } = open.terrain ?? workshop.refuse('needs a "terrain" op to grow on');
   const { treeLine } = recipe.forest;
   const { water } = workshop.layer;
   const cover = weightsOf(open.coats);
-  const depth = depthInForest(recipe.forest, workshop);
+  const depth = depthInForest(recipe.forest, charts, workshop);
   const [inForest, inOpen] = [depth.smoothstep(0, EDGE.inner), depth.smoothstep(0, EDGE.outer)];
   const canopy = depth.smoothstep(EDGE.outer / 3, EDGE.inner).mul(cover.grass.add(cover.soil));
-  const belowTreeLine = (metres: number): Field =>
-    treeLine === undefined ? Field.of(1) : field.y.smoothstep(treeLine, treeLine - metres);
+  const belowTreeLine = (metres: number): Field => {
+    if (treeLine === undefined) return Field.of(1);
+    const below = field.y.smoothstep(treeLine, treeLine - metres);
+    return overruled(below, charts, ({ forest }) => below.max(forest.smoothstep(0, 0.4)));
+  };
 
   const shares = recipe.species.map((species, index) => {
     const own = workshop.within(`.species[${index}]`, species.name);
@@ -74,7 +77,7 @@ function habitatOf(recipe: PlantsRecipe, open: Channels, workshop: Workshop): Ha
 }
 
 /** Positive in forest. */
-function depthInForest(forest: PlantsRecipe['forest'], workshop: Workshop): Field {
+function depthInForest(forest: PlantsRecipe['forest'], charts: readonly Chart[], workshop: Workshop): Field {
   const { share, size, treeLine, meadowLine } = forest;
   const noise = field.fbm2({ wavelength: size, octaves: 5, gain: 0.6, salt: workshop.salt('forest') });
   // About the noise's quantile, and beyond its range for a share of 0 or 1.
@@ -83,8 +86,10 @@ function depthInForest(forest: PlantsRecipe['forest'], workshop: Workshop): Fiel
   let depth = noise.add(0.36 * bias + 0.8 * cubed * cubed * cubed);
   if (meadowLine !== undefined)
     depth = depth.sub(field.y.smoothstep(meadowLine + 30, meadowLine - 15).mul(0.3));
-  if (treeLine === undefined) return depth;
-  return depth.mix(-1, field.y.smoothstep(treeLine - DWINDLING, treeLine + DWINDLING / 2).square());
+  if (treeLine !== undefined)
+    depth = depth.mix(-1, field.y.smoothstep(treeLine - DWINDLING, treeLine + DWINDLING / 2).square());
+  // The noise frays a photograph's edges, and is too weak to undo what it shows plainly.
+  return overruled(depth, charts, (cover) => cover.forest.sub(0.5).mul(0.7).add(noise.mul(0.23)));
 }
 
 function between([low, high]: Range): Field {

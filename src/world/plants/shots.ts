@@ -4,7 +4,7 @@ import { type Heading, headingOf } from '../../math/turns.ts';
 import { PLAYER } from '../footing.ts';
 import type { Ground } from '../ground.ts';
 import type { Pose, Scenery } from '../shots.ts';
-import { grandeur, rankedBy } from '../skyline.ts';
+import { chartedOf, grandeur, rankedBy } from '../skyline.ts';
 import type { Plant } from './plants.ts';
 
 const COMPASS = Array.from({ length: 12 }, (_, index) => headingOf(index / 12));
@@ -55,8 +55,8 @@ function viewsOf(
       rings.flatMap((metres) => COMPASS.map((heading) => advance(start.feet, heading, metres))),
     );
     const canopies = ground.canopiesAt(feet);
-    const places = feet
-      .filter((_, index) => accepts(canopies[index]))
+    const accepted = feet.filter((_, index) => accepts(canopies[index]));
+    const places = chartedOf(ground, accepted, (foot) => foot)
       .map((foot) => {
         const heights = ground.heightsAt(COMPASS.map((heading) => advance(foot, heading, 20)));
         return { foot, rises: heights.map((height) => (height - foot[1]) / 20) };

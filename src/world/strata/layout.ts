@@ -42,7 +42,7 @@ const stratumSchema = object({
 export const strataSchema = object({
   layers: described(list(stratumSchema, 1, 16), 'From the top down.'),
   top: setting(
-    number(-10_000, 10_000),
+    number(-100_000, 100_000),
     -16,
     'The height at which the first begins. Nothing else lies below it.',
   ),
