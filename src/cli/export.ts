@@ -5,6 +5,7 @@ import { WORLD_LIMIT } from '../math/space.ts';
 import { describeBytes } from '../node/export/limits.ts';
 import { GLB_RANGES } from '../node/export/order.ts';
 import {
+  BAKE_DEFAULTS,
   EXPORT_PARTS,
   exportGlb,
   exportHeightmap,
@@ -12,11 +13,12 @@ import {
   type GlbOptions,
   type HeightmapOptions,
 } from '../node/index.ts';
+import { TILE_OPTIONS, writeTiles } from './export-tiles.ts';
 import * as parse from './parse.ts';
 import { showProgress } from './progress.ts';
 import { openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
 
-const FORMAT_NAMES = ['glb', 'png16'] as const;
+const FORMAT_NAMES = ['glb', '3dtiles', 'png16'] as const;
 type FormatName = (typeof FORMAT_NAMES)[number];
 
 export interface ExportFlags extends WorldFlags, GlbOptions, HeightmapOptions {
@@ -45,6 +47,11 @@ const FORMATS: Record<FormatName, Format> = {
       const caption = `${describeBytes(bytes)}; ${triangles} triangles of ground and water, ${houses} houses, ${plants} plants`;
       return { result, caption };
     },
+  },
+  '3dtiles': {
+    endings: [''],
+    flags: [...Object.keys(BAKE_DEFAULTS), 'focus', 'location', 'queue', 'workers'],
+    write: writeTiles,
   },
   png16: {
     endings: ['.png'],
@@ -76,8 +83,8 @@ export const exportCommand = worldCommand('export')
     'threads that mesh; 0 for none (default: by the cores)',
     parse.integerFrom(0, 64),
   )
-  .optionsGroup('GLB:')
   .option('--focus <x,y,z>', 'coarsen detail away from this point', parse.point)
+  .optionsGroup('GLB:')
   .option(
     '--detail <factor>',
     `with --focus: how far detail reaches (default: ${GLB_DEFAULTS.detail})`,
@@ -111,10 +118,14 @@ export const exportCommand = worldCommand('export')
     report(flags, { output, format, ...result }, `Wrote ${output}: ${caption}`);
   });
 
+exportCommand.optionsGroup('3D Tiles:');
+for (const option of TILE_OPTIONS) exportCommand.addOption(option);
+
 function formatOf({ output, format }: ExportFlags): FormatName {
   const ending = path.extname(output).toLowerCase();
   const named = FORMAT_NAMES.find((name) => FORMATS[name].endings.includes(ending));
-  if (format && ending === '') return format;
+  // A bake checks for itself what its folder holds.
+  if (format === '3dtiles' || (format && ending === '')) return format;
   if (named && named === (format ?? named)) return named;
   // This also keeps a slip from replacing a recipe or a save.
   const wanted = (format ? [format] : FORMAT_NAMES).map(

@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { KarstError, presets, suggest } from '../index.ts';
 import { reasonFor } from '../node/reason.ts';
 import { assetsCommand } from './assets.ts';
+import { bakeWorkerCommand } from './bake-worker.ts';
 import { diffTranscriptCommand } from './diff-transcript.ts';
 import { exportCommand } from './export.ts';
 import { findCommand } from './find.ts';
@@ -31,6 +32,7 @@ for (const command of [
   findCommand,
   hashCommand,
   exportCommand,
+  bakeWorkerCommand,
   importCommand,
   assetsCommand,
   diffTranscriptCommand,

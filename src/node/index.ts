@@ -1,4 +1,5 @@
 export { findAssets, loadAssets } from './assets.ts';
+export * from './bake/index.ts';
 export { type DownloadOptions, type Downloads, downloadAssets } from './download-assets.ts';
 export * from './export/index.ts';
 export {

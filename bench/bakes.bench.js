@@ -1,0 +1,82 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { lacksRedis, startRedis } from '../test/support/redis.js';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+/** One bake, in a process of its own so that its memory is its own. */
+const BAKE = `
+  import { openWorld, presets } from 'karst';
+  import { bakeTiles } from 'karst/node';
+  const [folder, options] = JSON.parse(process.argv[1]);
+  const world = openWorld(presets.surface, { seed: 7 });
+  const [start, before] = [performance.now(), process.cpuUsage()];
+  const { tiles, bytes } = await bakeTiles(world, folder, options);
+  const { user, system } = process.cpuUsage(before);
+  const [seconds, cpu] = [(performance.now() - start) / 1e3, (user + system) / 1e6];
+  console.log(JSON.stringify({ tiles, bytes, seconds, cpu, memory: process.resourceUsage().maxRSS / 1024 }));`;
+
+async function bake(folder, [width, depth], options) {
+  const box = { min: [0, -64, 0], max: [width, 192, depth] };
+  const args = ['--input-type=module', '--eval', BAKE, JSON.stringify([folder, { box, ...options }])];
+  return JSON.parse((await promisify(execFile)(process.execPath, args, { cwd: ROOT })).stdout);
+}
+
+/** The same bake on one worker and on two, each of one thread, and each warmed by a small bake. */
+async function bakeOnQueue(folder) {
+  const redis = await startRedis();
+  const workers = [];
+  const runs = [];
+  try {
+    while (workers.length < 2) {
+      const args = ['dist/cli/main.js', 'bake-worker', '--queue', redis.url, '--workers', '1'];
+      workers.push(spawn(process.execPath, args, { cwd: ROOT }));
+      await once(workers.at(-1).stderr, 'data');
+      await bake(folder, [256, 128], { queue: redis.url });
+      runs.push(await bake(folder, [512, 512], { queue: redis.url }));
+    }
+    return runs;
+  } finally {
+    for (const worker of workers) worker.kill('SIGKILL');
+    await redis.stop();
+  }
+}
+
+const row = (work, { tiles, bytes, seconds, cpu, memory }, ratio = '', target = '') => ({
+  work,
+  tiles,
+  'MB written': Math.round(bytes / 1e6),
+  seconds: +seconds.toFixed(1),
+  'own CPU seconds': +cpu.toFixed(1),
+  'own peak MB': Math.round(memory),
+  ratio,
+  target,
+});
+
+export default async function bench() {
+  const scratch = await mkdtemp(path.join(tmpdir(), 'karst-'));
+  const folder = path.join(scratch, 'tiles');
+  try {
+    const small = await bake(folder, [256, 256]);
+    const large = await bake(folder, [1280, 512]);
+    const growth = (name) => `${(large[name] / small[name]).toFixed(2)}× ${name}`;
+    const rows = [
+      row('256 m square, on all cores', small),
+      row('10× the area', large, `${growth('seconds')}, ${growth('memory')}`, 'at most 11×, 1.3×'),
+    ];
+    if (lacksRedis) return [...rows, { work: 'a queue: skipped, for want of redis-server' }];
+    const [one, two] = await bakeOnQueue(folder);
+    return [
+      ...rows,
+      row('512 m square, on one worker', one),
+      row('on two workers', two, `${(one.seconds / two.seconds).toFixed(2)}× as fast`, 'at least 1.7×'),
+    ];
+  } finally {
+    await rm(scratch, { recursive: true });
+  }
+}

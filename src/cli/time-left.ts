@@ -1,0 +1,31 @@
+/** A log gets a line for each tenth of the work, and at least one in this many milliseconds. */
+const LOG_MS = 30_000;
+const TERMINAL_MS = 250;
+
+/** Callbacks that show a long job on stderr: in place on a terminal, and line by line in a log. */
+export function showTimeLeft(label: string): {
+  onProgress(share: number, secondsLeft?: number): void;
+  onNotice(message: string): void;
+} {
+  const { stderr } = process;
+  const clear = stderr.isTTY ? '\x1b[K' : '';
+  let shown = { tenth: -1, at: -Infinity };
+  return {
+    onProgress(share, secondsLeft) {
+      const now = { tenth: Math.floor(10 * share), at: performance.now() };
+      if (now.tenth === shown.tenth && now.at - shown.at < (stderr.isTTY ? TERMINAL_MS : LOG_MS)) return;
+      shown = now;
+      const left = share < 1 && secondsLeft !== undefined ? `, ${describeTime(secondsLeft)} left` : '';
+      stderr.write(
+        `${label}: ${Math.floor(100 * share)}%${left}${clear}${stderr.isTTY && share < 1 ? '\r' : '\n'}`,
+      );
+    },
+    onNotice: (message) => void stderr.write(`${message}${clear}\n`),
+  };
+}
+
+function describeTime(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}

@@ -1,0 +1,159 @@
+// One job: a tile's file, and how far it strays from its children. It is a pure function of the order and the tile.
+import { boxOfPoints, distanceBetween, grown, perAxis } from '../../math/space.ts';
+import type { WaterSheet } from '../../world/water-sheet.ts';
+import { openWorld, type World } from '../../world/world.ts';
+import { type Contents, documentOf, glbOf } from '../export/document.ts';
+import { mayBePlanted } from '../export/order.ts';
+import { housesIn, plantsIn } from '../export/standing.ts';
+import { type Column, meshColumn } from './column.ts';
+import { farthestVertex, type Points } from './distance.ts';
+import type { Mesh } from './meshes.ts';
+import { digestOf, type Order, type Parcel, type Report } from './order.ts';
+import { Plan, type Tile } from './plan.ts';
+import { skirtsOf } from './skirts.ts';
+import { boxAroundAll } from './tileset.ts';
+
+/** Level ground has the same shape at every level, but not the same colours, so a gap is at least this many cells. */
+const LEAST_GAP = 1 / 16;
+/** Metres along the widest cell whose ground a house can be seen to stand on. */
+const HOUSE_CELL = 4;
+/** The size in metres of what a closed shell or a coarse tree leaves out. */
+const DETAIL = 1;
+/** Bounds allow this many cells for the rounding of vertices to float32. */
+const ROUNDING = 1 / 1024;
+
+type Standing = Pick<Contents, 'houses' | 'plants'> & Pick<Report, 'novelty'> & { readonly coarse: boolean };
+
+export class Baker {
+  readonly #order: Order;
+  readonly #world: World;
+  readonly #plan: Plan;
+
+  constructor(order: Order) {
+    this.#order = order;
+    this.#world = openWorld(order.recipe, { seed: order.seed });
+    for (const edit of order.edits) this.#world.edit(edit);
+    this.#plan = new Plan(this.#world, order);
+  }
+
+  async bake(tile: Tile): Promise<Parcel> {
+    const [world, plan, { parts }] = [this.#world, this.#plan, this.#order];
+    const [own] = meshColumn(world, plan, tile, parts);
+    const children = plan
+      .quartersOf(tile)
+      .flatMap((quarter) => meshColumn(world, plan, quarter, parts, true));
+    const files: Uint8Array[] = [];
+    const baked: Report[] = [];
+    // Leaves are most of the work, so they are written now, and not meshed again by jobs of their own.
+    if (tile.level === 1) for (const child of children) baked.push(await this.#write(child, files));
+    const deferred = tile.level === 1 ? [] : children.map((child) => child.tile);
+    return {
+      report: { ...(await this.#write(own, files)), gap: this.#gap(own, children), baked, deferred },
+      files,
+    };
+  }
+
+  /** Adds a tile's file to `files`, unless it would be empty, and reports on it as on a leaf. */
+  async #write({ tile, ground, water }: Column, files: Uint8Array[]): Promise<Report> {
+    const { level } = tile;
+    const cell = this.#plan.cellOf(level);
+    const { novelty, coarse, ...standing } =
+      tile.tree === 'plants' ? this.#plantsOf(tile) : this.#housesOf(tile);
+    const skirts = skirtsOf(ground, this.#plan.boxOf(tile), this.#plan.box, cell);
+    const contents = {
+      ground: [...ground, ...skirts].map((mesh) => ({ level, mesh })),
+      water: water.map((mesh) => ({ level, mesh })),
+      ...standing,
+    };
+    const { document, bounds, triangles } = await documentOf(this.#world, contents, {
+      textures: false,
+      coarse,
+    });
+    const report = { tile, gap: 0, novelty, baked: [], deferred: [] };
+    if (!bounds) return report;
+    const file = await glbOf(document, this.#order);
+    files.push(file);
+    const content = {
+      bounds: grown(bounds, ROUNDING * cell),
+      triangles,
+      bytes: file.length,
+      digest: digestOf(file),
+    };
+    return { ...report, content };
+  }
+
+  /** Whole at the leaves, and closed shells above. */
+  #housesOf(tile: Tile): Standing {
+    const showsHouses = (level: number): boolean => level === 0 || this.#plan.cellOf(level) <= HOUSE_CELL;
+    const isWanted = this.#order.parts.includes('buildings') && showsHouses(tile.level);
+    const houses = isWanted ? housesIn(this.#world, this.#plan.boxOf(tile)) : [];
+    const detail = tile.level === 0 ? DETAIL : 0;
+    const novelty = houses.reduce(
+      (most, { bounds }) =>
+        Math.max(most, showsHouses(tile.level + 1) ? detail : bounds.max[1] - bounds.min[1]),
+      0,
+    );
+    return { houses, novelty, coarse: tile.level > 0 };
+  }
+
+  /** All layers at the leaves, and coarse trees one level above. */
+  #plantsOf(tile: Tile): Standing {
+    const above = tile.level - this.#plan.plantLevel;
+    const box = this.#plan.boxOf(tile);
+    const layers = this.#order.plantLayers.filter(
+      (layer) => above <= (layer === 'tree' ? 1 : 0) && mayBePlanted(this.#world, box),
+    );
+    let novelty = 0;
+    const plants = layers.flatMap((layer) => {
+      const found = plantsIn(this.#world, box, layer);
+      for (const { height } of found)
+        novelty = Math.max(novelty, layer === 'tree' && above < 1 ? DETAIL : height);
+      return found;
+    });
+    return { plants, novelty, coarse: above > 0 };
+  }
+
+  /** The Hausdorff distance between a tile's surfaces and its children's, taken at the vertices of both. */
+  #gap(own: Column, children: readonly Column[]): number {
+    const cell = this.#plan.cellOf(own.tile.level);
+    if (children.length === 0) return 0;
+    // Such a tile draws nothing, and stands for caves that are hidden from afar, or for plants, which tell their size.
+    if (!this.#plan.hasSurfaces(own.tile)) return cell;
+
+    const finer = {
+      ground: children.flatMap(({ ground }) => ground),
+      water: children.flatMap(({ water }) => water),
+    };
+    let gap = LEAST_GAP * cell;
+    for (const [from, to] of [
+      [finer, own],
+      [own, finer],
+    ]) {
+      gap = strayOf(from.ground, to.ground, gap);
+      gap = strayOf(from.water.flatMap(openWaterOf), [...to.water, ...to.ground], gap);
+    }
+    return gap;
+  }
+}
+
+/** A sheet runs on into the shore by a cell, where nobody sees it. */
+function openWaterOf({ origin, positions, depths }: WaterSheet): Points[] {
+  const open = positions.filter((_, at) => depths[Math.floor(at / 3)] > 0);
+  return open.length > 0 ? [{ origin, positions: open }] : [];
+}
+
+/** What one level has where the other has nothing strays by its whole size. */
+function strayOf(from: readonly Points[], to: readonly Mesh[], atLeast: number): number {
+  if (from.length === 0) return atLeast;
+  if (to.length > 0) return farthestVertex(from, to, atLeast);
+  const { min, max } = boxAroundAll(
+    from.map(({ origin, positions }) => {
+      const box = boxOfPoints(positions, 0, positions.length / 3);
+      return {
+        min: perAxis((axis) => origin[axis] + box.min[axis]),
+        max: perAxis((axis) => origin[axis] + box.max[axis]),
+      };
+    }),
+  );
+  return Math.max(atLeast, distanceBetween(min, max));
+}

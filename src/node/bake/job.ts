@@ -1,0 +1,26 @@
+import { Baker } from './baker.ts';
+import { pack, packFailure, type SealedOrder } from './order.ts';
+import type { Tile } from './plan.ts';
+
+/** Worlds kept open, for bakes that share a queue. */
+const MOST_BAKERS = 4;
+
+/** By their orders' digests, the latest used last. */
+const bakers = new Map<string, Baker>();
+
+function bakerFor({ digest, json }: SealedOrder): Baker {
+  const baker = bakers.get(digest) ?? new Baker(JSON.parse(new TextDecoder().decode(json)));
+  bakers.delete(digest);
+  bakers.set(digest, baker);
+  if (bakers.size > MOST_BAKERS) bakers.delete([...bakers.keys()][0]);
+  return baker;
+}
+
+/** Resolves to a packed parcel or failure. */
+export async function runJob(order: SealedOrder, tile: Tile): Promise<Uint8Array> {
+  try {
+    return pack(await bakerFor(order).bake(tile));
+  } catch (error) {
+    return packFailure(error);
+  }
+}

@@ -1,0 +1,113 @@
+// A viewer may draw any level beside any other, so a tile cannot be stitched to its neighbours. Instead its ground
+// turns into the rock at each border, in the border's plane, and that strip fills the gap between two levels.
+import { AXES, type Axis, type Box, clamp, perAxis, type Vec3 } from '../../math/space.ts';
+import type { Surface } from '../../mesh/chunk.ts';
+import { copyOf } from './meshes.ts';
+
+const SKIRT_CELLS = 4;
+/** The mesher keeps a vertex 1/1024 of a cell from any face that it does not lie on. */
+const ON_FACE = 1 / 4096;
+/** Where rock is thin, a skirt crosses this share of it, and so stays out of the cave behind. */
+const SHARE_OF_WALL = 0.9;
+
+interface Face {
+  readonly axis: Axis;
+  readonly at: number;
+}
+
+/** An edge that lies in a face: its vertices in the order of their triangle, and their places in the world. */
+interface RimEdge {
+  readonly vertices: readonly [number, number];
+  readonly ends: readonly Vec3[];
+}
+
+/** The skirts of a tile's ground, along each face of `tile` that is inside `whole`, the box of the bake. */
+export function skirtsOf<M extends Surface>(ground: readonly M[], tile: Box, whole: Box, cell: number): M[] {
+  const faces = AXES.flatMap((axis) =>
+    [tile.min[axis], tile.max[axis]]
+      .filter((at) => at > whole.min[axis] && at < whole.max[axis])
+      .map((at): Face => ({ axis, at })),
+  );
+  const isCorner = (point: Vec3): boolean =>
+    faces.filter(({ axis, at }) => axis !== 1 && Math.abs(point[axis] - at) < ON_FACE * cell).length > 1;
+
+  return faces.flatMap((face) => {
+    const rims = ground.map((mesh) => rimOf(mesh, face, cell));
+    const wholeRim = rims.flat();
+    const hemOf = (point: Vec3, normal: Vec3): Vec3 => {
+      const inwards = intoRock(normal, face, isCorner(point));
+      const depth = Math.min(
+        SKIRT_CELLS * cell,
+        SHARE_OF_WALL * wallAlong(point, inwards, wholeRim, face, cell),
+      );
+      return perAxis((axis) => clamp(point[axis] + depth * inwards[axis], whole.min[axis], whole.max[axis]));
+    };
+    return ground.flatMap((mesh, index) =>
+      rims[index].length > 0 ? [skirtOf(mesh, rims[index], hemOf)] : [],
+    );
+  });
+}
+
+/** Each vertex of the rim comes twice: where it is, and at the hem. */
+function skirtOf<M extends Surface>(
+  mesh: M,
+  rim: readonly RimEdge[],
+  hemOf: (point: Vec3, normal: Vec3) => Vec3,
+): M {
+  const vertices = [...new Set(rim.flatMap((edge) => edge.vertices))];
+  const skirt = copyOf(mesh, [...vertices, ...vertices]);
+  const { origin, positions, normals } = skirt;
+  for (let at = 3 * vertices.length; at < positions.length; at += 3) {
+    const point = perAxis((axis) => origin[axis] + positions[at + axis]);
+    const hem = hemOf(
+      point,
+      perAxis((axis) => normals[at + axis]),
+    );
+    for (const axis of AXES) positions[at + axis] = hem[axis] - origin[axis];
+  }
+  const indices = rim.flatMap((edge) => {
+    const [from, to] = edge.vertices.map((vertex) => vertices.indexOf(vertex));
+    return [to, from, from + vertices.length, to, from + vertices.length, to + vertices.length];
+  });
+  return { ...skirt, indices: new Uint32Array(indices) };
+}
+
+/** The mesher lays no diagonal in a face, so every edge there is open. */
+function rimOf({ origin, positions, indices }: Surface, { axis, at }: Face, cell: number): RimEdge[] {
+  const [plane, tolerance] = [at - origin[axis], ON_FACE * cell];
+  const rim: RimEdge[] = [];
+  for (let i = 0; i < indices.length; i++) {
+    if (Math.abs(positions[3 * indices[i] + axis] - plane) >= tolerance) continue;
+    const vertices = [indices[i], indices[i % 3 === 2 ? i - 2 : i + 1]] as const;
+    if (Math.abs(positions[3 * vertices[1] + axis] - plane) >= tolerance) continue;
+    const ends = vertices.map((vertex) => perAxis((each) => origin[each] + positions[3 * vertex + each]));
+    rim.push({ vertices, ends });
+  }
+  return rim;
+}
+
+/** A direction in a face. It is upright wherever that will do, so that the skirts of two faces meet at a corner. */
+function intoRock(normal: Vec3, face: Face, isCorner: boolean): Vec3 {
+  if (face.axis !== 1 && (isCorner || Math.abs(normal[1]) > 0.5)) return [0, normal[1] < 0 ? 1 : -1, 0];
+  const [x, y, z] = perAxis((axis) => (axis === face.axis ? 0 : -normal[axis]));
+  const length = Math.sqrt(x * x + y * y + z * z) || 1;
+  return [x / length, y / length, z / length];
+}
+
+/** Metres from a point of the rim, along a direction in its face, to where the rim is next met. */
+function wallAlong(point: Vec3, direction: Vec3, rim: readonly RimEdge[], face: Face, cell: number): number {
+  const [u, v] = [(face.axis + 1) % 3, (face.axis + 2) % 3];
+  const aside = (end: Vec3): number =>
+    (end[u] - point[u]) * direction[v] - (end[v] - point[v]) * direction[u];
+  const ahead = (end: Vec3): number =>
+    (end[u] - point[u]) * direction[u] + (end[v] - point[v]) * direction[v];
+  let nearest = Infinity;
+  for (const { ends } of rim) {
+    const from = aside(ends[0]);
+    const to = aside(ends[1]);
+    if (from * to > 0 || from === to) continue;
+    const metres = (ahead(ends[0]) * to - ahead(ends[1]) * from) / (to - from);
+    if (metres > ON_FACE * cell && metres < nearest) nearest = metres;
+  }
+  return nearest;
+}
