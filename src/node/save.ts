@@ -91,6 +91,15 @@ class FileStore implements Store {
     if (!existsSync(this.#file)) return undefined;
     const { contents, ...open } = await openAndRead(this.#file, this.label);
     this.#open = open;
+    try {
+      // EXTRA also waits for the journal's removal, which is what commits. The change of mode clears away
+      // the unused journal of a writer that was killed.
+      open.connection.exec(
+        'PRAGMA file.synchronous = EXTRA; PRAGMA file.journal_mode = PERSIST; PRAGMA file.journal_mode = DELETE',
+      );
+    } catch (error) {
+      throw saveErrorFor(error, this.label, 'open');
+    }
     return contents;
   }
 
@@ -147,8 +156,7 @@ async function openAndRead(
     checkKind(headOf(file)[0], label);
     try {
       connection = await connect(path.resolve(file), WAIT_MS);
-      // EXTRA also waits for the journal's removal, which is what commits.
-      connection.exec('PRAGMA file.synchronous = EXTRA; BEGIN');
+      connection.exec('BEGIN');
       const contents = {
         origin: textOf(connection, 'origin', label),
         edits: textOf(connection, 'edits', label),

@@ -1,8 +1,7 @@
 // What a save holds, wherever it is kept, and the world that it stands for.
-import * as z from 'zod/mini';
 import { KarstError, show } from '../math/error.ts';
 import { normalizeSeed, type Seed } from '../math/hash.ts';
-import { parse } from '../math/schema.ts';
+import { integer, parse } from '../math/schema.ts';
 import { GENERATOR_VERSION } from '../world/version.ts';
 import { openWorld, type World } from '../world/world.ts';
 import { orDamaged, SaveError } from './error.ts';
@@ -18,15 +17,6 @@ export interface Contents {
   readonly edits: string;
 }
 
-const originSchema = z.object(
-  {
-    generator: z.int({ error: 'it must be a whole number' }),
-    seed: z.string({ error: 'it must be text' }),
-    recipe: z.any(),
-  },
-  { error: 'it must be an object' },
-);
-
 export function originOf({ seed, recipe }: World): string {
   return JSON.stringify({ generator: GENERATOR_VERSION, seed, recipe });
 }
@@ -35,8 +25,14 @@ export function originOf({ seed, recipe }: World): string {
 export function worldOf(contents: Contents, label: string, seed?: Seed): World {
   const wanted = seed === undefined ? undefined : normalizeSeed(seed);
   return orDamaged(label, () => {
-    const origin = parse(originSchema, JSON.parse(contents.origin), 'origin');
-    checkVersion(label, 'generator', origin.generator, GENERATOR_VERSION);
+    const origin = JSON.parse(contents.origin);
+    checkVersion(
+      label,
+      'generator',
+      parse(integer(0, 2 ** 31), origin.generator, 'its generator'),
+      GENERATOR_VERSION,
+    );
+    if (typeof origin.seed !== 'string') throw new KarstError('it has no seed');
     if (wanted !== undefined && wanted !== origin.seed) {
       throw new SaveError(
         'SAVE_OTHER_SEED',
