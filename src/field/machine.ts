@@ -25,6 +25,16 @@ interface PlacedRaster {
   readonly isLoaded: Uint8Array;
 }
 
+/** What a machine runs within one box. */
+export interface Setup {
+  /** The indices of the steps that run, and of those that a constant stands in for. */
+  readonly live: number[];
+  readonly settled: number[];
+  readonly constants: number[];
+  readonly lists: { readonly step: StepLayout; readonly items: readonly ListItem[] }[];
+  readonly rasters: { readonly id: number; readonly rows: readonly [first: number, last: number] }[];
+}
+
 export class Machine {
   readonly #program: Program;
   readonly #exports: FieldExports;
@@ -77,8 +87,21 @@ export class Machine {
     this.#itemsStart = top;
   }
 
+  setUp({ live, settled, constants, lists, rasters }: Setup): void {
+    const { steps } = this.#program.layout;
+    this.#bytes.fill(0, at.LIVE, at.LIVE + steps.length);
+    for (const index of live) this.#bytes[at.LIVE + index] = 1;
+    settled.forEach((index, each) => {
+      const start = steps[index].buffer / 4;
+      this.#floats.fill(constants[each], start, start + BLOCK * LANES);
+    });
+    this.#itemsEnd = this.#itemsStart;
+    for (const { step, items } of lists) this.#writeList(step, items);
+    for (const { id, rows } of rasters) this.#loadRows(id, rows);
+  }
+
   /** Copies in some rows of an instruction's raster. Those that are never read cost neither time nor memory. */
-  loadRows(id: number, [first, last]: readonly [number, number]): void {
+  #loadRows(id: number, [first, last]: readonly [number, number]): void {
     const { raster, address, isLoaded } = this.#rasters[id];
     const [floats, { values }, [width, depth]] = [this.#floats, raster, raster.size];
     for (let row = clamp(first, 0, depth - 1); row <= clamp(last, 0, depth - 1); row++) {
@@ -88,22 +111,7 @@ export class Machine {
     }
   }
 
-  /** Turns every step off, and forgets every list. */
-  clear(): void {
-    this.#bytes.fill(0, at.LIVE, at.LIVE + this.#program.layout.steps.length);
-    this.#itemsEnd = this.#itemsStart;
-  }
-
-  enable(stepIndex: number): void {
-    this.#bytes[at.LIVE + stepIndex] = 1;
-  }
-
-  /** Stands a constant in for a step that will not run. */
-  fill({ buffer }: StepLayout, value: number): void {
-    this.#floats.fill(value, buffer / 4, buffer / 4 + BLOCK * LANES);
-  }
-
-  writeList({ record, slots }: StepLayout, items: readonly ListItem[]): void {
+  #writeList({ record, slots }: StepLayout, items: readonly ListItem[]): void {
     const size = at.itemSize(slots);
     this.#reserve(this.#itemsEnd + items.length * size);
     this.#ints[(record + at.LIST.start) / 4] = this.#itemsEnd;

@@ -1,38 +1,36 @@
-// Sets a machine up for one box, so that it runs only the steps and items that can change the result there.
+// Works out a machine's set-up for one box, so that it runs only the steps and items that can change the result there.
 //
 // A step is skipped when its readers give the same result for every value in its interval: it loses a `min`,
 // has no share in a `mix`, is multiplied by zero, or is constant. Its buffer is then filled with one such value.
 // No step needs to know that another was skipped, so one compiled program serves every box.
 import type { Box } from '../math/space.ts';
 import type { Bounds } from './bounds.ts';
-import type { Machine } from './machine.ts';
+import type { Setup } from './machine.ts';
 import type { Program } from './program.ts';
 
 export class Pruner {
   readonly #program: Program;
   readonly #bounds: Bounds;
-  readonly #machine: Machine;
   readonly #isEnabled: boolean;
   /** Whether an instruction's exact value reaches an output. */
   readonly #matters: Uint8Array;
   /** Whether a step that runs reads an instruction's buffer. */
   readonly #isRead: Uint8Array;
 
-  constructor(program: Program, bounds: Bounds, machine: Machine, isEnabled: boolean) {
+  constructor(program: Program, bounds: Bounds, isEnabled: boolean) {
     this.#program = program;
     this.#bounds = bounds;
-    this.#machine = machine;
     this.#isEnabled = isEnabled;
     this.#matters = new Uint8Array(program.instructions.length);
     this.#isRead = new Uint8Array(program.instructions.length);
   }
 
-  /** Returns false if the box is wider than a list's source will answer for, unless `mustList` is set. */
-  prepare(box: Box, outputs: readonly number[], mustList: boolean): boolean {
+  /** Gives nothing if the box is wider than a list's source will answer for, unless `mustList` is set. */
+  setupFor(box: Box, outputs: readonly number[], mustList: boolean): Setup | undefined {
     const { instructions, layout } = this.#program;
-    const [bounds, machine, matters, isRead] = [this.#bounds, this.#machine, this.#matters, this.#isRead];
+    const [bounds, matters, isRead] = [this.#bounds, this.#matters, this.#isRead];
     bounds.enter(box, mustList);
-    machine.clear();
+    const setup: Setup = { live: [], settled: [], constants: [], lists: [], rasters: [] };
     matters.fill(0);
     isRead.fill(0);
     for (const output of outputs) {
@@ -45,22 +43,25 @@ export class Pruner {
       const { root, members, inputs } = step;
       const { op } = instructions[root];
       if (!matters[root] || (op !== 'output' && this.#isSettled(root))) {
-        if (isRead[root]) machine.fill(step, bounds.intervals.low[root]);
+        if (isRead[root]) {
+          setup.settled.push(index);
+          setup.constants.push(bounds.intervals.low[root]);
+        }
         continue;
       }
-      machine.enable(index);
+      setup.live.push(index);
       for (const input of inputs) isRead[input] = 1;
-      if (op === 'raster') machine.loadRows(root, bounds.rows.get(root) as [number, number]);
+      if (op === 'raster') setup.rasters.push({ id: root, rows: bounds.rows.get(root) as [number, number] });
       if (op === 'list') {
         const items = bounds.items.get(root);
-        if (!items) return false;
-        machine.writeList(step, items);
+        if (!items) return undefined;
+        setup.lists.push({ step, items });
         for (const input of inputs) matters[input] = 1;
       } else {
         for (let member = members.length - 1; member >= 0; member--) this.#passOn(members[member]);
       }
     }
-    return true;
+    return setup;
   }
 
   #isSettled(id: number): boolean {

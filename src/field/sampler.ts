@@ -1,7 +1,7 @@
 // Cuts requests for samples into blocks, and has each pruned and run. Arguments are already checked.
-import { type Box, boxContains, boxOfPoints, type Grid, perAxis, type Vec3 } from '../math/space.ts';
+import { AXES, type Box, boxContains, boxOfPoints, type Grid, perAxis, type Vec3 } from '../math/space.ts';
 import { Bounds } from './bounds.ts';
-import { type Block, Machine } from './machine.ts';
+import { type Block, Machine, type Setup } from './machine.ts';
 import type { Program } from './program.ts';
 import { Pruner } from './pruner.ts';
 import type { Tables } from './tables.ts';
@@ -9,6 +9,11 @@ import { BLOCK, LANES, type StepLayout } from './wasm/layout.ts';
 
 /** A single point prepares the whole cell of this many metres around it, for those that follow. */
 const POINT_CELL = 16;
+/**
+ * Working out a set-up costs more than a few hundred points do. For so few, within so many metres, it is made for
+ * whole cells and kept, since rays and characters come back to the same places.
+ */
+const KEPT = { points: 400, span: 128, setups: 512 };
 
 export class Sampler {
   readonly #program: Program;
@@ -16,6 +21,7 @@ export class Sampler {
   readonly #bounds: Bounds;
   readonly #machine: Machine;
   readonly #pruner: Pruner;
+  readonly #setups = new Map<string, Setup>();
   readonly #point = new Float64Array(3);
   /** What the machine is set up for, if that is a point's cell. */
   #cell: { box: Box; outputs: readonly number[] } | undefined;
@@ -25,7 +31,7 @@ export class Sampler {
     this.#tables = tables;
     this.#bounds = new Bounds(program.instructions, program.limits, seed, tables, prune);
     this.#machine = new Machine(program, seed);
-    this.#pruner = new Pruner(program, this.#bounds, this.#machine, prune);
+    this.#pruner = new Pruner(program, this.#bounds, prune);
     this.#machine.placeRasters(tables);
     // A missing list is reported now, and not by whichever sample first reaches it.
     for (const { source } of program.instructions) if (source && 'reach' in source) tables.list(source.table);
@@ -33,6 +39,7 @@ export class Sampler {
 
   noteTableChange(isRaster: boolean): void {
     this.#cell = undefined;
+    this.#setups.clear();
     if (isRaster) this.#machine.placeRasters(this.#tables);
   }
 
@@ -51,13 +58,10 @@ export class Sampler {
     if (!known.includes(output)) {
       // Outputs that were asked for here before stay prepared, since callers often alternate between two.
       const outputs = [...known, output];
-      const min = perAxis((axis) => Math.floor(point[axis] / POINT_CELL) * POINT_CELL);
-      let box: Box = { min, max: perAxis((axis) => min[axis] + POINT_CELL) };
-      if (!this.#prepare(box, outputs, false)) {
-        box = { min: [x, y, z], max: [x, y, z] };
-        this.#prepare(box, outputs, true);
-      }
-      this.#cell = { box, outputs };
+      const box: Box = { min: [x, y, z], max: [x, y, z] };
+      const cell = this.#prepareCells(box, outputs);
+      if (!cell) this.#prepare(box, outputs, true);
+      this.#cell = { box: cell ?? box, outputs };
     }
     this.#machine.runPoints(point, 0, 1);
     return this.#machine.floats[this.#startOf(output)];
@@ -69,7 +73,10 @@ export class Sampler {
     targets: readonly Float32Array[],
   ): void {
     const sampleRun = (first: number, end: number): void => {
-      if (!this.#prepare(boxOfPoints(points, first, end), outputs, end - first === 1)) {
+      const box = boxOfPoints(points, first, end);
+      const isFew =
+        end - first <= KEPT.points && AXES.every((axis) => box.max[axis] - box.min[axis] <= KEPT.span);
+      if (!(isFew && this.#prepareCells(box, outputs)) && !this.#prepare(box, outputs, end - first === 1)) {
         const middle = (first + end) >>> 1;
         sampleRun(first, middle);
         sampleRun(middle, end);
@@ -105,8 +112,28 @@ export class Sampler {
   }
 
   #prepare(box: Box, outputs: readonly number[], mustList: boolean): boolean {
+    return this.#setUp(this.#pruner.setupFor(box, outputs, mustList));
+  }
+
+  /** Prepares the cells that a box touches, and returns their box, unless that is too wide for a list's source. */
+  #prepareCells({ min, max }: Box, outputs: readonly number[]): Box | undefined {
+    const [x, y, z, right, top, far] = [...min, ...max].map((metres) => Math.floor(metres / POINT_CELL));
+    const cells: Box = {
+      min: [x * POINT_CELL, y * POINT_CELL, z * POINT_CELL],
+      max: [(right + 1) * POINT_CELL, (top + 1) * POINT_CELL, (far + 1) * POINT_CELL],
+    };
+    const setups = this.#setups;
+    const name = `${x},${y},${z},${right},${top},${far}:${outputs.join()}`;
+    const setup = setups.get(name) ?? this.#pruner.setupFor(cells, outputs, false);
+    if (setup) setups.set(name, setup);
+    if (setups.size > KEPT.setups) setups.delete(setups.keys().next().value as string);
+    return this.#setUp(setup) ? cells : undefined;
+  }
+
+  #setUp(setup: Setup | undefined): boolean {
     this.#cell = undefined;
-    return this.#pruner.prepare(box, outputs, mustList);
+    if (setup) this.#machine.setUp(setup);
+    return setup !== undefined;
   }
 
   #startOf(output: number): number {

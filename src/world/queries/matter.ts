@@ -16,7 +16,7 @@ import { HousePieces } from './house-pieces.ts';
 import { Obstacles } from './obstacles.ts';
 import type { PieceSource, PieceVisitor, Reach } from './pieces.ts';
 import { PlantPieces } from './plant-pieces.ts';
-import { castRay, materialAt, pointOn, type Ray, rayOf } from './ray.ts';
+import { castRay, groundAt, pointOn, type Ray, rayOf } from './ray.ts';
 import { type Capsule, type Contact, overlap, sweep } from './sweep.ts';
 
 /** What matter is made from. */
@@ -93,7 +93,7 @@ export class Matter implements PieceSource {
       point,
       normal,
       distance,
-      ...(owner ?? { material: materialAt(this.#field, point) }),
+      ...(owner ?? { material: groundAt(this.#field, point, this.#world.voxelSize).material }),
     });
     const intrusion = this.intrusion(capsule);
     if (intrusion) return hitOf(intrusion, 0);

@@ -3,7 +3,7 @@
 import type { FieldReader } from '../../field/compile.ts';
 import { checkPoint } from '../../math/check.ts';
 import { KarstError, show } from '../../math/error.ts';
-import { AXES, boxOfPoints, lerp, perAxis, type Vec3, WORLD_LIMIT } from '../../math/space.ts';
+import { AXES, boxOfPoints, clamp, lerp, perAxis, type Vec3, WORLD_LIMIT } from '../../math/space.ts';
 import { normalized } from '../../math/vectors.ts';
 import { MATERIALS, type Material } from '../materials.ts';
 import type { RayHit } from './hit.ts';
@@ -20,18 +20,23 @@ export const MAX_RAY_LENGTH = 100_000;
 
 /** Steps in a stretch that is sampled. With the sample before it and the one after, they fill whole vectors. */
 const STRETCH = 125;
+/** After its first, a ray samples up to this many stretches at once, while they span no more height than one. */
+const MOST_AT_ONCE = 3;
 /** A proof costs nearly as much as sampling a stretch, and often fails, so none is begun with fewer than this left. */
 const WORTH_PROVING = 4;
 /** Surfaces are found to within this share of a voxel. */
 const PRECISION = 1 / 4096;
+/** A smooth surface is found in this many guesses along a straight line. For any other, halving takes over. */
+const SECANT_GUESSES = 5;
 /** A dip between samples is searched if a slope this many times as steep as its sides would take it to zero. */
 const DIP_MARGIN = 2;
 /** Normals are differences over this share of a voxel to each side. */
 const NORMAL_SPAN = 1 / 8;
 
-const points = new Float64Array(3 * (STRETCH + 3));
-const densities = new Float32Array(STRETCH + 3);
-const weights = Object.fromEntries(MATERIALS.map((name) => [name, new Float32Array(1)]));
+const points = new Float64Array(3 * (MOST_AT_ONCE * STRETCH + 3));
+const densities = new Float32Array(MOST_AT_ONCE * STRETCH + 3);
+const weights = Object.fromEntries(MATERIALS.map((name) => [name, new Float32Array(7)]));
+const surface = { ...weights, density: densities };
 
 /** Checks a caller's ray, and ends it short of the world's end. */
 export function rayOf(origin: Vec3, direction: Vec3, maxDistance: number, voxelSize: number): Ray {
@@ -55,21 +60,26 @@ export function castRay(field: FieldReader, ray: Ray, voxelSize: number): RayHit
   const distance = new March(field, ray, voxelSize).run();
   if (distance === undefined) return null;
   const point = pointOn(ray, distance);
-  const slope = (axis: number): number => {
-    const [below, above] = [-1, 1].map((side) => {
-      const [x, y, z] = perAxis((each) => point[each] + (each === axis ? side * NORMAL_SPAN * voxelSize : 0));
-      return field.density(x, y, z);
-    });
-    return above - below;
-  };
-  const normal = normalized(perAxis(slope)) ?? perAxis((axis) => 0 - ray.direction[axis]);
-  return { point, normal, distance, material: materialAt(field, point) };
+  const { material, normal = perAxis((axis) => 0 - ray.direction[axis]) } = groundAt(field, point, voxelSize);
+  return { point, normal, distance, material };
 }
 
-/** The material with most weight at a point. */
-export function materialAt(field: FieldReader, point: Vec3): Material {
-  field.samplePoints(point, weights);
-  return MATERIALS.reduce((most, name) => (weights[name][0] > weights[most][0] ? name : most));
+/** The material with most weight at a point, and the way that density rises there, if it does. */
+export function groundAt(
+  field: FieldReader,
+  point: Vec3,
+  voxelSize: number,
+): { material: Material; normal: Vec3 | undefined } {
+  for (let sample = 0; sample < 7; sample++) points.set(point, 3 * sample);
+  for (const axis of AXES) {
+    points[3 * (1 + axis) + axis] += NORMAL_SPAN * voxelSize;
+    points[3 * (4 + axis) + axis] -= NORMAL_SPAN * voxelSize;
+  }
+  field.samplePoints(points.subarray(0, 3 * 7), surface);
+  return {
+    material: MATERIALS.reduce((most, name) => (weights[name][0] > weights[most][0] ? name : most)),
+    normal: normalized(perAxis((axis) => densities[1 + axis] - densities[4 + axis])),
+  };
 }
 
 export function pointOn({ origin, direction }: Ray, distance: number): Vec3 {
@@ -91,9 +101,10 @@ class March {
 
   /** Each stretch that is clear doubles the next, and each that cannot be proved so is halved. */
   run(): number | undefined {
-    const { length } = this.#ray;
+    const { direction, length } = this.#ray;
     for (let from = 0, stretches = 1; from <= length; ) {
-      const to = Math.min(from + stretches * STRETCH * this.#step, length);
+      const sampled = from === 0 ? 1 : clamp(1 / Math.abs(direction[1]), 1, MOST_AT_ONCE);
+      const to = Math.min(from + (stretches > 1 ? stretches : sampled) * STRETCH * this.#step, length);
       if (stretches === 1) {
         const hit = this.#sample(from, to);
         if (hit !== undefined) return hit;
@@ -115,7 +126,7 @@ class March {
 
   #sample(from: number, to: number): number | undefined {
     const { origin, direction } = this.#ray;
-    const steps = Math.min(Math.max(Math.ceil((to - from) / this.#step), 1), STRETCH);
+    const steps = clamp(Math.ceil((to - from) / this.#step), 1, MOST_AT_ONCE * STRETCH);
     const distanceOf = (sample: number): number => lerp(from, to, (sample - 1) / steps);
     for (let sample = 0; sample < steps + 3; sample++) {
       const distance = distanceOf(sample);
@@ -149,10 +160,13 @@ class March {
   }
 
   #surfaceBetween(air: number, rock: number): number {
-    while (rock - air > this.#precision) {
-      const middle = (air + rock) / 2;
-      if (this.#densityAt(middle) < 0) rock = middle;
-      else air = middle;
+    let [above, below] = [this.#densityAt(air), this.#densityAt(rock)];
+    for (let guess = 0; rock - air > this.#precision; guess++) {
+      const share = guess < SECANT_GUESSES ? above / (above - below) : 0.5;
+      const distance = clamp(lerp(air, rock, share), air + this.#precision / 2, rock - this.#precision / 2);
+      const density = this.#densityAt(distance);
+      if (density < 0) [rock, below] = [distance, density];
+      else [air, above] = [distance, density];
     }
     return air;
   }
