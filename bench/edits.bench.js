@@ -46,7 +46,6 @@ export default async function bench() {
   const elsewhere = withDigs(100_000, [corner[0] + 32, -100, corner[2] - 1000], [2000, 200, 2000]);
   const meadow = plain.groundBelow([feet[0] - 150, 5000, feet[2] + 150]).point;
   const scratch = open();
-  const eye = [feet[0], feet[1] + 1.7, feet[2]];
   const ms = race(
     {
       unit: unitOfWork,
@@ -59,8 +58,6 @@ export default async function bench() {
         for (const edit of undone.reverse()) crowded.edit(edit);
         crowded.meshChunk(key);
       },
-      ray: (n) => plain.raycast(eye, [Math.cos(n), 0.15 * Math.sin(7 * n), Math.sin(n)], 100),
-      below: (n) => plain.groundBelow(spread(n, [eye[0] - 50, eye[1] + 20, eye[2] - 50], [100, 0, 100])),
       edit: (n) => scratch.edit(dig(spread(n, corner, [16, 16, 16]))) && scratch.undo(),
       moved: (n) => few.edit(dig(spread(n, corner, [16, 16, 16]))).volume + Number(few.undo().isUndo),
     },
@@ -70,8 +67,6 @@ export default async function bench() {
   return [
     row('a 1 m dig, to its new meshes (units)', (await digToMeshes(meadow)) / ms.unit, 2),
     row('the same, at a mouth, whose light it may change', (await digToMeshes(feet)) / ms.unit),
-    row('a 100 m ray (units)', ms.ray / ms.unit, 0.05),
-    row('groundBelow, from 20 m up (units)', ms.below / ms.unit),
     row('an edit and its undo (units)', ms.edit / ms.unit),
     row('the same, reading what it moved (units)', ms.moved / ms.unit),
     row('a chunk with 100,000 edits elsewhere ÷ with none', ms.elsewhere / ms.plain, 1.1),

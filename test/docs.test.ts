@@ -64,6 +64,7 @@ describe.each([
   'dark-places.md',
   'visibility.md',
   'houses.md',
+  'walking.md',
 ])('%s', (page) => {
   // Examples in plain JavaScript are for a browser.
   const snippets = snippetsOf(page).filter(({ language }) => language !== 'js');

@@ -20,6 +20,7 @@ export {
 export type { TextureSet } from './materials/texture-set.ts';
 export type { PooledChunk } from './mesh-pool.ts';
 export type { Model } from './models/models.ts';
+export { obstacleOf } from './obstacle-of.ts';
 export type { Emitter, EmitterOptions } from './particles/emitters.ts';
 export { WEATHERS, type WeatherKind } from './particles/weathers.ts';
 export type { PlantModels } from './plants/models/model.ts';

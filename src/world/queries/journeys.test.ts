@@ -153,7 +153,7 @@ test('with the workers stalled, a spawn and a teleport of 10,000 km stand on the
 describe.each([
   ['oak', [12, 14], 0.034],
   ['palm', [12, 14], 0.015],
-  ['boulder', [0.9, 1.1], 0.85],
+  ['boulder', [0.9, 1.1], 0.8],
 ])('a standing %s', (name, height, girth) => {
   const world = openWorld({
     ops: LAND,
@@ -169,13 +169,15 @@ describe.each([
     return nearest;
   };
 
-  test('stops a character and a sweep, and no longer once it is dug up', () => {
+  test('stops a character and a sweep, and no longer once it is felled or dug up', () => {
     expect(walkAtIt() - 0.3).toBeGreaterThan(0.9 * girth * plant.height);
     const from = advance(plant.position, [0, 1], 3, 0.8);
     expect(world.sweepCapsule({ from, to: from, radius: 0.05 }, [0, 0, -1], 5)).toMatchObject({ plant });
-    world.edit(dig(plant.position, 0.2));
-    expect(walkAtIt()).toBeLessThan(0.15);
-    world.undo();
-    expect(walkAtIt()).toBeGreaterThan(0.4);
+    for (const edit of [{ op: 'fell', id: plant.id }, dig(plant.position, 0.2)]) {
+      world.edit(edit);
+      expect(walkAtIt()).toBeLessThan(0.15);
+      world.undo();
+      expect(walkAtIt()).toBeGreaterThan(0.4);
+    }
   });
 });

@@ -25,7 +25,7 @@ interface Tile {
 
 const trunk = (radius: number): Build => ({ radius, heights: [-0.05, 0.6], spread: 0 });
 
-const BOULDER: Build = { radius: 0.85, heights: [0.15, 0.15], spread: 0.3 };
+const BOULDER: Build = { radius: 0.8, heights: [0.2, 0.2], spread: 0.25 };
 const TRUNKS = new Map(
   Object.entries({ spruce: 0.0135, fir: 0.012, pine: 0.013, beech: 0.018, oak: 0.034, birch: 0.011 }),
 );
