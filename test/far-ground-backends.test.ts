@@ -1,12 +1,16 @@
 import fc from 'fast-check';
 import { openWorld, presets } from 'karst';
+import { CylinderGeometry } from 'three/webgpu';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { field } from '../src/field/builders.ts';
 import { interpret } from '../src/field/interpret.ts';
 import { BACKENDS, lacksChromium, launchBrowser, openPage } from './support/browser.ts';
 import { lakeland } from './support/far-world.ts';
-import { colorCount, psnr } from './support/pictures.ts';
+import { islet } from './support/islet.ts';
+import { changesBetween, colorCount, pixelsOf, psnr } from './support/pictures.ts';
+import { plantGlb, urlOf } from './support/plant-glb.ts';
 import { pointsOf, scenes } from './support/random-fields.ts';
+import { png } from './support/scans.ts';
 import { servePage } from './support/serve-page.ts';
 
 const ORIGINS = [
@@ -61,7 +65,7 @@ function graphOfEachNode([x, z]) {
 
 let url: string;
 /** What the first back end drew, which the second must match. */
-let firstPicture: object | undefined;
+const firstPictures: Record<string, object> = {};
 
 beforeAll(async () => {
   const page = await servePage('test/far-page');
@@ -136,11 +140,52 @@ describe.skipIf(lacksChromium).each(BACKENDS)('on %s', (backend) => {
   });
 
   test('far ground is drawn as on the other back end', async () => {
-    const { stats, picture } = await run('drawView', { recipe: lakeland, x: 1e7, z: -1e7 });
+    // From this high, all the ground is far ground.
+    const { stats, picture } = await run('drawView', {
+      recipe: lakeland,
+      from: [1e7, 520, -1e7],
+      to: [1e7 + 500, 100, -1e7 - 400],
+      settings: { viewDistance: 2000, post: false, quality: 'low', clouds: 0 },
+    });
     expect(stats.chunks).toBe(0);
     expect(stats.patches).toBeGreaterThan(20);
     expect(colorCount(picture)).toBeGreaterThan(1000);
-    firstPicture ??= picture;
-    expect(psnr(picture, firstPicture)).toBeGreaterThan(45);
+    firstPictures.far ??= picture;
+    expect(psnr(picture, firstPictures.far)).toBeGreaterThan(45);
+  });
+
+  test("so are a house, trees, a user's textured plant, grass and water, with shadows and every effect", async () => {
+    const species = [
+      { name: 'spruce', height: [7, 10], open: 90 },
+      { name: 'daisy', height: [0.6, 0.9], open: 1500 },
+      { name: 'flag', height: [7, 8], open: 90 },
+    ];
+    const recipe = {
+      ...islet,
+      hamlets: { chance: 0, houses: [1, 1], plans: ['cabin'] },
+      plants: { forest: { share: 0 }, species },
+    };
+    const flag = await plantGlb(new CylinderGeometry(100, 100, 700).translate(0, 350, 0), {
+      png: png((_, v) => [1, 0, 1, Number(v < 0.6)]),
+    });
+    const { turns, picture } = await run('drawView', {
+      recipe,
+      from: [5, 7, 9],
+      to: [26, 0, 6],
+      settings: { viewDistance: 140, detail: 1, quality: 'medium', hour: 9, workers: 0 },
+      plantFiles: { flag: urlOf(flag) },
+    });
+    for (const turn of ['punch', 'karst plants', 'karst impostors', 'karst grass', 'karst water'])
+      expect(turns).toContain(turn);
+    expect(pixelsOf(picture).filter(([r, g, b]) => r > 1.5 * g && b > 1.5 * g).length).toBeGreaterThan(30);
+    firstPictures.islet ??= picture;
+    // Needles are thinner than a pixel here, so rounding decides the tips of the trees.
+    expect(changesBetween(picture, firstPictures.islet, 16) / pixelsOf(picture).length).toBeLessThan(0.025);
+    const lowerHalf = ({ width, height, data }) => ({
+      width,
+      height: height / 2,
+      data: data.slice(data.length / 2),
+    });
+    expect(psnr(lowerHalf(picture), lowerHalf(firstPictures.islet))).toBeGreaterThan(37);
   });
 });

@@ -19,6 +19,7 @@ export {
 } from './materials/load-materials.ts';
 export type { TextureSet } from './materials/texture-set.ts';
 export type { PooledChunk } from './mesh-pool.ts';
+export { loadGltf } from './models/load-gltf.ts';
 export type { Model } from './models/models.ts';
 export { obstacleOf } from './obstacle-of.ts';
 export type { Emitter, EmitterOptions } from './particles/emitters.ts';

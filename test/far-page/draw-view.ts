@@ -1,23 +1,28 @@
 import { openWorld } from 'karst';
-import { WorldView } from 'karst/three';
+import { loadGltf, WorldView } from 'karst/three';
 import * as THREE from 'three/webgpu';
 
 const [WIDTH, HEIGHT] = [128, 96];
 
-/** One frame at full detail, from so high over a place that all the ground is far ground. */
-export async function drawView(renderer, { recipe, x, z }) {
+/** One frame at full detail. `plantFiles` has the address of a glTF for some species. */
+export async function drawView(renderer, { recipe, from, to, settings, plantFiles = {} }) {
   renderer.setSize(WIDTH, HEIGHT);
   const camera = new THREE.PerspectiveCamera(50, WIDTH / HEIGHT, 1, 5000);
-  camera.position.set(x, 520, z);
-  camera.lookAt(x + 500, 100, z - 400);
+  camera.position.set(...from);
+  camera.lookAt(...to);
+  const plantModels = {};
+  for (const [name, url] of Object.entries(plantFiles)) plantModels[name] = (await loadGltf(url)).scene;
+  let turns: string;
   const view = new WorldView(openWorld(recipe), {
     renderer,
     scene: new THREE.Scene(),
     camera,
-    viewDistance: 2000,
-    post: false,
-    quality: 'low',
-    clouds: 0,
+    time: 0,
+    plantModels,
+    transcript: (frame) => {
+      turns = frame;
+    },
+    ...settings,
   });
   await view.ready();
   view.render();
@@ -28,6 +33,7 @@ export async function drawView(renderer, { recipe, x, z }) {
   view.dispose();
   return {
     stats,
+    turns,
     picture: { width: WIDTH, height: HEIGHT, data: context.getImageData(0, 0, WIDTH, HEIGHT).data },
   };
 }

@@ -18,6 +18,13 @@ export function psnr(a, b) {
   return 10 * Math.log10((255 ** 2 * first.length) / squared);
 }
 
+/** The pixels in which some channel differs by more than `levels`. */
+export function changesBetween(before, after, levels = 4) {
+  const others = pixelsOf(after);
+  const hasChanged = (pixel, i) => pixel.some((value, at) => Math.abs(value - others[i][at]) > levels);
+  return pixelsOf(before).filter(hasChanged).length;
+}
+
 export const colorCount = (picture) => new Set(pixelsOf(picture).map(String)).size;
 
 export function meanColor(picture) {

@@ -1,5 +1,5 @@
 // Turns a user's object, such as a glTF's scene, into the parts of a model. The object is left as it is.
-import { attribute, color, texture, uv, vec3, vec4 } from 'three/tsl';
+import { attribute, color, texture, textureMatrix, uv, vec3, vec4 } from 'three/tsl';
 import {
   Box3,
   type BufferGeometry,
@@ -101,7 +101,8 @@ function shapeOf(
 }
 
 function surfaceOf(material: MeshStandardMaterial, hasColors: boolean): Node<'vec4'> {
-  const texel = material.map ? Object.assign(texture(material.map, uv()), { updateMatrix: true }) : vec4(1);
+  const { map } = material;
+  const texel = map ? texture(map, textureMatrix(map).mul(vec3(uv(), 1)).xy) : vec4(1);
   const painted = hasColors ? attribute<'vec3'>('color', 'vec3') : vec3(1);
   const alpha = isCutOut(material) ? texel.a.mul(0.5 / (material.alphaTest || 0.5)) : 1;
   return vec4(texel.rgb.mul(painted).mul(color(material.color ?? 0xffffff).rgb), alpha);
