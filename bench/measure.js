@@ -1,3 +1,6 @@
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
 /** The value below which `share` of the samples lie. */
 export function percentile(samples, share) {
   return samples.toSorted((a, b) => a - b)[Math.min(samples.length - 1, Math.floor(samples.length * share))];
@@ -27,4 +30,11 @@ export function race(jobs, { rounds = 101, warmUpMs = 300, turnMs = 3 } = {}) {
     for (const entry of entries) entry.samples.push(takeTurn(entry, turnMs));
   }
   return Object.fromEntries(entries.map(({ name, samples }) => [name, percentile(samples, 0.5)]));
+}
+
+/** Runs a script of this folder and parses what it prints. A process never gives all its memory back, so each is new. */
+export function figuresFrom(script, words, env = {}) {
+  const file = fileURLToPath(new URL(script, import.meta.url));
+  const options = { stdio: ['ignore', 'pipe', 'ignore'], env: { ...process.env, ...env } };
+  return JSON.parse(execFileSync(process.execPath, [file, ...words], options));
 }

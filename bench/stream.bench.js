@@ -1,7 +1,6 @@
 // Streams and draws `valley` with a 16 km view.
-import { execFileSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { ChunkStream } from '../dist/index.js';
+import { figuresFrom } from './measure.js';
 import { cpuMs, GLIDE, measureUnit, open, routeOver, stutterOf, VIEW_DISTANCE } from './valley.js';
 
 /** What is switched off to measure the terrain. The sky, the houses and the frame's walk are still there. */
@@ -43,23 +42,15 @@ async function glideStreaming(world, along) {
   return stutterOf(frames);
 }
 
-/** A process never gives all its memory back, so each view gets a new one. */
-function measureView(settings) {
-  const script = fileURLToPath(new URL('./stream-view.js', import.meta.url));
-  return JSON.parse(
-    execFileSync(process.execPath, [script, JSON.stringify(settings)], {
-      stdio: ['ignore', 'pipe', 'ignore'],
-    }),
-  );
-}
-
 export default async function bench() {
   const world = open();
   const { eye, along } = routeOver(world);
   const work = await measureWork(eye, true);
   const voxelWork = await measureWork(eye, false);
   const streaming = await glideStreaming(world, along);
-  const views = [TERRAIN_ALONE, {}].map(measureView);
+  const views = [TERRAIN_ALONE, {}].map((settings) =>
+    figuresFrom('stream-view.js', [JSON.stringify(settings)]),
+  );
 
   const units = ({ main, all }, meshing) =>
     `${Math.round(meshing + main)} (${Math.round(meshing + all)} with the driver)`;

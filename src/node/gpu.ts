@@ -18,7 +18,7 @@ async function startDawn(): Promise<GPU> {
     );
   });
   offerSoftwareDriver();
-  const gpu = create([]);
+  const gpu = create(process.env.KARST_DAWN?.split(' ') ?? []);
 
   Object.assign(globalThis, globals);
   globalThis.self ??= globalThis as typeof self;
