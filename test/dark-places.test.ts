@@ -14,8 +14,8 @@ import {
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { LampLight } from '../dist/three/dark/lamp-light.js';
 import { lacksChromium } from './support/browser.ts';
-import { meanColor, psnr } from './support/pictures.ts';
-import { createView } from './support/views.ts';
+import { changesBetween, meanColor, pixelsOf, psnr } from './support/pictures.ts';
+import { createView, openView } from './support/views.ts';
 
 describe.skipIf(lacksChromium)('dark places', () => {
   let headless: HeadlessRenderer;
@@ -57,11 +57,14 @@ describe.skipIf(lacksChromium)('dark places', () => {
       props: { stalagmites: 30 },
     };
     const settings = { viewDistance: 24, detail: 1, workers: 0, shadows: false, clouds: 0, tier: 'far' };
-    const { view, scene, shoot, draw } = createView(headless, { strata: { layers: [layer] } }, settings);
+    const recipe = { strata: { layers: [layer] } };
+    const { view, scene, shoot, draw } = createView(headless, recipe, settings);
     const { point: floor } = view.world.groundBelow([1e7, view.world.strata[0].footing + 4, 0]);
     const ahead = [floor[0] + 4, floor[1] + 2.5, floor[2]];
-    const look = async () => meanColor(await shoot([floor[0], floor[1] + 2, floor[2]], [1, -0.7, 0]));
+    const pose = [floor.with(1, floor[1] + 2), [1, -0.7, 0]];
+    const look = async () => meanColor(await shoot(...pose));
     const torchlit = await look();
+    const furnished = await draw();
     const { programs } = headless.renderer.info.memory;
     expect([view.stats.draws, programs > 0]).toEqual([3, true]);
 
@@ -94,5 +97,12 @@ describe.skipIf(lacksChromium)('dark places', () => {
     view.addLamp();
     view.dispose();
     expect(scene.children).toEqual([parent]);
+
+    // With no props, only the places where they stood change.
+    const bare = openView(headless, recipe, { ...settings, props: false });
+    const changed = changesBetween(furnished, await bare.shoot(...pose), 0) / pixelsOf(furnished).length;
+    expect(bare.view.stats.draws).toBe(2);
+    expect(changed).toBeGreaterThan(0.005);
+    expect(changed).toBeLessThan(0.3);
   });
 });

@@ -47,8 +47,11 @@ describe('the digests are the same', { timeout: 240_000 }, () => {
     expect(Object.fromEntries(CASES.toReversed().map(([name, digest]) => [name, digest()]))).toEqual(golden);
   });
 
+  // Node has run all of them on V8, so this is every node, every seed, and the valley's surface and plants.
   test.skipIf(lacksChromium)('in Chromium (V8)', async () => {
-    expect(await runInChromium(bundle)).toEqual(golden);
+    const pattern = '^(node |seed |plants$|preset valley$|preset valley, mouth$)';
+    const expected = Object.entries(golden).filter(([name]) => name.match(pattern));
+    expect(await runInChromium(bundle, pattern)).toEqual(Object.fromEntries(expected));
   });
 
   test.skipIf(lacks(bun))('in Bun (JavaScriptCore)', async () => {

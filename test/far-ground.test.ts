@@ -5,9 +5,9 @@ import { Color, PerspectiveCamera, Scene } from 'three/webgpu';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
 import { lakeland, mismatched } from './support/far-world.ts';
-import { pixelAt, pixelsOf, psnr } from './support/pictures.ts';
+import { changesBetween, pixelAt, psnr } from './support/pictures.ts';
 import { plain } from './support/recipes.ts';
-import { openView, PLAIN_LOOK } from './support/views.ts';
+import { PLAIN_LOOK } from './support/views.ts';
 
 const [WIDTH, HEIGHT] = [96, 64];
 
@@ -20,12 +20,6 @@ function holesIn(picture) {
     holes += skyline < 0 ? HEIGHT : column.slice(skyline).filter(Boolean).length;
   }
   return holes;
-}
-
-function changesBetween(before, after) {
-  const others = pixelsOf(after);
-  return pixelsOf(before).filter((pixel, i) => pixel.some((value, at) => Math.abs(value - others[i][at]) > 4))
-    .length;
 }
 
 describe.skipIf(lacksChromium)('far ground', () => {
@@ -251,28 +245,6 @@ describe.skipIf(lacksChromium)('far ground', () => {
     view.dispose();
     expect({ ...headless.renderer.info.memory }).toEqual(before);
     expect(scene.children).toEqual([]);
-  });
-
-  test('draws the same again after its device is lost', async () => {
-    const doomed = await createHeadlessRenderer({ width: WIDTH, height: HEIGHT, reversedDepthBuffer: true });
-    const pose = [
-      [0, 600, 0],
-      [1, -2, 0],
-    ];
-    const { view, scene, camera, shoot } = openView(doomed, lakeland, { ...PLAIN_LOOK, viewDistance: 1000 });
-    const before = await shoot(...pose);
-    expect(view.stats.patches).toBeGreaterThan(0);
-    doomed.renderer.backend.device.destroy();
-    await doomed.renderer.backend.device.lost;
-    camera.position.x += 5000;
-    view.render();
-    view.dispose();
-    await doomed.renderer.dispose();
-
-    const after = await openView(headless, lakeland, { ...PLAIN_LOOK, scene, viewDistance: 1000 }).shoot(
-      ...pose,
-    );
-    expect(psnr(before, after)).toBe(Infinity);
   });
 
   test('stays within its caches and budgets over 7 km of ordinary frames', { timeout: 180_000 }, async () => {

@@ -4,6 +4,7 @@ import { createHeadlessRenderer } from 'karst/node';
 import { Color, Scene } from 'three/webgpu';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
+import { lakeland } from './support/far-world.ts';
 import { colorCount, pixelsOf, psnr } from './support/pictures.ts';
 import { hills, plain } from './support/recipes.ts';
 import * as views from './support/views.ts';
@@ -161,16 +162,23 @@ describe.skipIf(lacksChromium)('a view', () => {
 
   test('draws the same world again after its device is lost, by the recovery in the manual', async () => {
     const doomed = await createHeadlessRenderer({ ...SIZE, reversedDepthBuffer: true });
-    const { view, scene, shoot } = openView(doomed, coarseHills, { detail: 1 });
-    const before = await shoot([0, 40, 0], [1, -0.3, 0]);
+    const settings = { viewDistance: 600, detail: 1 };
+    const { view, scene, camera, shoot } = openView(doomed, lakeland, settings);
+    const pose = [
+      [0, view.world.ground.heightAt(0, 0) + 40, 0],
+      [1, -0.3, 0],
+    ];
+    const before = await shoot(...pose);
+    expect(Math.min(view.stats.chunks, view.stats.patches)).toBeGreaterThan(0);
     const { device } = doomed.renderer.backend;
     device.destroy();
     await device.lost;
+    camera.position.x += 5000;
     view.render();
 
     view.dispose();
     await doomed.renderer.dispose();
-    const after = await openView(headless, coarseHills, { scene, detail: 1 }).shoot([0, 40, 0], [1, -0.3, 0]);
+    const after = await openView(headless, lakeland, { ...settings, scene }).shoot(...pose);
     expect(colorCount(after)).toBeGreaterThan(500);
     expect(psnr(before, after)).toBe(Infinity);
   });
@@ -214,7 +222,15 @@ describe.skipIf(lacksChromium)('a view', () => {
     const inFull = (headless, recipe, settings) =>
       views.openView(headless, recipe, { ...settings, post: true });
     const first = await visit(inFull);
-    for (let i = 2; i < 20; i++) await visit();
+    // Building shaders is slow, so most go before their first frame: at once, or when they are ready.
+    for (let i = 2; i < 20; i++) {
+      if (i % 6 === 0) await visit();
+      else {
+        const { view } = openView(headless, plain, { scene, viewDistance: 10, workers: 1 });
+        if (i % 3 === 0) await view.ready();
+        view.dispose();
+      }
+    }
     expect(await visit(inFull)).toEqual(first);
     expect(await Promise.all(exits)).toHaveLength(20);
     expect([scene.children, scene.fogNode]).toEqual([[], null]);

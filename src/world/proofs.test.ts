@@ -116,9 +116,10 @@ test.each(NAMES)("%s proves four fifths of the uniform chunks near its spawn's h
   for (const seed of [7, 'mossy-hollow']) {
     const world = openWorld(presets[name], { seed });
     const boxes = chunksAround(world.spawn(), 400, 300).map((key) => chunkBox(key, world.voxelSize));
-    const uniform = boxes.filter((box) => truthOf(world, box) !== 'mixed');
-    expect(
-      uniform.filter((box) => world.classify(box) !== 'mixed').length / uniform.length,
-    ).toBeGreaterThanOrEqual(0.8);
+    // Proofs are checked above. The coarse samples are among the fine ones, and find most surfaces.
+    const unproved = boxes.filter((box) => world.classify(box) === 'mixed');
+    const missed = unproved.filter((box) => [6, 21].every((side) => truthOf(world, box, side) !== 'mixed'));
+    const proved = boxes.length - unproved.length;
+    expect(proved / (proved + missed.length)).toBeGreaterThanOrEqual(0.8);
   }
 });

@@ -97,6 +97,9 @@ export const CASES = [
   ...SEEDS.map((seed) => [seedCaseName(seed), () => digestOfSeed(seed)]),
 ];
 
-export function digestAll() {
-  return Object.fromEntries(CASES.map(([name, digest]) => [name, digest()]));
+/** Those whose names match a regular expression, given as text. */
+export function digestAll(pattern = '') {
+  return Object.fromEntries(
+    CASES.filter(([name]) => name.match(pattern)).map(([name, digest]) => [name, digest()]),
+  );
 }

@@ -49,7 +49,7 @@ export async function runInBun(bundle) {
 
 const PAGE = `<!doctype html><script type="module">
   const result = await import('/cases.js')
-    .then(({ digestAll }) => digestAll())
+    .then(({ digestAll }) => digestAll(decodeURIComponent(location.hash.slice(1))))
     .catch((error) => ({ error: error + '\\n' + error.stack }));
   fetch('/', { method: 'POST', body: JSON.stringify(result) });
 </script>`;
@@ -67,11 +67,11 @@ async function servePage(bundle) {
   return { url: `http://127.0.0.1:${server.address().port}/`, digests };
 }
 
-export async function runInChromium(bundle) {
+export async function runInChromium(bundle, pattern) {
   const { url, digests } = await servePage(bundle);
   const browser = await launchBrowser('WebGL 2');
   onTestFinished(() => browser.close());
-  await (await browser.newPage()).goto(url, { waitUntil: 'commit' });
+  await (await browser.newPage()).goto(`${url}#${encodeURIComponent(pattern)}`, { waitUntil: 'commit' });
   return digests;
 }
 
