@@ -4,8 +4,11 @@ import type { StartWorker } from './jobs.ts';
 
 export const coreCount: () => number = availableParallelism;
 
-/** A job leaves little garbage, and V8 would otherwise let each worker's nursery grow to 48 MB. */
-const resourceLimits = { maxYoungGenerationSizeMb: 6 };
+/**
+ * V8 would let each worker's nursery grow to 48 MB. With room for 2 GB or more, it would also let garbage pile up to
+ * four times what is live, and not to twice that.
+ */
+const resourceLimits = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 1536 };
 
 export const startWorker: StartWorker = (onReply, onCrash) => {
   // A worker would inherit the parent's flags, and some, such as --input-type, keep it from loading a file.

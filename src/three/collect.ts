@@ -1,4 +1,4 @@
-import { gapTo, perAxis, type Vec3 } from '../math/space.ts';
+import { type Box, gapTo, perAxis, type Vec3 } from '../math/space.ts';
 import type { Sight } from '../visibility/sight.ts';
 import type { PooledChunk } from './mesh-pool.ts';
 
@@ -13,6 +13,9 @@ export class Collector {
   #sorted: readonly PooledChunk[] = [];
   #sortedFor: readonly PooledChunk[] = [];
   #sortedFrom: Vec3 = [0, 0, 0];
+  /** The sorted chunks' boxes, side by side. Most are out of sight, and each would cost five reads from cold memory. */
+  #corners = new Float64Array();
+  readonly #box: Record<'min' | 'max', [number, number, number]> = { min: [0, 0, 0], max: [0, 0, 0] };
 
   constructor(stage: { readonly shown: readonly PooledChunk[] }) {
     this.#stage = stage;
@@ -22,8 +25,11 @@ export class Collector {
   collect(sight: Sight, reach: number, into: PooledChunk[]): number {
     const { eye } = sight;
     let count = 0;
-    for (const chunk of this.#nearestFirst(eye)) {
-      if (!sight.mayShow(chunk.box) || gapTo(chunk.box, eye) > reach) continue;
+    const chunks = this.#nearestFirst(eye);
+    for (let index = 0; index < chunks.length; index++) {
+      const box = this.#boxOf(index);
+      if (!sight.mayShow(box) || gapTo(box, eye) > reach) continue;
+      const chunk = chunks[index];
       const before = into.length;
       if (chunk.parts) for (const part of chunk.parts) if (sight.mayShow(part.box)) into.push(part.chunk);
       if (into.length - before === (chunk.parts?.length ?? 0)) {
@@ -33,6 +39,15 @@ export class Collector {
       if (into.length > before) count++;
     }
     return count;
+  }
+
+  /** It is good until the next call. */
+  #boxOf(index: number): Box {
+    for (let axis = 0; axis < 3; axis++) {
+      this.#box.min[axis] = this.#corners[6 * index + axis];
+      this.#box.max[axis] = this.#corners[6 * index + 3 + axis];
+    }
+    return this.#box;
   }
 
   #nearestFirst(eye: Vec3): readonly PooledChunk[] {
@@ -50,6 +65,11 @@ export class Collector {
       .map((chunk) => ({ chunk, distance: gapTo(chunk.box, from) }))
       .sort((a, b) => a.distance - b.distance || comparePlaces(a.chunk, b.chunk))
       .map(({ chunk }) => chunk);
+    this.#corners = new Float64Array(6 * shown.length);
+    this.#sorted.forEach(({ box }, index) => {
+      this.#corners.set(box.min, 6 * index);
+      this.#corners.set(box.max, 6 * index + 3);
+    });
     return this.#sorted;
   }
 }

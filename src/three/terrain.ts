@@ -116,7 +116,7 @@ export class Terrain implements Scenery {
         Object.assign(createGroundMaterial(tier), { maskNode: dissolve.shows(groundSets.node) }),
     });
     this.#water = withRole('land', new ChunkLayer(water.pool, waterMaterial, chunks >> 1));
-    this.caster = new GroundCaster(ground);
+    this.caster = new GroundCaster(ground, stream.caves.ceiling);
     // First among translucent things, most of which are above it.
     this.#water.renderOrder = -1;
     scene.add(...this.#ground.batches.map((batch) => withRole('land', batch)), this.#water);

@@ -115,7 +115,6 @@ export class ViewParts {
         trees,
         grass,
         workers: stream.plantWorkers,
-        time: clock.node,
         models: plan.plantModels,
       };
       this.#vegetation = new Vegetation(world, { ...shared, ...plants });

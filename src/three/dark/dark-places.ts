@@ -110,6 +110,10 @@ export class DarkPlaces implements Scenery {
     }
   }
 
+  get meshes(): Batch[] {
+    return [...this.#batches.values()];
+  }
+
   /** Chooses the lights. Call it before each frame. */
   update(): void {
     const { camera, clock } = this.#options;

@@ -1,4 +1,4 @@
-import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
+import type { Camera, Material, Scene, WebGPURenderer } from 'three/webgpu';
 import type { Pile } from '../../visibility/pile.ts';
 import { type Room, roomsInSight } from '../../visibility/rooms.ts';
 import type { Sight } from '../../visibility/sight.ts';
@@ -12,6 +12,7 @@ import type { Buildings } from './building.ts';
 import { CameraLens } from './camera-lens.ts';
 import { Catcher, type Submit } from './catcher.ts';
 import type { CaughtDraw } from './caught-draw.ts';
+import type { Clock } from './clock.ts';
 import { Replay } from './replay.ts';
 import type { Scenery } from './scenery.ts';
 
@@ -19,6 +20,7 @@ export interface FrameOptions {
   readonly renderer: WebGPURenderer;
   readonly scene: Scene;
   readonly camera: Camera;
+  readonly clock: Clock;
   readonly output: Output;
   /** Whether walls and rock cull. */
   readonly portals: boolean;
@@ -28,6 +30,9 @@ export interface FrameOptions {
   readonly buildings: Buildings;
   readonly transcript: ((frame: string) => void) | undefined;
 }
+
+/** three.js skips the GPU's call for a range that ends before it starts, where WebGPU would warn of an empty one. */
+const NO_TRIANGLES = { start: 0, count: -1, materialIndex: 0 };
 
 /** Walks what a camera sees, and replays it. */
 export class Frame {
@@ -100,5 +105,12 @@ export class Frame {
     const record = this.#walk.collect(this.#sight as Sight, this.#options.buildings.all, draws);
     // Apertures are places on the screen, which are wrong for a camera that has flown on.
     this.#replay.play(record, draws.items, submit, this.#hasEye && !this.isFrozen);
+    if (this.#options.clock.isStarting) this.#rehearse(submit);
   };
+
+  /** Takes the scenery's meshes through all of a draw but its triangles. */
+  #rehearse(submit: Submit): void {
+    for (const mesh of this.#options.scenery.flatMap(({ meshes = [] }) => meshes))
+      submit(mesh, mesh.geometry, mesh.material as Material, NO_TRIANGLES);
+  }
 }

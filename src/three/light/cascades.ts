@@ -54,6 +54,10 @@ export class SnappedCascade implements Cascade {
     this.#frame = frame;
   }
 
+  get farthestCaster(): number {
+    return Math.hypot(this.halfWidth, this.reach + SUNWARD_REACH);
+  }
+
   /** Call after aiming the frame. The map is `texels` wide. */
   follow(eye: Vector3, texels: number): void {
     const { right, up, hasJumped } = this.#frame;

@@ -7,6 +7,8 @@ export interface Cascade {
   /** The ball's centre and radius, in world metres. Which way the camera looks makes no difference. */
   readonly eye: Vector3;
   readonly reach: number;
+  /** Nothing that is more metres than this from the eye can shade the ball. */
+  readonly farthestCaster: number;
   /** The width of a texel. Nothing much smaller is worth casting. */
   readonly texelMetres: number;
   /** A unit vector. */

@@ -6,6 +6,8 @@ import type { Cascade, Caster } from './caster.ts';
 
 /** Radians by which a triangle may turn farther from the sun than the normals at its corners do. */
 const SLACK = 0.08;
+/** Cascades that reach farther than this many metres leave the strata to daylight, which keeps them dark. */
+const CAVE_SHADOW_REACH = 200;
 
 /** The chunks on show, and the pool that holds them. */
 interface Shown {
@@ -21,13 +23,16 @@ export class GroundCaster implements Caster {
   readonly casters = new Group();
 
   readonly #ground: Shown;
+  readonly #ceiling: number;
   readonly #material = new NodeMaterial();
   readonly #cascades: { readonly batch: ChunkBatch; readonly chunks: PooledChunk[] }[] = [];
   /** For each chunk, the least cosine between its normals and a direction that the sun once had. */
   readonly #facings = new WeakMap<PooledChunk, { least: number; toSun: Vector3 }>();
 
-  constructor(ground: Shown) {
+  /** @param ceiling The height under which there are only caves. */
+  constructor(ground: Shown, ceiling: number) {
     this.#ground = ground;
+    this.#ceiling = ceiling;
     this.#material.shadowSide = BackSide;
   }
 
@@ -36,10 +41,12 @@ export class GroundCaster implements Caster {
     this.#cascades[index] ??= { batch: this.#addBatch(), chunks: [] };
     const { batch, chunks } = this.#cascades[index];
 
+    const lowest = cascade.reach > CAVE_SHADOW_REACH ? this.#ceiling : -Infinity;
     let count = 0;
     let hasChanged = false;
     for (const chunk of this.#ground.shown) {
-      if (!cascade.mayCast(chunk.bounds) || !this.#turnsFromSun(chunk, toSun)) continue;
+      const { bounds } = chunk;
+      if (bounds.max.y < lowest || !cascade.mayCast(bounds) || !this.#turnsFromSun(chunk, toSun)) continue;
       hasChanged ||= chunks[count] !== chunk;
       chunks[count++] = chunk;
     }

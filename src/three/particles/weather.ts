@@ -82,6 +82,11 @@ export class Weather implements Scenery {
     return this.#falling === 'rain' ? this.#strength : 0;
   }
 
+  get meshes(): Mesh[] {
+    this.#mesh ??= this.#createMesh();
+    return [this.#mesh];
+  }
+
   /** Call before each frame. What falls must stop before something else can. */
   advance(): void {
     const { step } = this.#options.clock;
@@ -94,9 +99,9 @@ export class Weather implements Scenery {
   show({ eye, seesLandscape, pixelsPerRadian }: Sight): number {
     const { clock, shelter, ceiling } = this.#options;
     const drops = seesLandscape && eye[1] + SHELTER_REACH > ceiling ? Math.round(this.#strength * DROPS) : 0;
+    if (drops > 0) this.#mesh ??= this.#createMesh();
     if (this.#mesh) this.#mesh.visible = drops > 0;
-    if (drops === 0) return 0;
-    this.#mesh ??= this.#createMesh();
+    if (!this.#mesh?.visible) return 0;
     this.#mesh.geometry.setDrawRange(0, 6 * drops);
     const position = this.#mesh.position.fromArray(eye);
     shelter.update(eye);
@@ -127,7 +132,7 @@ export class Weather implements Scenery {
 
   #createMesh(): Mesh {
     const mesh = withRole('weather', new Mesh(createQuads(DROPS), this.#createMaterial()));
-    Object.assign(mesh, { name: 'karst weather', frustumCulled: false, raycast() {} });
+    Object.assign(mesh, { name: 'karst weather', visible: false, frustumCulled: false, raycast() {} });
     this.#options.scene.add(mesh);
     return mesh;
   }

@@ -17,6 +17,7 @@ import { ImpostorAtlas } from './impostor-atlas.ts';
 import { type ImpostorInputs, impostorCaster, impostorMaterial, packPlant } from './impostor-material.ts';
 import { LayerStore } from './layer-store.ts';
 import type { Model } from './models/model.ts';
+import type { Nearby } from './nearby.ts';
 import { FADES, FULL_SIGHT, sightOf } from './ranges.ts';
 
 /** The plants that one instance draws. */
@@ -72,9 +73,9 @@ export class Impostors {
     this.#boxes.delete(tile);
   }
 
-  /** Call it before a frame that has tiles, and outside any render. */
-  prepare(pictureHeight: number): void {
-    if (this.#boxes.size > 0) this.#atlas.fit(this.#renderer, pictureHeight);
+  /** Call it before a frame that has tiles or rehearses, and outside any render. */
+  prepare(pictureHeight: number, isRehearsal: boolean): void {
+    if (this.#boxes.size > 0 || isRehearsal) this.#atlas.fit(this.#renderer, pictureHeight);
   }
 
   show(tiles: readonly HeldPlants[], sight: Sight, origin: Vector3): number {
@@ -82,15 +83,22 @@ export class Impostors {
   }
 
   /** @param hasMeshes Whether meshes cast for the nearest plants. */
-  cast(tiles: readonly HeldPlants[], cascade: Cascade, origin: Vector3, hasMeshes: boolean): void {
+  cast(tiles: Nearby<HeldPlants>, cascade: Cascade, origin: Vector3, hasMeshes: boolean): void {
     const bounds = this.#bounds;
     this.#toSun.value.copy(cascade.toSun);
     this.#nearestCast.value = hasMeshes ? FADES[1] : 0;
-    this.#fill(this.caster, tiles, cascade.eye.toArray(), origin, ({ min, max }) => {
-      bounds.min.fromArray(min);
-      bounds.max.fromArray(max);
-      return cascade.mayCast(bounds);
-    });
+    const eye = cascade.eye.toArray();
+    this.#fill(
+      this.caster,
+      tiles.within(cascade.farthestCaster + 2 * this.#margin, eye),
+      eye,
+      origin,
+      ({ min, max }) => {
+        bounds.min.fromArray(min);
+        bounds.max.fromArray(max);
+        return cascade.mayCast(bounds);
+      },
+    );
   }
 
   dispose(): void {

@@ -9,6 +9,7 @@ import { Batch, type ScratchBox } from './batch.ts';
 import { type MeshInputs, type MeshMaterials, meshMaterials } from './mesh-material.ts';
 import type { Model } from './models/model.ts';
 import { geometryOf } from './models/shape.ts';
+import type { Nearby } from './nearby.ts';
 import { DETAIL, FADES, HANDOVER, LOSING_DETAIL, metresOf, SHRINKING, sightOf } from './ranges.ts';
 
 /** A model's batches, one for each part. `fine` is `coarse` if it has no detail to lose. */
@@ -66,7 +67,7 @@ export class PlantMeshes {
     ]);
   }
 
-  show(tiles: readonly HeldPlants[], sight: Sight, origin: Vector3): number {
+  show(tiles: Nearby<HeldPlants>, sight: Sight, origin: Vector3): number {
     const mayShow = (): boolean => sight.mayShow(this.#box);
     return this.#fill(tiles, this.seen, origin, {
       eye: sight.eye,
@@ -78,7 +79,7 @@ export class PlantMeshes {
   }
 
   /** Casts those that are nearer than where their impostors have faded in. */
-  cast(tiles: readonly HeldPlants[], cascade: Cascade, origin: Vector3): void {
+  cast(tiles: Nearby<HeldPlants>, cascade: Cascade, origin: Vector3): void {
     const bounds = this.#bounds;
     const mayShow = (min: Vec3, max: Vec3): boolean => {
       bounds.min.fromArray(min);
@@ -112,11 +113,11 @@ export class PlantMeshes {
     return { coarse, fine: hasDetail ? batchesOf(false) : coarse };
   }
 
-  #fill(tiles: readonly HeldPlants[], batches: readonly Batch[], origin: Vector3, pass: Pass): number {
+  #fill(tiles: Nearby<HeldPlants>, batches: readonly Batch[], origin: Vector3, pass: Pass): number {
     const { tallest, widest, fineness } = this.#options;
     const farthest = Math.max(fineness.value * metresOf(HANDOVER, tallest), sightOf('herb', 0, 1));
     for (const batch of batches) batch.begin(origin);
-    for (const tile of tiles) {
+    for (const tile of tiles.within(farthest, pass.eye)) {
       if (tile.layer === 'herb' && !pass.hasHerbs) continue;
       const { min, max } = tile.box;
       const gap = gapTo(tile.box, pass.eye);

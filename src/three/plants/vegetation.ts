@@ -1,5 +1,5 @@
 import { uniform } from 'three/tsl';
-import { Group, type Node, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { Group, type Mesh, type Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
 import { gapTo } from '../../math/space.ts';
 import {
   type Disc,
@@ -15,6 +15,7 @@ import { LAYERS, layerOf, PLANT_LAYERS } from '../../world/plants/layers.ts';
 import type { Plants } from '../../world/plants/plants.ts';
 import type { World } from '../../world/world.ts';
 import { originNear } from '../chunk-layer.ts';
+import type { Clock } from '../frame/clock.ts';
 import { type Scenery, withRole } from '../frame/scenery.ts';
 import type { Cascade, Caster } from '../light/caster.ts';
 import type { GroundLook } from '../materials/ground-look.ts';
@@ -24,6 +25,7 @@ import { GRASS_REACH, Grass } from './grass.ts';
 import { Impostors } from './impostors.ts';
 import { PlantMeshes } from './meshes.ts';
 import { type Part, SpeciesModels } from './models/model.ts';
+import { Nearby } from './nearby.ts';
 import { BUDGETS, finenessOf, sightOf } from './ranges.ts';
 
 export interface VegetationOptions {
@@ -32,7 +34,7 @@ export interface VegetationOptions {
   readonly workers: PlantWorkers;
   readonly viewDistance: number;
   readonly quality: Quality;
-  readonly time: Node<'float'>;
+  readonly clock: Clock;
   /** Whether the recipe's species are drawn, and the blades of grass. */
   readonly trees: boolean;
   readonly grass: boolean;
@@ -42,12 +44,15 @@ export interface VegetationOptions {
 
 /** Cascades that reach farther than this many metres are too coarse to tell a mesh from its impostor. */
 const MESH_SHADOW_REACH = 100;
+const NO_PLANTS = new Nearby<HeldPlants>([]);
 
 /** The plants of a view: it streams them in, and chooses what a frame and its shadow maps draw of them. */
 export class Vegetation implements Scenery, Caster {
   readonly casters = new Group();
+  readonly meshes: readonly Mesh[];
 
   readonly #renderer: WebGPURenderer;
+  readonly #clock: Clock;
   readonly #quality: Quality;
   readonly #stream: PlantStream;
   readonly #models: SpeciesModels | undefined;
@@ -60,17 +65,18 @@ export class Vegetation implements Scenery, Caster {
   readonly #fineness = uniform(1);
   readonly #held = new Set<HeldTile>();
   /** What is held, nearest first when it last changed. */
-  #tiles: { plants: HeldPlants[]; turf: Extract<HeldTile, { layer: 'turf' }>[] } | undefined;
+  #tiles: { plants: Nearby<HeldPlants>; turf: Extract<HeldTile, { layer: 'turf' }>[] } | undefined;
 
   /** The world must have plants. */
   constructor(world: World, options: VegetationOptions) {
-    const { renderer, scene, workers, quality, time, look } = options;
+    const { renderer, scene, workers, quality, clock, look } = options;
     const viewDistance = Math.min(options.viewDistance, BUDGETS[quality].farthest);
     this.#quality = quality;
+    this.#clock = options.clock;
     this.#renderer = renderer;
     const plants = world.plants as Plants;
     const species = options.trees ? plants.species : [];
-    const shared = { eye: this.#eye, time, fineness: this.#fineness };
+    const shared = { eye: this.#eye, time: clock.node, fineness: this.#fineness };
     const discs: Disc[] = PLANT_LAYERS.filter((layer) => options.trees && plants.has(layer)).flatMap(
       (layer) =>
         Array.from({ length: LAYERS[layer].levels }, (_, level) => ({
@@ -104,10 +110,10 @@ export class Vegetation implements Scenery, Caster {
       this.#grass = new Grass({ ...shared, look, reach: turf.reach, tiles: mostTilesOf(turf) });
     }
 
-    for (const batch of [this.#meshes?.seen, this.#impostors?.seen, this.#grass?.batches].flatMap(
+    this.meshes = [this.#meshes?.seen, this.#impostors?.seen, this.#grass?.batches].flatMap(
       (each) => each ?? [],
-    ))
-      scene.add(withRole('land', batch));
+    );
+    for (const batch of this.meshes) scene.add(withRole('land', batch));
     for (const batch of [this.#meshes?.casters, this.#impostors?.caster].flatMap((each) => each ?? []))
       this.casters.add(Object.assign(batch, { castShadow: true }));
     this.#stream = new PlantStream(world.ground as Ground, discs, workers, {
@@ -129,7 +135,7 @@ export class Vegetation implements Scenery, Caster {
     this.#eye.value.subVectors(eye, this.#origin);
     const height = pictureHeightOf(this.#renderer);
     this.#fineness.value = finenessOf(this.#quality, height);
-    this.#impostors?.prepare(height);
+    this.#impostors?.prepare(height, this.#clock.isStarting);
     if (this.#tiles) return;
     // Near things hide far ones, and an order that ignores how tiles arrived gives the same picture every time.
     const sorted = [...this.#held].sort(
@@ -140,7 +146,7 @@ export class Vegetation implements Scenery, Caster {
         a.box.min[2] - b.box.min[2],
     );
     this.#tiles = {
-      plants: sorted.filter((tile) => tile.layer !== 'turf'),
+      plants: new Nearby(sorted.filter((tile) => tile.layer !== 'turf')),
       turf: sorted.filter((tile) => tile.layer === 'turf'),
     };
   }
@@ -152,20 +158,22 @@ export class Vegetation implements Scenery, Caster {
   }
 
   show(sight: Sight): number {
-    const { plants = [], turf = [] } = (sight.seesLandscape && this.#tiles) || {};
+    const { plants = NO_PLANTS, turf = [] } = (sight.seesLandscape && this.#tiles) || {};
     const origin = this.#origin;
     return (
       (this.#meshes?.show(plants, sight, origin) ?? 0) +
-      (this.#impostors?.show(plants, sight, origin) ?? 0) +
+      (this.#impostors?.show(plants.all, sight, origin) ?? 0) +
       (this.#grass?.show(turf, sight, origin) ?? 0)
     );
   }
 
   cast(cascade: Cascade): void {
-    const plants = this.#tiles?.plants ?? [];
+    const plants = this.#tiles?.plants ?? NO_PLANTS;
     const hasMeshes = cascade.reach <= MESH_SHADOW_REACH;
-    this.#meshes?.cast(hasMeshes ? plants : [], cascade, this.#origin);
+    this.#meshes?.cast(hasMeshes ? plants : NO_PLANTS, cascade, this.#origin);
     this.#impostors?.cast(plants, cascade, this.#origin, hasMeshes);
+    // Empty batches build their shaders too.
+    if (this.#clock.isStarting) for (const batch of this.casters.children) batch.visible = true;
   }
 
   dispose(): void {
