@@ -49,6 +49,22 @@ test.each([
   expect(stream.stats.residentBytes).toBeLessThan(1.5 * residentBytes);
 });
 
+test('at 60 digs a second on a corner, with one chunk meshed a frame, each set is closed and the lag steady', async () => {
+  const world = openWorld({ density: field.sphere({ center: [0, -7, 0], radius: 7 }) });
+  const stream = await settled(world, [0, 2, 0]);
+  const [seen, lags, backlogs] = [new Set(), [], []];
+  for (let frame = 1; frame <= 90; frame++) {
+    world.edit(dig([0, -frame / 30, 0], 1));
+    await tick();
+    seen.add(stream.drawn);
+    lags.push(frame - stream.revision);
+    backlogs.push(stream.stats.pending);
+  }
+  expect(Math.max(...lags)).toBeLessThan(45);
+  expect(Math.max(...backlogs)).toBeLessThanOrEqual(8);
+  expect([...seen].map((drawn) => countCracks(meshesOf(drawn)))).toEqual([...seen].map(() => 0));
+});
+
 test('a dig meshes only its own chunk again, and `ready` waits for it but not for later ones', async () => {
   const world = planet();
   const stream = await settled(world, [0, 2, 0]);

@@ -38,6 +38,7 @@ const shareOf = (picture, is) => pixelsOf(picture).filter(is).length / (WIDTH * 
 describe.skipIf(lacksChromium)('plants, 10,000 km out', () => {
   let headless: Awaited<ReturnType<typeof createHeadlessRenderer>>;
   let rig: ReturnType<typeof createView>;
+  let surveySun: ReturnType<typeof addSunSheet>;
   let foot: readonly number[];
   const from = (x, y, z) => [foot[0] + x, y, foot[2] + z];
   const lookAtColumn = (opened) => opened.shoot(from(14, 1.2, 0), [-1, -0.1, 0]);
@@ -45,6 +46,7 @@ describe.skipIf(lacksChromium)('plants, 10,000 km out', () => {
   beforeAll(async () => {
     headless = await createHeadlessRenderer({ width: WIDTH, height: HEIGHT });
     rig = createView(headless, recipe, settings);
+    surveySun = addSunSheet(rig);
     [{ position: foot }] = rig.view.world.plants.within({
       min: [FAR, -1, FAR],
       max: [FAR + 2000, 1, FAR + 2000],
@@ -109,6 +111,22 @@ describe.skipIf(lacksChromium)('plants, 10,000 km out', () => {
     expect(psnr(before, await lookAtColumn(rig))).toBe(Infinity);
   });
 
+  test('a felled plant goes from the next picture, near and far, and takes its shadow with it', async () => {
+    const { world } = rig.view;
+    const [{ id }] = world.plants.within({ min: from(-1, -1, -1), max: from(1, 1, 1) });
+    const isShown = async (metres) => shareOf(await rig.shoot(from(metres, 1.2, 0), [-1, 0, 0]), isRed) > 0;
+    const isShading = async () => {
+      const levels = (await surveySun(from(0, 30, 0), 0)).map(({ level }) => level);
+      return Math.min(...levels) < 0.7 * Math.max(...levels);
+    };
+    for (const look of [() => isShown(9), () => isShown(40), isShading]) {
+      expect(await look()).toBe(true);
+      world.edit({ op: 'fell', id });
+      expect(await look()).toBe(false);
+      world.undo();
+    }
+  });
+
   test('each switch leaves out its own plants and their triangles, and a view leaves nothing behind', async () => {
     const both = await lookAtColumn(rig);
     const { triangles } = rig.view.stats;
@@ -152,7 +170,6 @@ describe.skipIf(lacksChromium)('plants, 10,000 km out', () => {
   });
 
   test('a plant that is out of sight casts its shadow, as a mesh and as an impostor', async () => {
-    const survey = addSunSheet(rig);
     const toSun = sunOf(rig.scene);
     const away = new Vector3(-toSun.x, 0, -toSun.z).normalize();
     const length = (TALL * Math.hypot(toSun.x, toSun.z)) / toSun.y;
@@ -170,7 +187,7 @@ describe.skipIf(lacksChromium)('plants, 10,000 km out', () => {
       rig.camera.zoom = zoom;
       rig.camera.updateProjectionMatrix();
       const { sun, shade, shadedShare } = agreement(
-        await survey(from(9 * away.x, height, 9 * away.z), 0),
+        await surveySun(from(9 * away.x, height, 9 * away.z), 0),
         isShaded,
       );
       expect(shadedShare).toBeGreaterThan(0.3);

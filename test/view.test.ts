@@ -147,6 +147,19 @@ describe.skipIf(lacksChromium)('a view', () => {
     expect(pixelAt(picture, 48, 60)).toEqual([0, 0, 255]);
   });
 
+  test("shows no gap in any frame of steady digging on a chunk's corner", async () => {
+    const scene = Object.assign(new Scene(), { background: new Color('magenta') });
+    const { view, shoot, draw } = viewOf(plain, { scene, workers: 0, viewDistance: 30 });
+    const pictures = [await shoot([1, 5, 2], [-1, -5, -2])];
+    for (let frame = 0; frame < 24; frame++) {
+      view.world.edit({ op: 'dig', shape: 'sphere', center: [0, 0, 0], radius: 1 + frame / 12 });
+      pictures.push(await draw());
+    }
+    const isGap = ([red, green, blue]) => Math.min(red, blue) > green + 40;
+    expect(pictures.flatMap((picture) => pixelsOf(picture).filter(isGap))).toEqual([]);
+    expect(new Set(pictures.map((picture) => `${pixelsOf(picture)}`)).size).toBeGreaterThan(2);
+  });
+
   test('names what is missing or wrong, before it touches the scene', () => {
     const scene = new Scene();
     expect(() => viewOf(plain, { scene, camera: undefined })).toThrow('needs a Camera');
