@@ -60,6 +60,7 @@ describe.each([
   'recipes.md',
   'fields.md',
   'edits.md',
+  'co-op.md',
   'plants.md',
   'dark-places.md',
   'visibility.md',

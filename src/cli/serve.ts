@@ -33,12 +33,13 @@ export const serveCommand = worldCommand('serve')
       token: process.env.KARST_TOKEN || undefined,
       launch: { world: path.basename(file) },
     });
-    const state = save.isNew ? 'a new save' : `which has ${save.world.editCount}`;
-    report(
-      flags,
-      { url, socketUrl, save: path.resolve(file) },
-      `The shared world is at ${url} (Ctrl+C stops it)\nEdits are kept in ${file}, ${state}`,
+    const lines = [`The shared world is at ${url} (Ctrl+C stops it)`];
+    // A browser gives WebGPU to plain HTTP only on loopback.
+    if (flags.host === true) lines.push(`On this machine, use ${url.replace(/\/\/[^:]+/, '//127.0.0.1')}`);
+    lines.push(
+      `Edits are kept in ${file}, ${save.isNew ? 'a new save' : `which has ${save.world.editCount}`}`,
     );
+    report(flags, { url, socketUrl, save: path.resolve(file) }, lines.join('\n'));
   });
 
 /** Owns the save from here on. With no port in `options`, it takes the usual one, or else any. */

@@ -36,6 +36,11 @@ export function pair(
     .check(z.meta({ title: 'x and z' }));
 }
 
+/** A function, which may be left out. */
+export function callback(): z.ZodMiniType {
+  return z.optional(z.custom((value) => typeof value === 'function', { error: 'it must be a function' }));
+}
+
 /** Runs `schema` only on values that pass `fits`, so that a wrong or oversized one is refused unread. */
 export function guarded<T extends z.ZodMiniType>(
   fits: (value: unknown) => boolean,

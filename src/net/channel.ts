@@ -1,3 +1,5 @@
+import { KarstError, show } from '../math/error.ts';
+
 /**
  * Carries text both ways, in order, until it closes. A `WebSocket` (a browser's, or one of `ws`), a `MessagePort` and
  * an `RTCDataChannel` all are one as they come.
@@ -21,6 +23,9 @@ export class Link {
   #isOpen = true;
 
   constructor(channel: Channel, listener: LinkListener) {
+    if (typeof channel?.addEventListener !== 'function' || !('send' in channel || 'postMessage' in channel)) {
+      throw new KarstError(`channel is ${show(channel)}; it must have send, close and addEventListener`);
+    }
     this.#channel = channel;
     this.#listener = listener;
     channel.addEventListener('message', (event) => {

@@ -1,17 +1,15 @@
 import { KarstError } from '../math/error.ts';
-import { parse } from '../math/schema.ts';
+import { callback, object, parse } from '../math/schema.ts';
 import { type Edit, parseEdit } from '../world/edits/edit.ts';
 import type { World } from '../world/world.ts';
 import type { Channel } from './channel.ts';
+import { Company } from './company.ts';
 import { type Ranked, ranked } from './edit-stack.ts';
 import {
   CoopError,
   type Hello,
-  type PlayersMessage,
   type Posted,
-  PRESENCE_INTERVAL_MS,
   type Presence,
-  presenceSchema,
   type Verdicts,
   type Welcome,
 } from './protocol.ts';
@@ -32,6 +30,8 @@ export interface JoinOptions {
   readonly onError?: (error: unknown) => void;
 }
 
+const optionsSchema = object({ onRefused: callback(), onStatus: callback(), onError: callback() });
+
 /** Over four minutes of digging at 60 edits a second, while the host cannot be reached. */
 const MOST_PENDING = 16_384;
 const NO_VERDICTS: Verdicts = { settled: 0, refusals: [] };
@@ -42,6 +42,7 @@ const NO_VERDICTS: Verdicts = { settled: 0, refusals: [] };
  */
 export function joinWorld(connect: Channel | Connect, options: JoinOptions = {}): Promise<WorldClient> {
   return new Promise((resolve, reject) => {
+    parse(optionsSchema, options, 'options');
     const client: WorldClient = new WorldClient(connect, options, (error) =>
       error ? reject(error) : resolve(client),
     );
@@ -52,7 +53,7 @@ export class WorldClient {
   readonly #options: JoinOptions;
   readonly #uplink: Uplink;
   readonly #requests: Requests;
-  readonly #players = new Map<number, Presence>();
+  readonly #company = new Company();
   #onJoined: ((error?: CoopError) => void) | undefined;
   #status: ClientStatus = 'reconnecting';
   #replica!: Replica;
@@ -60,9 +61,6 @@ export class WorldClient {
   #seat: Pick<Welcome, 'player' | 'key'> | undefined;
   /** What has come for the next `welcome` or `commit`. */
   #staged = { edits: [] as Posted[], verdicts: NO_VERDICTS };
-  #presence: Presence | undefined;
-  #presenceTimer: ReturnType<typeof setTimeout> | undefined;
-  #sentPresence = '';
 
   constructor(connect: Channel | Connect, options: JoinOptions, onJoined: (error?: CoopError) => void) {
     this.#options = options;
@@ -97,7 +95,7 @@ export class WorldClient {
 
   /** The other players who have a presence, by their numbers. */
   get players(): ReadonlyMap<number, Presence> {
-    return this.#players;
+    return this.#company.others;
   }
 
   /** Shows an edit at once, and rolls it back if the host refuses. A mistake throws, as in `world.edit`. */
@@ -135,8 +133,7 @@ export class WorldClient {
 
   /** Tells the others where this player is. Call it as often as you like: the latest goes, 20 times a second. */
   setPresence(presence: Presence): void {
-    this.#presence = parse(presenceSchema, presence, 'presence');
-    this.#sendPresence();
+    this.#company.setOwn(presence);
   }
 
   /** Leaves, and rolls back what is pending. The world is then an ordinary one, shared with nobody. */
@@ -177,19 +174,6 @@ export class WorldClient {
     if (this.#status === 'connected') for (const request of this.#requests.due()) this.#uplink.send(request);
   }
 
-  #sendPresence(): void {
-    const presence = this.#presence;
-    if (!presence || this.#presenceTimer || this.#status !== 'connected') return;
-    const text = JSON.stringify(presence);
-    if (text === this.#sentPresence) return;
-    this.#sentPresence = text;
-    this.#uplink.send({ type: 'presence', presence });
-    this.#presenceTimer = setTimeout(() => {
-      this.#presenceTimer = undefined;
-      this.#sendPresence();
-    }, PRESENCE_INTERVAL_MS);
-  }
-
   #hello(): Hello {
     this.#staged = { edits: [], verdicts: NO_VERDICTS };
     const checkpoints = this.#seat ? this.#replica.log.checkpoints() : [];
@@ -199,7 +183,7 @@ export class WorldClient {
   #hear(news: News): void {
     if (news.type === 'edits') this.#staged.edits.push(...news.edits);
     else if (news.type === 'verdicts') this.#staged.verdicts = news;
-    else if (news.type === 'players') this.#meet(news);
+    else if (news.type === 'players') this.#company.meet(news, this.id);
     else if (news.type === 'welcome') this.#catchUp(news);
     else if (news.type === 'commit') {
       this.#follow(news.removed, this.#ownIn(news.added), news.digest);
@@ -231,8 +215,7 @@ export class WorldClient {
     this.#setStatus('connected');
     this.#requests.sendAgain();
     this.#sendRequests();
-    this.#sentPresence = '';
-    this.#sendPresence();
+    this.#company.connect((presence) => this.#uplink.send({ type: 'presence', presence }));
   }
 
   #recover(replaced: readonly Ranked[], removed: readonly number[], digest: number): void {
@@ -275,15 +258,8 @@ export class WorldClient {
     return edits.map(({ edit, by, seq }) => ({ edit, seq: by === this.id ? seq : undefined }));
   }
 
-  #meet({ present, changed }: PlayersMessage): void {
-    const isPresent = new Set(present);
-    for (const id of this.#players.keys()) if (!isPresent.has(id)) this.#players.delete(id);
-    for (const [id, presence] of changed) if (id !== this.id) this.#players.set(id, presence);
-  }
-
   #end(error?: CoopError): void {
     if (this.#status === 'closed') return;
-    clearTimeout(this.#presenceTimer);
     this.#setStatus('closed', error);
     if (this.#requests.count === 0) return;
     this.#replica.follow([], [], Infinity);
@@ -296,7 +272,7 @@ export class WorldClient {
   #setStatus(status: ClientStatus, error?: CoopError): void {
     if (status === this.#status) return;
     this.#status = status;
-    this.#players.clear();
+    if (status !== 'connected') this.#company.disconnect();
     if (this.#onJoined) this.#onJoined(error);
     else queueMicrotask(() => this.#options.onStatus?.(status, error));
     this.#onJoined = undefined;

@@ -323,7 +323,6 @@ describe('limits', () => {
       refused(/no more/),
     ]);
     await expect(join()).rejects.toMatchObject({ code: 'full' });
-    expect(() => setUp({ limits: { player: 3 } })).toThrow(/unknown key "player"/);
   });
 
   const here = { type: 'presence', presence: { position: [0, 0, 0] } };
@@ -376,6 +375,15 @@ describe('limits', () => {
     expect(slow.far.sent.join('').length).toBeLessThan(1.2e6);
     expect([xsOf(ann), ann.seen.statuses]).toEqual([xsOf(host), []]);
   });
+});
+
+test('mistakes in a call are named', async () => {
+  expect(() => hostWorld(replayed([]))).toThrow(/needs a save, or \{ world, flush \}/);
+  expect(() => setUp({ rules: () => false })).toThrow(/unknown key "rules"/);
+  expect(() => setUp({ limits: { player: 3 } })).toThrow(/unknown key "player"/);
+  expect(() => setUp().host.accept({})).toThrow(/^channel is an object/);
+  await expect(joinWorld('ws://127.0.0.1')).rejects.toThrow(/channel is "ws:/);
+  expect(vi.getTimerCount()).toBe(0);
 });
 
 test('a closing host saves and confirms what it has, and leaves no timer', async () => {

@@ -1,5 +1,6 @@
+import * as z from 'zod/mini';
 import { KarstError, show } from '../math/error.ts';
-import { parse } from '../math/schema.ts';
+import { callback, object, parse } from '../math/schema.ts';
 import { World } from '../world/world.ts';
 import type { Channel } from './channel.ts';
 import type { Ranked } from './edit-stack.ts';
@@ -35,6 +36,9 @@ export interface Player<Identity> {
   readonly presence: Presence | undefined;
 }
 
+/** Strict, since a misspelt `rule` would allow everything. */
+const optionsSchema = object({ rule: callback(), limits: z.optional(z.unknown()), onError: callback() });
+
 const HOST_ID = 0;
 /** Beyond these many, the oldest go: connections that have not said hello, and seats that are not in use. */
 const [MOST_STRANGERS, MOST_VACANT] = [256, 1024];
@@ -48,6 +52,7 @@ export function hostWorld<Identity = void>(
   if (!(hosted?.world instanceof World)) {
     throw new KarstError(`hostWorld was given ${show(hosted)}; it needs a save, or { world, flush }`);
   }
+  parse(optionsSchema, options, 'options');
   return new WorldHost(hosted, options);
 }
 

@@ -32,7 +32,7 @@ export class Peer {
   readonly #limits: HostLimits;
   readonly #listener: PeerListener;
   readonly #messages: Allowance;
-  readonly #heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS);
+  readonly #heartbeat: ReturnType<typeof setInterval>;
   #state: 'greeting' | 'joined' | 'closed' = 'greeting';
   #silentBeats = 0;
 
@@ -50,6 +50,7 @@ export class Peer {
     this.#listener = listener;
     this.#messages = new Allowance(limits.messagesPerSecond, BURST_SECONDS);
     this.#link = new Link(channel, { onData: (data) => this.#receive(data), onLost: () => this.#close() });
+    this.#heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS);
     this.#greet();
   }
 

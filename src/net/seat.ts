@@ -4,11 +4,10 @@ import { Allowance, type HostLimits } from './limits.ts';
 import type { Peer } from './peer.ts';
 import { MAX_UNANSWERED, type Refusals, type Request, type Verdicts } from './protocol.ts';
 
-/**
- * Milliseconds of the host's time that one player may take each second, since a deep undo, a felling or the rule may
- * cost far more than a dig. No request is charged more than that, for the host may have stalled by itself.
- */
+/** Milliseconds of the host's time that a player may take each second. An undo or a rule can cost far more than a dig. */
 const WORK_MS = 200;
+/** Beyond this, the host has more likely stalled by itself. */
+const LONGEST_CHARGE_MS = 1000;
 
 /** What a host knows of a player. It outlasts a connection, so that a request sent again is known as such. */
 export class Seat<Identity> {
@@ -58,7 +57,7 @@ export class Seat<Identity> {
       this.#edits.spend(1);
       const start = performance.now();
       yield request;
-      this.#work.spend(Math.min(performance.now() - start, WORK_MS));
+      this.#work.spend(Math.min(performance.now() - start, LONGEST_CHARGE_MS));
     }
     // A client that comes back sends the rest again.
     if (!this.peer) this.dropRequests();

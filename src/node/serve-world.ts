@@ -45,14 +45,21 @@ const SOCKET_OPTIONS = {
 
 /** Hosts a world on WebSockets, with the studio on the same port. */
 export async function serveWorld(hosted: HostedWorld, options: ServeOptions = {}): Promise<WorldServer> {
-  const { port = 0, host: address = LOOPBACK, allowHosts = [], launch } = options;
-  const token = tokenFor(options);
+  const {
+    port = 0,
+    host: address = LOOPBACK,
+    allowHosts = [],
+    token: chosen,
+    launch,
+    ...hostOptions
+  } = options;
+  const token = tokenFor(chosen, options.host !== undefined || allowHosts.length > 0);
   const names = options.host === undefined ? [] : [address, hostname(), `${hostname()}.local`];
   const gate = new Gate({ token, names, trusted: allowHosts });
   const server = createStudioServer({ ...launch, shared: true }, gate);
   const { WebSocketServer } = await import('ws');
   const sockets = new WebSocketServer(SOCKET_OPTIONS);
-  const host = hostWorld(hosted, options);
+  const host = hostWorld(hosted, hostOptions);
 
   server.on('upgrade', (request, stream, head) => {
     const objection = gate.objectionTo(request, true);
@@ -82,10 +89,8 @@ export async function serveWorld(hosted: HostedWorld, options: ServeOptions = {}
   };
 }
 
-function tokenFor({ token, host, allowHosts = [] }: ServeOptions): string | undefined {
-  if (token === undefined) {
-    return host !== undefined || allowHosts.length > 0 ? randomBytes(16).toString('base64url') : undefined;
-  }
+function tokenFor(token: string | undefined, isExposed: boolean): string | undefined {
+  if (token === undefined) return isExposed ? randomBytes(16).toString('base64url') : undefined;
   if (typeof token === 'string' && token.length >= SHORTEST_TOKEN) return token;
   throw new KarstError(`the token must be text of at least ${SHORTEST_TOKEN} characters`);
 }
