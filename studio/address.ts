@@ -1,16 +1,22 @@
 // The page's URL is the studio's state, so that a reload or a shared link shows the same view.
-import { KarstError, type Pose, type Vec3 } from 'karst';
+import { KarstError, type Vec3 } from 'karst';
 import type { Quality, WeatherKind } from 'karst/three';
+import type { Place } from './play/player.ts';
 
-/** The names and forms match the flags of `karst render`. */
-export interface Address {
+/** Which world to open: a stored save by its name, or else a preset or the launched recipe, and a seed. */
+export interface Choice {
   world?: string;
   seed?: string;
+  save?: string;
+}
+
+/** The names and forms match the flags of `karst render`. */
+export interface Address extends Choice {
   hour?: number;
   /** The view checks these two. */
   weather?: WeatherKind;
   quality?: Quality;
-  pose?: Pose;
+  place?: Place;
 }
 
 export function readAddress(): Address {
@@ -25,10 +31,11 @@ export function readAddress(): Address {
   return {
     world: query.get('world') ?? undefined,
     seed: query.get('seed') ?? undefined,
+    save: query.get('save') ?? undefined,
     hour: numbers('hour', 'a number')?.[0],
     weather: (query.get('weather') ?? undefined) as Address['weather'],
     quality: (query.get('quality') ?? undefined) as Address['quality'],
-    pose: from && to && { from, to },
+    place: from && to && { from, to, isFlying: !query.has('walk') },
   };
 }
 
@@ -39,11 +46,16 @@ export function readLimits(): { forceWebGL: boolean; viewDistance?: number } {
   return { forceWebGL: query.has('webgl'), viewDistance: distance ? Number(distance) : undefined };
 }
 
-export function writeAddress({ hour, pose, ...names }: Required<Address>): void {
-  const toText = (point: Vec3): string => point.map((value) => Number(value.toFixed(2))).join();
+/** Whatever else the address holds, such as a host's token, stays. */
+export function writeAddress({ world, seed, save, hour, weather, quality, place }: Address): void {
+  const toText = (point?: Vec3): string | undefined => point?.map((value) => Number(value.toFixed(2))).join();
+  const [from, to] = [toText(place?.from), toText(place?.to)];
+  const walk = place?.isFlying === false ? '1' : undefined;
   const query = new URLSearchParams(location.search);
-  const fields = { ...names, hour: String(hour), from: toText(pose.from), to: toText(pose.to) };
-  for (const [name, text] of Object.entries(fields)) query.set(name, text);
+  for (const [name, value] of Object.entries({ world, seed, save, hour, weather, quality, from, to, walk })) {
+    if (value === undefined) query.delete(name);
+    else query.set(name, String(value));
+  }
 
   // Commas are legal in a query, and left bare a pose can be pasted into a command.
   const search = `?${query}`.replaceAll('%2C', ',');

@@ -1,127 +1,369 @@
-import { decode } from 'fast-png';
-import { openWorld } from 'karst';
-import { renderWorld } from 'karst/node';
+import path from 'node:path';
+import { defineWorld, heightOps, joinWorld, openWorld, ops, pointInPlan, pointOfHouse } from 'karst';
+import { loadWorld, openSave, renderWorld, serveStudio, serveWorld } from 'karst/node';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { BACKENDS, lacksChromium, launchBrowser, openPage } from './support/browser.ts';
+import { WebSocket } from 'ws';
+import { BACKENDS, lacksChromium, launchBrowser } from './support/browser.ts';
 import { folderWith, startStudio } from './support/command.ts';
 import { colorCount, pixelsOf, psnr } from './support/pictures.ts';
-import { hills } from './support/recipes.ts';
+import { hills, plain } from './support/recipes.ts';
+import { StudioPage } from './support/studio-page.ts';
 
 const SIZE = { width: 240, height: 160 };
-const VIEW_DISTANCE = 200;
 const POSE = { from: [0, 40, 0], to: [0, 12, -96] };
+const CHEAP = 'webgl&quality=low&distance=24';
+const MARKUP = '<img src=x>&w';
 
-const parameterOf = (page, name) => new URL(page.url()).searchParams.get(name);
-const pointOf = (page, name) => parameterOf(page, name).split(',').map(Number);
+const onFoot = (from, to) => `from=${from}&to=${to}&walk=1`;
+const countPixels = (picture, test) => pixelsOf(picture).filter(test).length;
 
-async function settledPicture(page) {
-  await page.waitForFunction(() => document.querySelector('progress').value === 1);
-  return decode(await page.screenshot({ style: '#overlay { display: none !important }' }));
-}
-
-describe.skipIf(lacksChromium).each(BACKENDS)('the studio on %s', { timeout: 180_000 }, (backend) => {
+describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
   let browser: Awaited<ReturnType<typeof launchBrowser>>;
   beforeAll(async () => {
-    browser = await launchBrowser(backend);
+    browser = await launchBrowser('WebGPU');
   });
   afterAll(() => browser.close());
 
-  async function openStudio(query) {
-    const url = await startStudio('hills.json --seed first --port 0', {
-      cwd: await folderWith({ 'hills.json': hills }),
-    });
-    const opened = await openPage(browser, `${url}?distance=${VIEW_DISTANCE}&${query}`, SIZE);
-    onTestFinished(() => opened.page.close());
-    return opened;
+  /** Its pages share their storage and their clock. */
+  async function newProfile() {
+    const context = await browser.newContext({ viewport: SIZE });
+    onTestFinished(() => context.close());
+    context.setDefaultTimeout(90_000);
+    await context.clock.pauseAt(Date.now() + 60_000);
+    return context;
   }
 
-  test('draws what Node draws', async ({ annotate }) => {
-    const { page, errors } = await openStudio(`from=${POSE.from}&to=${POSE.to}`);
-    const start = await settledPicture(page);
-    await page.getByText(backend).waitFor();
+  async function serve(launch) {
+    const server = await serveStudio(launch);
+    onTestFinished(() => server.close());
+    return server.url;
+  }
+
+  /** Resolves once a world is open, and before any of it is drawn. */
+  async function enter(context, url) {
+    const studio = await StudioPage.open(context, url);
+    await studio.page.waitForURL(() => studio.parameter('hour') !== null);
+    return studio;
+  }
+
+  let drawnByNode: ReturnType<typeof renderWorld> | undefined;
+  test.for(BACKENDS)('draws what Node draws, on %s', async (backend, { annotate }) => {
+    const context = await newProfile();
+    if (backend === 'WebGL 2') await context.addInitScript(() => delete Navigator.prototype.gpu);
+    const url = await serve({ world: 'hills.json', recipe: hills, seed: 'first' });
+    const studio = await enter(context, `${url}?distance=120&from=${POSE.from}&to=${POSE.to}`);
+    const start = await studio.picture();
+    expect(await studio.text('stats')).toContain(backend);
     expect(colorCount(start)).toBeGreaterThan(1000);
 
-    const world = openWorld(hills, { seed: 'first' });
-    const { picture, adapter } = await renderWorld(world, {
+    drawnByNode ??= renderWorld(openWorld(hills, { seed: 'first' }), {
       ...SIZE,
       pose: POSE,
-      viewDistance: VIEW_DISTANCE,
+      viewDistance: 120,
     });
+    const { picture, adapter } = await drawnByNode;
     const agreement = psnr(start, picture);
     await annotate(`${agreement.toFixed(1)} dB against Node on ${adapter}`);
     // On a machine with a GPU, Node draws on that, and drivers round differently.
     expect(agreement).toBeGreaterThanOrEqual(/SwiftShader/.test(adapter) ? 45 : 35);
-    expect(errors).toEqual([]);
+    expect(studio.errors).toEqual([]);
   });
 
-  // The controls are the same on both.
-  if (backend === 'WebGL 2') {
-    test('flies, and comes back to the same view on a reload', async () => {
-      const { page, errors } = await openStudio(`from=${POSE.from}&to=${POSE.to}&quality=low`);
-      const start = await settledPicture(page);
-      await page.mouse.move(60, 155);
-      await page.mouse.down();
-      await page.mouse.move(220, 135, { steps: 2 });
-      await page.mouse.up();
-      await page.keyboard.down('w');
-      await page.waitForURL(() => pointOf(page, 'from')[0] > 10);
-      await page.keyboard.up('w');
-      expect(pointOf(page, 'from')[2]).toBeLessThan(-10);
-
-      // The camera glides to a halt, and the URL follows it twice a second.
-      for (let last = ''; last !== page.url(); await page.waitForTimeout(1500)) last = page.url();
-      const arrival = await settledPicture(page);
-      expect(psnr(start, arrival)).toBeLessThan(30);
-      await page.reload();
-      expect(psnr(arrival, await settledPicture(page))).toBeGreaterThan(35);
-      expect(errors).toEqual([]);
+  test('walks into a house and down to its cellar, digs, and finds the hole after a reload', async () => {
+    const recipe = defineWorld({
+      ops: [ops.terrain({ height: [heightOps.landform({ mountains: 60 })] })],
+      hamlets: { spacing: 600, houses: [4, 4], plans: ['cabin'] },
     });
+    const world = openWorld(recipe, { seed: 7 });
+    const house = world.houses({ near: world.spawn() }).find((each) => !world.doors.isOpen(each, 'front'));
+    const at = (x, y, z) => pointOfHouse(house, [x, y, z]);
+    const url = `${await serve({ world: 'hamlet.json', recipe, seed: '7' })}?${CHEAP}`;
+    const studio = await enter(
+      await newProfile(),
+      `${url}&${onFoot(at(-1.3, 1.7, 5.5), at(-1.3, 1.7, -90))}`,
+    );
+    const { keyboard } = studio.page;
+    const eye = () => pointInPlan(house, studio.eye);
+    await studio.grab();
 
-    // WebGPU has no way for a page to lose its device, short of destroying it, which three.js passes over.
-    test('comes back to the same view after its device is lost, and shows frozen culling', async () => {
-      const { page } = await openStudio(`from=${POSE.from}&to=${POSE.to}&quality=low&weather=snow`);
-      const before = await settledPicture(page);
-      // The studio does not reload a page that has only just started.
-      await page.evaluate(() => {
-        const now = performance.now.bind(performance);
-        performance.now = () => now() + 10_000;
-      });
-      const reloaded = page.waitForEvent('load');
-      await page.evaluate(() =>
-        document
-          .querySelector('canvas')
-          .getContext('webgl2')
-          .getExtension('WEBGL_lose_context')
-          .loseContext(),
-      );
-      await reloaded;
-      expect(psnr(before, await settledPicture(page))).toBe(Infinity);
-      expect(await page.getByLabel('Weather').inputValue()).toBe('snow');
+    await studio.walkTo(at(-1.3, 0, 0));
+    expect(eye()[2]).toBeGreaterThan(3);
+    expect(await studio.text('prompt')).toBe('E to open the door');
+    await keyboard.press('e');
+    const way = [
+      [-1.3, 0],
+      [1.25, 0],
+      [1.25, -1.55],
+      [-2.25, -1.55],
+      [-2.2, -0.65],
+      [-0.8, -0.55],
+    ];
+    for (const [x, z] of way) await studio.walkTo(at(x, 0, z));
+    expect(eye()).toEqual([-0.8, -2 + 1.65, -0.55].map((metres) => expect.closeTo(metres, 0)));
 
-      // On the same page, since starting one is slow: the frozen frustum shows once the camera backs out of it.
-      await page.keyboard.press('f');
-      await page.keyboard.press('v');
-      await page.keyboard.down('s');
-      await page.waitForURL(() => pointOf(page, 'from')[2] > 5);
-      await page.keyboard.up('s');
-      const magenta = pixelsOf(await settledPicture(page)).filter(
-        ([red, green, blue]) => Math.min(red, blue) > green + 40,
-      );
-      expect(magenta.length).toBeGreaterThan(50);
-    });
+    await studio.lookAt(at(0.6, -2, 0.2));
+    const before = await studio.picture();
+    await studio.click('right');
+    expect(await studio.text('notice')).toBe('Rooms cannot be filled.');
+    await studio.click();
+    await studio.shows('status', 'Saved');
+    const after = await studio.picture();
+    const stood = studio.eye;
 
-    test('shows a mistake as a message, recovers, and keeps typed text as text', async () => {
-      const markup = '<img src=x>&w';
-      const { page } = await openStudio(`world=${encodeURIComponent(markup)}&quality=low`);
-      expect(await page.getByRole('alert').textContent()).toContain(markup);
+    // The address no longer says where the player was, so the studio must know.
+    await studio.page.goto(url);
+    await studio.page.waitForURL(() => studio.parameter('walk') !== null);
+    expect(studio.eye).toEqual(stood);
+    expect((await studio.download()).world.density(...at(0.6, -3, 0.2))).toBeGreaterThan(0);
+    expect(world.density(...at(0.6, -3, 0.2))).toBeLessThan(0);
+    expect(psnr(before, after)).toBeLessThan(30);
+    expect(psnr(after, await studio.picture())).toBeGreaterThan(40);
 
-      await page.getByLabel('Seed').fill(markup);
-      await page.keyboard.press('Enter');
-      await page.waitForURL(() => parameterOf(page, 'seed') === markup);
-      expect(parameterOf(page, 'world')).toBe('hills.json');
-      expect(colorCount(await settledPicture(page))).toBeGreaterThan(1000);
-      expect(await page.getByRole('alert').count()).toBe(0);
+    // A fill from under the floor lays it again.
+    await studio.grab();
+    await studio.click('right');
+    expect((await studio.download()).world.groundBelow(at(0.6, -1, 0.2)).distance).toBeCloseTo(1, 2);
+    expect(studio.errors).toEqual([]);
+  });
+
+  test('shares digs between two pages, whose players see each other', async () => {
+    const world = openWorld(plain);
+    const rule = ({ edit }) => edit.op === 'dig' || MARKUP;
+    const host = (port) => serveWorld({ world }, { port, rule, token: 'a token of some length' });
+    let server = await host(0);
+    onTestFinished(() => server.close());
+    const link = `${server.url}&${CHEAP}`;
+    const digger = await enter(await newProfile(), `${link}&${onFoot([0, 1.65, 0], [0, 0, -3])}`);
+    const watcher = await enter(await newProfile(), `${link}&${onFoot([0, 1.65, -7], [0, 0.5, 0])}`);
+    const alone = await watcher.picture();
+
+    await digger.page.getByLabel('Name').fill(MARKUP);
+    await digger.page.keyboard.press('Enter');
+    await digger.grab();
+    await digger.wait();
+    await watcher.shows('tags', MARKUP);
+    expect(await watcher.text('status')).toBe('2 players');
+    const met = await watcher.picture();
+    expect(psnr(alone, met)).toBeLessThan(45);
+
+    await digger.click();
+    await expect.poll(() => world.density(0, -1, -3), { timeout: 30_000 }).toBeGreaterThan(0);
+    await watcher.wait();
+    expect(psnr(met, await watcher.picture())).toBeLessThan(40);
+    await watcher.hold('w', 1);
+    expect(watcher.eye[1]).toBeLessThan(0.7);
+    await watcher.hold('s', 0.1);
+
+    await digger.lookAt([4, 0, 0]);
+    await digger.click('right');
+    await digger.shows('notice', `taken back: ${MARKUP}`);
+    expect((await digger.download()).world.edits).toEqual(world.edits);
+    for (const { page, errors } of [digger, watcher]) {
       expect(await page.locator('img').count()).toBe(0);
+      expect(errors).toEqual([]);
+    }
+
+    await server.close();
+    await digger.shows('status', 'Reconnecting');
+    await digger.click();
+    server = await host(Number(new URL(link).port));
+    await digger.wait(5000);
+    await expect.poll(() => world.density(4, -1, 0), { timeout: 30_000 }).toBeGreaterThan(0);
+  });
+
+  test('digs, fills and fells with no pointer lock, and never buries the player', async () => {
+    const recipe = defineWorld({
+      ops: [ops.terrain({ height: [heightOps.landform({ base: 10, hills: 0, mountains: 0, detail: 0 })] })],
+      plants: { grass: 0, species: [{ name: 'pine', height: [12, 14], forest: 20, edge: 20, open: 20 }] },
     });
-  }
+    const [tree] = openWorld(recipe).plants.within({ min: [50, -99, 50], max: [99, 99, 99] });
+    const [x, y, z] = tree.position;
+    const context = await newProfile();
+    await context.addInitScript(() => {
+      Element.prototype.requestPointerLock = () => Promise.reject(new DOMException('', 'SecurityError'));
+      // Nothing here needs a picture.
+      window.requestAnimationFrame = () => 0;
+    });
+    const url = await serve({ world: 'wood.json', recipe });
+    const studio = await enter(
+      context,
+      `${url}?${CHEAP}&${onFoot([x, y + 1.65, z + 3], [x, y + 1.65, z - 97])}`,
+    );
+    const { mouse, keyboard } = studio.page;
+    const edits = async () => (await studio.download()).world.edits;
+    const drag = async (pixels) => {
+      await mouse.move(120, 155);
+      await mouse.down();
+      await mouse.move(120, 155 + pixels, { steps: 2 });
+      await mouse.up();
+    };
+    await drag(0);
+    await studio.click();
+    await drag(500);
+    expect(await edits()).toEqual([{ op: 'fell', id: tree.id }]);
+
+    // A fill underfoot lifts, and holding it goes on.
+    await mouse.move(120, 155);
+    await mouse.down({ button: 'right' });
+    for (let stroke = 0; stroke < 2; stroke++) await studio.wait(400);
+    await mouse.up({ button: 'right' });
+    await studio.hold('Shift', 0.5);
+    expect(studio.eye[1]).toBeGreaterThan(y + 1.65 + 2);
+    for (let stroke = 0; stroke < 2; stroke++) await keyboard.press('z');
+    expect(await edits()).toHaveLength(1);
+
+    // At the bottom of a shaft, a fill of its wall would be a fill of the player.
+    for (let stroke = 0; stroke < 4; stroke++) {
+      await studio.wait(1000);
+      await studio.click();
+    }
+    await studio.wait(1000);
+    await drag(-440);
+    await mouse.move(120, 155);
+    await studio.click('right');
+    expect(await studio.text('notice')).toBe('Too close to fill.');
+    await keyboard.press('r');
+    await studio.click();
+    expect((await edits()).slice(1).map(({ op, radius }) => `${op} ${radius}`)).toEqual([
+      ...Array(4).fill('dig 1.25'),
+      'dig 2',
+    ]);
+    expect(studio.errors).toEqual([]);
+  });
+
+  test('loses no save to a second tab, a full disk, a changed recipe, a fresh start or damage', async () => {
+    const context = await newProfile();
+    await context.addInitScript(() => {
+      window.requestAnimationFrame = () => 0;
+    });
+    const launch = { world: 'mine.json', recipe: plain };
+    const url = `${await serve(launch)}?${CHEAP}`;
+    const studio = await enter(context, `${url}&from=0,9,0&to=0,0,-9`);
+    const { page } = studio;
+    const choose = (name, tab = page) =>
+      tab.getByRole('button', { name, includeHidden: true }).first().dispatchEvent('click');
+    const editCount = async (tab = studio) => (await tab.download()).world.editCount;
+    const dig = async () => {
+      await page.mouse.click(120, 155);
+      await page.waitForFunction(() => document.pointerLockElement, null, { polling: 50 });
+      await studio.click();
+      await studio.wait();
+    };
+    const isPutAway = () => page.getByRole('alert').waitFor({ state: 'hidden' });
+
+    await page.evaluate(() => {
+      const { put } = IDBObjectStore.prototype;
+      window.makeRoom = () => Object.assign(IDBObjectStore.prototype, { put });
+      IDBObjectStore.prototype.put = () => {
+        throw new DOMException('', 'QuotaExceededError');
+      };
+    });
+    await dig();
+    await studio.shows('message', 'is full');
+    const { buffer } = await studio.download();
+    await page.evaluate(() => void makeRoom());
+    await choose('Try again');
+
+    const second = await StudioPage.open(context, url);
+    await second.shows('message', 'open in another tab');
+    await page.route('**/launch.json*', (route) => route.fulfill({ json: { ...launch, recipe: hills } }));
+    await page.reload();
+    await studio.shows('message', 'mine.json has changed');
+    expect((await studio.download()).world.recipe).toEqual(hills);
+    await choose('Try again', second.page);
+    await expect.poll(() => editCount(second), { timeout: 30_000 }).toBe(1);
+    await choose('Start afresh', second.page);
+    await second.shows('notice', 'kept under Save');
+    expect(await editCount(second)).toBe(0);
+    await second.page.close();
+
+    await page.getByText('Save', { exact: true }).dispatchEvent('click');
+    await choose(/^mine\.json/);
+    await isPutAway();
+    expect(await editCount()).toBe(1);
+    await page
+      .locator('#file')
+      .setInputFiles({ name: 'a.karst', mimeType: '', buffer: buffer.subarray(0, 5000) });
+    await studio.shows('message', 'truncated');
+    await page.locator('#file').setInputFiles({ name: 'a.karst', mimeType: '', buffer });
+    await page.waitForURL(() => studio.parameter('save') === 'a.karst');
+    expect(await editCount()).toBe(1);
+
+    const origins = (value) =>
+      page.evaluate(async (value) => {
+        const done = (request) =>
+          new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+        const store = (await done(indexedDB.open('karst')))
+          .transaction('origins', 'readwrite')
+          .objectStore('origins');
+        for (const key of value ? await done(store.getAllKeys()) : []) await done(store.put(value, key));
+        return done(store.getAll());
+      }, value);
+    const damaged = await origins({ format: 1, json: '{' });
+    await page.getByLabel('World', { exact: true }).selectOption('mine.json');
+    await studio.shows('message', 'is damaged');
+    await choose('Start a new save');
+    await expect.poll(origins, { timeout: 30_000 }).toHaveLength(damaged.length + 1);
+    expect((await origins()).filter(({ json }) => json === '{')).toEqual(damaged);
+  });
+
+  // WebGPU has no way for a page to lose its device, short of destroying it, which three.js passes over.
+  test('recovers from a mistake, starts on foot, flies, and comes back after its device is lost', async () => {
+    const url = await serve({ world: 'plain.json', recipe: plain });
+    const studio = await StudioPage.open(
+      await newProfile(),
+      `${url}?${CHEAP}&world=${encodeURIComponent(MARKUP)}`,
+    );
+    const { page } = studio;
+    expect(await page.getByRole('alert').textContent()).toContain(MARKUP);
+    await page.getByLabel('Quality').selectOption('low', { force: true });
+    await page.getByLabel('Seed').fill(MARKUP);
+    await page.keyboard.press('Enter');
+    await page.waitForURL(() => studio.parameter('seed') === MARKUP);
+    expect(studio.parameter('world')).toBe('plain.json');
+    expect(await page.getByRole('alert').count()).toBe(0);
+    expect(await page.locator('img').count()).toBe(0);
+
+    expect(studio.eye[1]).toBeCloseTo(1.65, 1);
+    await page.keyboard.press('Space');
+    await studio.wait();
+    expect(studio.eye[1]).toBeGreaterThan(2);
+    await page.keyboard.press('f');
+    await studio.hold('Space', 0.2);
+    expect(studio.eye[1]).toBeGreaterThan(4);
+    await page.getByLabel('Hour').fill('9', { force: true });
+    await page.keyboard.press('t');
+    await studio.wait(10_000);
+    const before = await studio.picture();
+    expect(colorCount(before)).toBeGreaterThan(300);
+
+    const reloaded = page.waitForEvent('load');
+    await page.evaluate(() =>
+      document.querySelector('canvas').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext(),
+    );
+    await reloaded;
+    expect(psnr(before, await studio.picture())).toBeGreaterThan(35);
+    expect(studio.parameter('hour')).toBe('9');
+
+    // The frozen frustum shows once the camera backs out of it.
+    await page.keyboard.press('x');
+    await page.keyboard.press('v');
+    await studio.wait();
+    await studio.hold('s', 0.4);
+    const isMagenta = ([red, green, blue]) => Math.min(red, blue) > green + 40;
+    expect(countPixels(await studio.picture(), isMagenta)).toBeGreaterThan(50);
+  });
+});
+
+test('what is dug under `karst view` of a save goes into that file', async () => {
+  const cwd = await folderWith();
+  const file = path.join(cwd, 'mine.karst');
+  await (await openSave(file, { recipe: plain })).close();
+  const url = await startStudio('view mine.karst --port 0', { cwd });
+  expect(await (await fetch(`${url}launch.json`)).json()).toEqual({ world: 'mine.karst', shared: true });
+
+  const client = await joinWorld(new WebSocket(url.replace('http', 'ws')));
+  await client.edit({ op: 'dig', shape: 'sphere', center: [0, 0, 0], radius: 2 });
+  client.close();
+  expect((await loadWorld(file)).density(0, -1, 0)).toBeGreaterThan(0);
 });

@@ -1,12 +1,35 @@
 import path from 'node:path';
-import { findAssets, loadAssets, type StudioLaunch, type StudioServer, serveStudio } from '../node/index.ts';
+import {
+  findAssets,
+  loadAssets,
+  openSave,
+  type StudioLaunch,
+  type StudioServer,
+  serveStudio,
+} from '../node/index.ts';
 import * as parse from './parse.ts';
-import { namesAFile, openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
+import { serveUntilStopped } from './serve.ts';
+import {
+  namesAFile,
+  namesASave,
+  openNamedWorld,
+  report,
+  type WorldFlags,
+  worldCommand,
+} from './world-command.ts';
 
 const USUAL_PORT = 5280;
 
+interface ViewFlags extends WorldFlags {
+  port?: number;
+  open: boolean;
+  assets?: string;
+}
+
+type Materials = StudioLaunch['materials'];
+
 export const viewCommand = worldCommand('view')
-  .description('fly through a world in the browser (the default command)')
+  .description('walk, dig and fly in a world, in the browser (the default command)')
   .option(
     '--port <port>',
     `the port on loopback (default: ${USUAL_PORT}, or any free one)`,
@@ -14,12 +37,9 @@ export const viewCommand = worldCommand('view')
   )
   .option('--assets <folder>', 'scanned materials, in place of the built-in ones')
   .option('--no-open', 'do not open a browser')
-  .action(async (name: string, flags: WorldFlags & { port?: number; open: boolean; assets?: string }) => {
-    // Opened here too, so that a mistake shows in the terminal.
-    const { recipe } = await openNamedWorld(name, flags);
-    const world = namesAFile(name) ? { world: path.basename(name), recipe } : { world: name };
+  .action(async (name: string, flags: ViewFlags) => {
     const materials = flags.assets === undefined ? undefined : await soundAssets(flags.assets);
-    const { url } = await serve({ ...world, seed: flags.seed, materials }, flags.port);
+    const { url } = await (namesASave(name) ? hostSave : serveRecipe)(name, flags, materials);
     report(flags, { url }, `The studio is at ${url} (Ctrl+C stops it)`);
 
     if (flags.open && process.stdout.isTTY) {
@@ -34,7 +54,23 @@ async function soundAssets(folder: string): ReturnType<typeof findAssets> {
   return findAssets(folder);
 }
 
-function serve(launch: StudioLaunch, port: number | undefined): Promise<StudioServer> {
-  if (port !== undefined) return serveStudio(launch, port);
+/** What is dug goes into the file. */
+async function hostSave(
+  file: string,
+  { seed, port }: ViewFlags,
+  materials: Materials,
+): Promise<StudioServer> {
+  // The host tells of a failure to write.
+  const save = await openSave(file, { seed, onError() {} });
+  return serveUntilStopped(save, USUAL_PORT, { port, launch: { world: path.basename(file), materials } });
+}
+
+/** What is dug is kept by the browser. */
+async function serveRecipe(name: string, flags: ViewFlags, materials: Materials): Promise<StudioServer> {
+  // Opened here too, so that a mistake shows in the terminal.
+  const { recipe } = await openNamedWorld(name, flags);
+  const world = namesAFile(name) ? { world: path.basename(name), recipe } : { world: name };
+  const launch = { ...world, seed: flags.seed, materials };
+  if (flags.port !== undefined) return serveStudio(launch, flags.port);
   return serveStudio(launch, USUAL_PORT).catch(() => serveStudio(launch));
 }

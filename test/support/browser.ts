@@ -25,13 +25,19 @@ export function launchBrowser(backend) {
 /** Opens a page, and gathers the errors that it throws or logs. */
 export async function openPage(browser, url, viewport = { width: 320, height: 180 }) {
   const page = await browser.newPage({ viewport });
-  const errors = [];
+  const errors = watchErrors(page);
   page.setDefaultTimeout(90_000);
+  await page.goto(url);
+  return { page, errors };
+}
+
+/** The list fills with what the page throws or logs. */
+export function watchErrors(page) {
+  const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => {
     if (message.type() === 'error' || /GL_INVALID|WebGL: INVALID/.test(message.text()))
       errors.push(message.text());
   });
-  await page.goto(url);
-  return { page, errors };
+  return errors;
 }

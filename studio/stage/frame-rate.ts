@@ -3,10 +3,18 @@ export class FrameRate {
   #frames = 0;
   #seconds = 0;
   #perSecond = 0;
+  #startMs: number | undefined;
 
-  add(seconds: number): void {
+  begin(): void {
+    this.#startMs = performance.now();
+  }
+
+  /** A frame lasts until the next is due, whether or not that is drawn. */
+  end(): void {
+    if (this.#startMs === undefined) return;
     this.#frames++;
-    this.#seconds += seconds;
+    this.#seconds += (performance.now() - this.#startMs) / 1000;
+    this.#startMs = undefined;
   }
 
   read(): number {

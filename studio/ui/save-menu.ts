@@ -1,0 +1,46 @@
+import { deleteBrowserSave, listBrowserSaves } from 'karst';
+import { remember } from '../memory.ts';
+import { hasEdits } from '../sessions/local.ts';
+import { download, upload } from '../sessions/save-files.ts';
+import type { Studio } from '../studio.ts';
+import { byId, canvas, create } from './page.ts';
+
+const menu = byId<HTMLDetailsElement>('save-menu');
+const filePicker = byId<HTMLInputElement>('file');
+
+export function bindSaveMenu(studio: Studio): void {
+  byId('download').addEventListener('click', () => studio.session && download(studio.session.world));
+  byId('afresh').addEventListener('click', () => studio.startAfresh());
+  byId('upload').addEventListener('click', () => filePicker.click());
+  filePicker.addEventListener('change', async () => {
+    const file = filePicker.files?.[0];
+    filePicker.value = '';
+    if (file) await studio.open({ save: await upload(file) });
+  });
+  menu.addEventListener('toggle', () => menu.open && listSaves(studio));
+  canvas.addEventListener('focus', () => {
+    for (const details of document.querySelectorAll('details')) details.open = false;
+  });
+}
+
+async function listSaves(studio: Studio): Promise<void> {
+  // The player has been told already if there is no storage.
+  const names = await listBrowserSaves().catch(() => []);
+  const others = names.filter((name) => name !== studio.session?.name && hasEdits(name));
+  byId('saves').replaceChildren(...others.map((name) => rowFor(name, studio)));
+}
+
+function rowFor(name: string, studio: Studio): HTMLElement {
+  const row = create('div', {});
+  const remove = async (): Promise<void> => {
+    if (!confirm(`Delete the save “${name}” for good?`)) return;
+    await deleteBrowserSave(name);
+    remember(`visit ${name}`, undefined);
+    row.remove();
+  };
+  row.append(
+    create('button', { textContent: name, onclick: () => studio.open({ save: name }) }),
+    create('button', { textContent: '×', ariaLabel: 'Delete', title: 'Delete', onclick: remove }),
+  );
+  return row;
+}
