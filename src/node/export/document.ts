@@ -46,7 +46,7 @@ export function documentOf(
 
 /** With `meshopt`, normals are rounded to 8 bits. Positions lose nothing, so the ground stays closed. */
 export async function glbOf(document: Document, { meshopt = false } = {}): Promise<Uint8Array> {
-  // Interleaving is done a number at a time, and would take longer than all the rest.
+  // three.js uses packed attributes as they are, where many of its tools stumble on interleaved ones.
   const io = new NodeIO().setVertexLayout(VertexLayout.SEPARATE).registerExtensions([EXTMeshGPUInstancing]);
   if (meshopt) {
     const { MeshoptEncoder } = await import('meshoptimizer/encoder');

@@ -34,7 +34,7 @@ export function estimateOf(world: World, order: Order, hasTextures: boolean, sid
   const surveyed = candidates.items
     .map((request) => ({ request, ...wantedOf(order, request, world.surveyChunk(request)) }))
     .filter(({ ground, water }) => ground || water);
-  const meshed = thinned({ items: surveyed, weight: candidates.weight }, Math.max(2 * side * side, 24));
+  const meshed = thinned({ items: surveyed, weight: candidates.weight }, 2 * side * side);
   const trianglesOf = (mesh: { indices: ArrayLike<number> } | null): number =>
     (mesh?.indices.length ?? 0) / 3;
   const meshBytes = sumOver(
@@ -58,8 +58,8 @@ export function estimateOf(world: World, order: Order, hasTextures: boolean, sid
 }
 
 function candidatesOf(world: World, { box, focus }: Order, side: number): Sample<ChunkRequest> {
-  const most = 8 * side * side;
-  if (focus) return thinned({ items: cutAround(world, box, focus), weight: 1 }, 2 * most);
+  const most = 16 * side * side;
+  if (focus) return thinned({ items: cutAround(world, box, focus), weight: 1 }, most);
 
   const { first, end } = spanOf(box, 0, world.voxelSize);
   const [width, , depth] = widthsOf({ first, end, level: 0 });

@@ -5,6 +5,7 @@ import type { Box } from '../../math/space.ts';
 import type { World } from '../../world/world.ts';
 import { type Estimate, estimateOf } from './estimate.ts';
 import type { Order } from './order.ts';
+import { countOf, spanOf } from './spans.ts';
 
 /** The format ends at 4 GiB, but neither browsers nor Node read a file of over 2 GiB in one piece. */
 const MOST_BYTES = 2e9;
@@ -18,7 +19,9 @@ const MOST_AREA = 400e6;
 const ADVICE = 'use --format 3dtiles, or --focus x,y,z, or a smaller box';
 
 /** The places sampled along each side of the box: for a glance, and where that leaves a doubt. */
-export const SAMPLES = { rough: 3, close: 10 };
+export const SAMPLES = { rough: 2, close: 10 };
+/** A box of so few chunks is exported about as soon as it is estimated. */
+const FEW_CHUNKS = 1000;
 
 export function describeBytes(bytes: number): string {
   const units = ['kB', 'MB', 'GB', 'TB', 'PB', 'EB'];
@@ -35,9 +38,11 @@ function excessOf({ bytes, chunks, plants }: Estimate, { instancing }: Order): n
 }
 
 export function checkAhead(world: World, order: Order, hasTextures: boolean): void {
+  if (countOf(spanOf(order.box, 0, world.voxelSize)) <= FEW_CHUNKS) return;
   const rough = estimateOf(world, order, hasTextures, SAMPLES.rough);
   const excess = excessOf(rough, order);
-  const isClear = excess < 1 / 4 || excess > 4;
+  // A glance that finds nothing may only have missed it.
+  const isClear = excess > 8 || (excess > 0 && excess < 1 / 8);
   checkSize(isClear ? rough : estimateOf(world, order, hasTextures, SAMPLES.close), order, 'about');
 
   const areaOf = ({ min, max }: Box): number => (max[0] - min[0]) * (max[2] - min[2]);

@@ -46,23 +46,29 @@ function cutOut(name: string, paint: () => Texels): Picture {
 export function groundPicture(name: BuiltInName, grey: number): Picture {
   return opaque(name, () => {
     const set = builtInSet(name, SPAN);
-    const means = [...meansOf(set).color, 1];
-    const data = Uint8Array.from(set.color, (byte, at) =>
-      encodeSrgb((decodeSrgb(byte) * grey) / means[at % 4]),
+    const tints = [...meansOf(set).color].map((mean) =>
+      new Uint8Array(256).map((_, byte) => encodeSrgb((decodeSrgb(byte) * grey) / mean)),
     );
+    const data = new Uint8Array(set.color.length);
+    for (let at = 0; at < data.length; at += 4) {
+      for (let channel = 0; channel < 3; channel++) data[at + channel] = tints[channel][set.color[at + channel]];
+    }
     return { side: set.side, data };
   });
 }
 
 export function finishPicture(name: string, { pattern, first, second }: FinishLook): Picture {
   return opaque(name, () => {
-    const { side, data } = layerOf(createPatternTexture().image, PATTERN_NAMES.indexOf(pattern));
-    const [from, to] = [first, second].map((hex) => [...new Color(hex), 1]);
-    const colorAt = (_: number, at: number): number => {
-      const [channel, texel] = [at % 4, at - (at % 4)];
-      return encodeSrgb((lerp(from[channel], to[channel], data[texel + 3] / 255) * data[texel + 2]) / 127.5);
-    };
-    return { side, data: data.map(colorAt) };
+    const { side, data: texels } = layerOf(createPatternTexture().image, PATTERN_NAMES.indexOf(pattern));
+    const [from, to] = [first, second].map((hex) => [...new Color(hex)]);
+    const data = new Uint8Array(texels.length);
+    for (let at = 0; at < data.length; at += 4) {
+      const shade = texels[at + 2] / 127.5;
+      const blend = texels[at + 3] / 255;
+      for (let channel = 0; channel < 3; channel++)
+        data[at + channel] = encodeSrgb(shade * lerp(from[channel], to[channel], blend));
+    }
+    return { side, data };
   });
 }
 
@@ -74,11 +80,12 @@ export function leafPicture(sheet: Sheet, isSmall: boolean): Picture {
     : cutOut(`${sheet} leaves`, () => texelsOf(sheet));
 }
 
-/** The linear colour of a sheet from afar. */
-export function meanColorOf(sheet: Sheet): Color {
+/** What a sheet comes to from afar. The colour is linear. */
+export function meansOfSheet(sheet: Sheet): { color: Color; alpha: number } {
   const { side, data } = texelsOf(sheet);
   const color = new Uint8ClampedArray(data.buffer, data.byteOffset, data.length);
-  return meansOf({ side, aspect: 1, color, surface: color }).color;
+  const means = meansOf({ side, aspect: 1, color, surface: color });
+  return { color: means.color, alpha: means.height };
 }
 
 const texelsOf = (sheet: Sheet): Texels => layerOf(paintSheets().image, SHEETS.indexOf(sheet));

@@ -6,13 +6,13 @@ import { boxOfPoints, lerp, perAxis } from '../../math/space.ts';
 import { headingOf } from '../../math/turns.ts';
 import { BUILT_IN_MODELS, builtInShape } from '../../three/plants/models/built-in.ts';
 import { modelOf } from '../../three/plants/models/model.ts';
-import { radiusOf } from '../../three/plants/models/shape.ts';
+import { radiusOf, type Shape } from '../../three/plants/models/shape.ts';
 import { SHEETS } from '../../three/plants/models/sheets.ts';
 import { layerOf, type PlantLayer } from '../../world/plants/layers.ts';
 import type { Plant } from '../../world/plants/plants.ts';
 import type { Species } from '../../world/plants/recipe.ts';
 import type { World } from '../../world/world.ts';
-import { barkPicture, leafPicture, meanColorOf } from './pictures.ts';
+import { barkPicture, leafPicture, meansOfSheet } from './pictures.ts';
 import type { Scene } from './scene.ts';
 import { cached, splitByKind, type Triangles } from './triangles.ts';
 
@@ -25,8 +25,8 @@ export interface PlantOptions {
 
 /** For species whose models only the user's own view has. */
 const STAND_INS: Readonly<Record<PlantLayer, string>> = { tree: 'oak', shrub: 'hazel', herb: 'fern' };
-/** Lower than a view's, since a plain viewer's mipmaps thin leaves away. */
-const ALPHA_CUTOFF = 0.3;
+/** A leaf's normal takes this many parts of its card's own to one of the crown's. */
+const CARD_SHARE = 1.5;
 
 /** Each model's triangles by their surface: twice their sheet, and one more for leaves. */
 const shapes = new Map<string, Map<number, Triangles>>();
@@ -105,16 +105,16 @@ function meshOf(scene: Scene, model: string, isCoarse: boolean): Mesh {
 
 function splitBySurface(model: string, isCoarse: boolean): Map<number, Triangles> {
   const shape = builtInShape(model);
-  const { normal, uv, look } = shape;
+  const { uv, look } = shape;
   const position = isCoarse ? shape.coarse : shape.position;
   const indices = shape.indices.slice(0, isCoarse ? shape.coarseCount : undefined);
-  faceTheNormals(indices, position, normal);
+  const normal = faceOutwards(indices, position, shape);
   return splitByKind(
     indices,
     (vertex) => 2 * look[4 * vertex] + Math.sign(look[4 * vertex + 2]),
     (vertex, triangles) => {
       // A plain viewer has no shadows to darken the inside of a crown.
-      const shade = look[4 * vertex + 3] * lerp(0.45, 1.1, look[4 * vertex + 1]);
+      const shade = look[4 * vertex + 3] * lerp(0.7, 1.3, look[4 * vertex + 1]);
       triangles.normal(normal[3 * vertex], normal[3 * vertex + 1], normal[3 * vertex + 2]);
       triangles.color(shade, shade, shade);
       triangles.uvs.push(uv[2 * vertex], uv[2 * vertex + 1]);
@@ -123,28 +123,40 @@ function splitBySurface(model: string, isCoarse: boolean): Map<number, Triangles
   );
 }
 
-/** A leaf's normal points out of its crown, and glTF turns it round on the back face, which must so be the inner one. */
-function faceTheNormals(indices: Uint32Array, positions: Float32Array, normals: Float32Array): void {
-  const [triangle, normal] = [new Triangle(), new Vector3()];
+/**
+ * A view gives both faces of a leaf one normal, which points out of its crown. glTF turns it round on the back face.
+ * So each card's front is made the outer face, and its normals are leant towards its own, lest its back be black.
+ */
+function faceOutwards(indices: Uint32Array, positions: Float32Array, { normal, look }: Shape): Float32Array {
+  const leant = normal.slice();
+  const [triangle, own, outwards] = [new Triangle(), new Vector3(), new Vector3()];
   for (let at = 0; at < indices.length; at += 3) {
+    const corners = indices.subarray(at, at + 3);
     [triangle.a, triangle.b, triangle.c].forEach((corner, index) => {
-      corner.fromArray(positions, 3 * indices[at + index]);
+      corner.fromArray(positions, 3 * corners[index]);
     });
-    if (triangle.isFrontFacing(normal.fromArray(normals, 3 * indices[at])))
-      indices.subarray(at, at + 3).reverse();
+    if (look[4 * corners[0] + 2] === 0) continue;
+    if (triangle.getNormal(own).dot(outwards.fromArray(normal, 3 * corners[0])) < 0) {
+      corners.reverse();
+      own.negate();
+    }
+    for (const vertex of corners)
+      outwards.fromArray(normal, 3 * vertex).addScaledVector(own, CARD_SHARE).toArray(leant, 3 * vertex);
   }
+  return leant;
 }
 
 function materialOf(scene: Scene, surface: number): Material {
   const [sheet, isLeaf] = [SHEETS[surface >> 1], surface % 2 === 1];
   return scene.material(isLeaf ? `${sheet} leaves` : sheet, (material) => {
     if (isLeaf) {
-      material.setAlphaMode('MASK').setAlphaCutoff(ALPHA_CUTOFF).setDoubleSided(true);
+      // The smallest mipmaps are all of the mean alpha. A higher cut would strip distant trees bare.
+      material.setAlphaMode('MASK').setAlphaCutoff(0.8 * meansOfSheet(sheet).alpha).setDoubleSided(true);
       material.setBaseColorTexture(scene.texture(leafPicture(sheet, !scene.hasTextures)));
     } else if (scene.hasTextures) {
       material.setBaseColorTexture(scene.texture(barkPicture(sheet)));
     } else {
-      const { r, g, b } = meanColorOf(sheet);
+      const { r, g, b } = meansOfSheet(sheet).color;
       material.setBaseColorFactor([r, g, b, 1]);
     }
   });

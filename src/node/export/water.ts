@@ -7,7 +7,7 @@ import type { Scene } from './scene.ts';
 import { Triangles } from './triangles.ts';
 
 /** Linear RGBA. A plain viewer mirrors little of the sky, so these are bluer than the water itself. */
-const SHALLOW = [0.09, 0.2, 0.19, 0.3];
+const SHALLOW = [0.06, 0.17, 0.18, 0.45];
 const DEEP = [0.015, 0.075, 0.115, 1];
 const MOST_OPACITY = 0.9;
 
