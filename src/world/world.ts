@@ -204,6 +204,11 @@ export class World {
     this.#editor.together(makeChanges);
   }
 
+  /** @internal The field, with its edits. */
+  get field(): FieldReader {
+    return this.#field;
+  }
+
   /** @internal The field as it was generated. */
   get unedited(): FieldReader {
     return this.#unedited;

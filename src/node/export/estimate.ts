@@ -1,7 +1,7 @@
 // How large a GLB would be, from a sample of its chunks and plants. It takes about as long for any size of box.
 import { stir, toUnit } from '../../math/hash.ts';
-import { type Box, lerp, type Vec3 } from '../../math/space.ts';
-import type { ChunkRequest } from '../../mesh/chunk.ts';
+import { type Box, boxContains, lerp, type Vec3 } from '../../math/space.ts';
+import type { ChunkRequest, Surface } from '../../mesh/chunk.ts';
 import { LAYERS } from '../../world/plants/layers.ts';
 import type { World } from '../../world/world.ts';
 import { cutAround } from './focus-cut.ts';
@@ -24,7 +24,7 @@ interface Sample<Item> {
 }
 
 /** A triangle of the ground has half a vertex of 40 bytes, some copies where pictures meet, and its three indices. */
-const BYTES = { textured: 31, plain: 24, water: 30, instance: 40, node: 220 };
+const BYTES = { textured: 31, plain: 23, water: 30, instance: 40, node: 220 };
 /** Sites along the side of a patch in which plants are counted. */
 const PATCH_SITES = 12;
 
@@ -35,13 +35,11 @@ export function estimateOf(world: World, order: Order, hasTextures: boolean, sid
     .map((request) => ({ request, ...wantedOf(order, request, world.surveyChunk(request)) }))
     .filter(({ ground, water }) => ground || water);
   const meshed = thinned({ items: surveyed, weight: candidates.weight }, 2 * side * side);
-  const trianglesOf = (mesh: { indices: ArrayLike<number> } | null): number =>
-    (mesh?.indices.length ?? 0) / 3;
   const meshBytes = sumOver(
     meshed,
     ({ request, ground, water }) =>
-      (ground ? trianglesOf(world.meshChunk(request)) * BYTES[hasTextures ? 'textured' : 'plain'] : 0) +
-      (water ? trianglesOf(world.meshWater(request)) * BYTES.water : 0),
+      (ground ? trianglesIn(order.box, world.meshChunk(request)) * BYTES[hasTextures ? 'textured' : 'plain'] : 0) +
+      (water ? trianglesIn(order.box, world.meshWater(request)) * BYTES.water : 0),
   );
 
   let plants = 0;
@@ -55,6 +53,18 @@ export function estimateOf(world: World, order: Order, hasTextures: boolean, sid
     chunks: Math.round(surveyed.length * candidates.weight),
     plants: Math.round(plants),
   };
+}
+
+/** Goes by the first corner of each. */
+function trianglesIn(box: Box, mesh: Omit<Surface, 'normals'> | null): number {
+  if (!mesh) return 0;
+  const { origin, positions, indices } = mesh;
+  let count = 0;
+  for (let corner = 0; corner < indices.length; corner += 3) {
+    const at = 3 * indices[corner];
+    if (boxContains(box, origin[0] + positions[at], origin[1] + positions[at + 1], origin[2] + positions[at + 2])) count++;
+  }
+  return count;
 }
 
 function candidatesOf(world: World, { box, focus }: Order, side: number): Sample<ChunkRequest> {

@@ -104,7 +104,11 @@ async function addChunks(
     workers: workers ?? (requests.length < CHUNKS_WORTH_WORKERS ? 0 : undefined),
   });
   const meshesOf = async (chunks: readonly ChunkRequest[]) => {
-    const wanted = (await pool.survey(chunks)).map((contents, at) => wantedOf(order, chunks[at], contents));
+    // Only simplified chunks need a survey. The others make a cheaper proof of their own.
+    const surveys = focus && (await pool.survey(chunks));
+    const wanted = chunks.map((chunk, at) =>
+      wantedOf(order, chunk, surveys?.[at] ?? { ground: true, water: true }),
+    );
     const all = async <Mesh>(
       kind: 'ground' | 'water',
       mesh: (request: ChunkRequest) => Promise<Mesh | null | undefined>,

@@ -31,6 +31,8 @@ export interface HeightmapScale {
   readonly range: Range;
 }
 
+type Layout = Omit<HeightmapScale, 'range'>;
+
 export interface HeightmapResult extends HeightmapScale {
   readonly bytes: number;
   /** The JSON file that holds the scale. */
@@ -41,7 +43,10 @@ export interface HeightmapResult extends HeightmapScale {
 
 const MOST_SAMPLES = 8193 * 8193;
 const HIGHEST_VALUE = 0xffff;
-const STRIP_ROWS = 32;
+/** The heights of a tile are found together. It has at most so many samples a side, and is about so wide. */
+const TILE = { samples: 32, metres: 512 };
+/** Away from any surface, the search for one steps by this many voxels, or by the spacing if that is more. */
+const STRIDE_VOXELS = 4;
 
 export async function exportHeightmap(
   world: World,
@@ -49,7 +54,7 @@ export async function exportHeightmap(
   options: HeightmapOptions,
 ): Promise<HeightmapResult> {
   checkExport(world, options, ['spacing', 'size', 'range']);
-  const { box, onProgress, signal } = options;
+  const { box, onProgress } = options;
   const { width, height, origin, spacing } = layoutOf(world, options);
   const wantedRange = options.range && checkHeights(options.range);
   // Its name keeps the picture's ending, so that the scale of world.png never replaces the recipe world.json.
@@ -57,17 +62,7 @@ export async function exportHeightmap(
   for (const each of [file, scaleFile]) await checkReplaceable(each);
 
   const [bottom, top] = [box.min[1], box.max[1]];
-  const heights = new Float32Array(width * height);
-  for (let row = 0; row < height; row += STRIP_ROWS) {
-    onProgress?.((0.95 * row) / height);
-    const corner = [origin[0], top, origin[1] + row * spacing[1]] as const;
-    heights.set(
-      topSurface(world, { corner, spacing, width, rows: Math.min(STRIP_ROWS, height - row), bottom }),
-      row * width,
-    );
-    await setImmediate();
-    signal?.throwIfAborted();
-  }
+  const heights = await heightsOf(world, { width, height, origin, spacing }, options);
   if (!heights.some((each) => each > bottom && each < Math.fround(top)))
     throw new KarstError(`the box holds no ground that can be seen from its top, so ${file} was not written`);
 
@@ -90,10 +85,37 @@ export async function exportHeightmap(
   return { bytes: png.length, ...scale, scaleFile, clamped };
 }
 
-function layoutOf(
-  { voxelSize }: World,
-  { box, size, spacing }: HeightmapOptions,
-): Omit<HeightmapScale, 'range'> {
+async function heightsOf(
+  world: World,
+  { width, height, origin, spacing }: Layout,
+  { box, onProgress, signal }: ExportOptions,
+): Promise<Float32Array> {
+  const heights = new Float32Array(width * height);
+  const stride = Math.max(STRIDE_VOXELS * world.voxelSize, Math.min(...spacing));
+  const side = clamp(Math.floor(TILE.metres / Math.max(...spacing)), 2, TILE.samples);
+  const across = Math.ceil(width / side);
+  const tiles = across * Math.ceil(height / side);
+  for (let tile = 0; tile < tiles; tile++) {
+    onProgress?.((0.95 * tile) / tiles);
+    const [left, near] = [side * (tile % across), side * Math.floor(tile / across)];
+    const [columns, rows] = [Math.min(side, width - left), Math.min(side, height - near)];
+    const places = Array.from(
+      { length: columns * rows },
+      (_, at): Pair => [
+        origin[0] + (left + (at % columns)) * spacing[0],
+        origin[1] + (near + Math.floor(at / columns)) * spacing[1],
+      ],
+    );
+    const found = topSurface(world, places, [box.min[1], box.max[1]], stride);
+    for (let row = 0; row < rows; row++)
+      heights.set(found.slice(row * columns, (row + 1) * columns), (near + row) * width + left);
+    await setImmediate();
+    signal?.throwIfAborted();
+  }
+  return heights;
+}
+
+function layoutOf({ voxelSize }: World, { box, size, spacing }: HeightmapOptions): Layout {
   if (size !== undefined && spacing !== undefined)
     throw new KarstError('give a spacing or a size, and not both');
   const extents = [box.max[0] - box.min[0], box.max[2] - box.min[2]];

@@ -18,7 +18,8 @@ type LitMesh = readonly [HouseMesh, Lighting];
 /** A plain viewer lights a room as it does a street, so its colours are dimmed by its baked light, down to this share. */
 const DIMMEST = 0.3;
 
-const shapes = new Map<string, Map<Finish, Triangles>>();
+/** By the plan, shell or door that they were made from. */
+const shapes = new WeakMap<object, Map<Finish, Triangles>>();
 
 /** @param isCoarse Whether to give the closed shell alone, with no rooms or doors. */
 export function addHouse(scene: Scene, world: World, house: House, isCoarse: boolean): void {
@@ -29,16 +30,23 @@ export function addHouse(scene: Scene, world: World, house: House, isCoarse: boo
     .setRotation(turnAbout([0, 1, 0], Math.atan2(facing[0], facing[1])));
   scene.cover(bounds);
   scene.counts.houses++;
+  const meshOf = (label: string, source: object, parts: () => LitMesh[]): Mesh =>
+    scene.mesh(`${label} ${palette}`, () =>
+      [...cached(shapes, source, () => splitByFinish(parts()))].map(([finish, triangles]) =>
+        scene.primitive(triangles, materialOf(scene, finish, palette)),
+      ),
+    );
   if (isCoarse) {
-    node.setMesh(meshOf(scene, `closed ${name}`, palette, () => [[closedShell(name), outdoors]]));
+    node.setMesh(meshOf(`closed ${name}`, closedShell(name), () => [[closedShell(name), outdoors]]));
     return;
   }
 
-  const plan = housePlan(name);
+  // A house whose cellar has been dug has a plan of its own.
+  const [plan, own] = [housePlan(name), world.cellars.planOf(house)];
   node.setMesh(
-    meshOf(scene, name, palette, () => [
-      [plan.shell, outdoors],
-      ...plan.rooms.map((room): LitMesh => [room.mesh, indoors(plan, room)]),
+    meshOf(own === plan ? name : id, own, () => [
+      [own.shell, outdoors],
+      ...own.rooms.map((room): LitMesh => [room.mesh, indoors(own, room)]),
     ]),
   );
   for (const door of plan.doors) {
@@ -46,21 +54,13 @@ export function addHouse(scene: Scene, world: World, house: House, isCoarse: boo
       .createNode(`${door.name} door`)
       .setTranslation([...door.hinge])
       .setRotation(turnAbout(door.axis, world.doors.isOpen(house, door.name) ? TAU * door.swing : 0))
-      .setMesh(meshOf(scene, `${name} ${door.name} door`, palette, () => [[door.mesh, onLeaf(plan, door)]]));
+      .setMesh(meshOf(`${name} ${door.name} door`, door, () => [[door.mesh, onLeaf(plan, door)]]));
     node.addChild(leaf);
   }
 }
 
 function turnAbout(axis: readonly number[], radians: number): [number, number, number, number] {
   return new Quaternion().setFromAxisAngle(new Vector3(...axis), radians).toArray();
-}
-
-function meshOf(scene: Scene, name: string, palette: number, parts: () => LitMesh[]): Mesh {
-  return scene.mesh(`${name} ${palette}`, () =>
-    [...cached(shapes, name, () => splitByFinish(parts()))].map(([finish, triangles]) =>
-      scene.primitive(triangles, materialOf(scene, finish, palette)),
-    ),
-  );
 }
 
 /** Its UVs are metres, over the width of the pattern that the finish has in the first palette. */

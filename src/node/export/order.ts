@@ -115,12 +115,14 @@ function focusOf(options: GlbOptions): Focus | undefined {
   return { point, detail, caveDistance };
 }
 
+type Wanted = Pick<ChunkContents, 'ground' | 'water'>;
+
 /** Which of a chunk's meshes are wanted. One that walls off a cave has ground that no survey of it can see. */
 export function wantedOf(
   { parts }: Order,
   { finerCorners }: ChunkRequest,
-  { ground, water }: ChunkContents,
-): Pick<ChunkContents, 'ground' | 'water'> {
+  { ground, water }: Wanted,
+): Wanted {
   return {
     ground: parts.includes('ground') && (ground || Boolean(finerCorners)),
     water: parts.includes('water') && water,

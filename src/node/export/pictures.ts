@@ -51,7 +51,8 @@ export function groundPicture(name: BuiltInName, grey: number): Picture {
     );
     const data = new Uint8Array(set.color.length);
     for (let at = 0; at < data.length; at += 4) {
-      for (let channel = 0; channel < 3; channel++) data[at + channel] = tints[channel][set.color[at + channel]];
+      for (let channel = 0; channel < 3; channel++)
+        data[at + channel] = tints[channel][set.color[at + channel]];
     }
     return { side: set.side, data };
   });

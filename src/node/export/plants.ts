@@ -141,7 +141,10 @@ function faceOutwards(indices: Uint32Array, positions: Float32Array, { normal, l
       own.negate();
     }
     for (const vertex of corners)
-      outwards.fromArray(normal, 3 * vertex).addScaledVector(own, CARD_SHARE).toArray(leant, 3 * vertex);
+      outwards
+        .fromArray(normal, 3 * vertex)
+        .addScaledVector(own, CARD_SHARE)
+        .toArray(leant, 3 * vertex);
   }
   return leant;
 }
@@ -151,7 +154,10 @@ function materialOf(scene: Scene, surface: number): Material {
   return scene.material(isLeaf ? `${sheet} leaves` : sheet, (material) => {
     if (isLeaf) {
       // The smallest mipmaps are all of the mean alpha. A higher cut would strip distant trees bare.
-      material.setAlphaMode('MASK').setAlphaCutoff(0.8 * meansOfSheet(sheet).alpha).setDoubleSided(true);
+      material
+        .setAlphaMode('MASK')
+        .setAlphaCutoff(0.8 * meansOfSheet(sheet).alpha)
+        .setDoubleSided(true);
       material.setBaseColorTexture(scene.texture(leafPicture(sheet, !scene.hasTextures)));
     } else if (scene.hasTextures) {
       material.setBaseColorTexture(scene.texture(barkPicture(sheet)));

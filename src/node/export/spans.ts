@@ -54,7 +54,7 @@ export function halvesOf(world: World, span: Span): Span[] {
 /** All the chunks of a span that may hold something, and a few more. Workers prove those empty sooner than this could. */
 export function* chunksIn(world: World, span: Span): Generator<ChunkKey> {
   const widths = widthsOf(span);
-  if (AXES.every((axis) => widths[axis] <= 2)) yield* keysOf(span);
+  if (AXES.every((axis) => widths[axis] <= 3)) yield* keysOf(span);
   else for (const half of halvesOf(world, span)) yield* chunksIn(world, half);
 }
 
