@@ -42,14 +42,20 @@ export default function bench() {
     { rounds: 41 },
   );
   const steps = Array.from({ length: 6000 }, () => time(() => rambler.step(FRAME, { velocity: [-3, 0, 4] })));
+  const elsewhere = Array.from({ length: 600 }, (_, n) => {
+    const [x, z] = [feet[0] + 400 * Math.sin(1.7 * n), feet[2] + 400 * Math.sin(2.9 * n)];
+    const origin = [x, world.ground.heightAt(x, z) + 1.7, z];
+    return time(() => world.raycast(origin, heading(n), 100));
+  });
   const row = (measure, spent, target = '') => ({
     measure,
     units: +(spent / ms.unit).toPrecision(2),
     target,
   });
   return [
-    row('a 100 m ray', ms.ray, 0.05),
+    row('a 100 m ray, from where a player stands', ms.ray, 0.05),
     row('the same, in a cave', ms.caveRay, 0.05),
+    row('the same, each from a new place', percentile(elsewhere, 0.5)),
     row('groundBelow, from 20 m up', ms.below),
     row('a 10 m capsule sweep', ms.sweep),
     row('a controller step, running through a forest', ms.onward, 0.02),

@@ -10,7 +10,8 @@ import { isMesh, markOf, meshesOf } from './gltf-building/marks.ts';
 export function obstacleOf(object: Object3D, except: readonly Object3D[] = []): ObstacleMesh {
   if (!object?.isObject3D)
     throw new KarstError(`the object is ${show(object)}; it must be an Object3D, such as gltf.scene`);
-  object.updateWorldMatrix(true, true);
+  object.updateWorldMatrix(true, false);
+  object.updateMatrixWorld(true);
   const [meshes, marks] = [[] as Mesh[], new Set<Object3D>()];
   const gather = (node: Object3D): void => {
     if (markOf(node)) for (const mesh of meshesOf(node)) marks.add(mesh);

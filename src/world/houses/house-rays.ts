@@ -56,9 +56,9 @@ function entryInto(
 }
 
 export function isInSolids(house: House, solids: readonly Solid[], point: Vec3): boolean {
-  const inPlan = pointInPlan(house, point);
+  const [x, y, z] = pointInPlan(house, point);
   return solids.some(
-    (solid) => boxContains(solid, ...inPlan) && entryInto(solid, inPlan, [0, 0, 0], 1) !== undefined,
+    (solid) => boxContains(solid, x, y, z) && entryInto(solid, [x, y, z], [0, 0, 0], 1) !== undefined,
   );
 }
 

@@ -147,7 +147,14 @@ export class Body {
   walk(from: Footing, move: Vec3): Stride {
     const { feet, walls } = this.#pace(from.feet, from.normal, move);
     const stepped = walls.length > 0 ? this.#stepUp(from, move, feet) : undefined;
-    return stepped ?? { feet, walls, footing: this.drop(feet, this.#stickOf(move)) };
+    if (stepped) return stepped;
+    const footing = this.drop(feet, this.#stickOf(move));
+    // To slip back from a wall that it is pressing against, and then come on again, would make it shake.
+    const slipsBack =
+      footing &&
+      walls.length > 0 &&
+      dot(minus(footing.feet, from.feet), move) < -NEGLIGIBLE * magnitude(move);
+    return slipsBack ? { feet: from.feet, walls, footing: from } : { feet, walls, footing };
   }
 
   /** The footing that a body would find by rising, making a level move, and dropping again. */

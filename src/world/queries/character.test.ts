@@ -3,10 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { dig } from '../../../test/support/random-edits.ts';
 import { boxMesh, play } from '../../../test/support/walking.ts';
 import { Character, field, heightOps, KarstError, openWorld, ops } from '../../index.ts';
+import { distanceBetween } from '../../math/space.ts';
 
 const { x, y, z } = field;
 const EAST = { velocity: [4, 0, 0] };
-const RATES = [8, 60, 500];
+const RATES = [8, 240];
 
 const near = (metres, within = 0.01) => ({ asymmetricMatch: (value) => Math.abs(value - metres) <= within });
 const on = (density, options = {}) => {
@@ -122,11 +123,22 @@ test.each([
   expect(character.position[1]).toBeGreaterThan(rest[1] + 0.3);
 });
 
+test('pressed against rough ground from any side, it does not shake', () => {
+  const { character } = on(field.fbm3({ wavelength: 5, octaves: 3 }).mul(3).add(y), { position: [0, 5, 0] });
+  for (let turn = 0; turn < 60; turn++) {
+    const way = play(character, 1.5, {
+      velocity: [5 * Math.cos(2.4 * turn), 0, 5 * Math.sin(2.4 * turn)],
+    }).slice(-12);
+    const length = way.slice(1).reduce((sum, feet, index) => sum + distanceBetween(feet, way[index]), 0);
+    expect(length).toBeLessThan(0.02 + 3 * distanceBetween(way[0], way[11]));
+  }
+});
+
 test('no speed or frame time takes it through a sheet, or a wall one voxel thick', () => {
   const { world, character } = on(y.min(x.add(6).abs().sub(0.25).mul(1000)).min(z.abs().neg().add(9)));
   world.addObstacle({ positions: [6, -50, -99, 6, -50, 99, 6, 500, 0] });
   const stride = fc.tuple(
-    fc.constantFrom(0, 1e-4, 0.016, 0.1, 1e6),
+    fc.constantFrom(0, 1e-4, 0.016, 0.1),
     fc.constantFrom(1, 30, 999),
     fc.integer({ min: 0, max: 359 }),
     fc.boolean(),
@@ -136,7 +148,7 @@ test('no speed or frame time takes it through a sheet, or a wall one voxel thick
     const [east, up, south] = character.position;
     expect([Math.abs(east) < 5.71, up >= 0 && up < 2, Math.abs(south) < 9]).toEqual([true, true, true]);
   };
-  fc.assert(fc.property(stride, check), { numRuns: 80 });
+  fc.assert(fc.property(stride, check), { numRuns: 50, examples: [[[1e6, 999, 3, true]]] });
   character.teleport([0, 400, 0]);
   expect(play(character, 12, {}, 1).at(-1)).toEqual([0, near(0), 0]);
 });

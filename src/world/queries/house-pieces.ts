@@ -1,5 +1,5 @@
 // The solids of houses, and their shut doors, as triangles in the world.
-import { perAxis, type Vec3 } from '../../math/space.ts';
+import { type Box, boxContains, boxesTouch, grown, perAxis, type Vec3 } from '../../math/space.ts';
 import { doorwaysOf } from '../houses/doors.ts';
 import type { Hamlets } from '../houses/hamlets.ts';
 import { type House, pointOfHouse } from '../houses/house.ts';
@@ -14,6 +14,8 @@ interface Built {
 }
 
 const HOUSES_KEPT = 64;
+/** Metres around a query for which houses are listed. */
+const NEARBY = 4;
 /** The triangles of a box. Bits 0, 1 and 2 of a corner say that it is at the high end of X, Y and Z. */
 const BOX_CORNERS = [
   [0, 4, 6, 2],
@@ -28,6 +30,7 @@ export class HousePieces implements PieceSource {
   readonly #hamlets: Hamlets;
   readonly #states: HouseStates;
   readonly #built = new Map<string, Built>();
+  #nearby: { readonly box: Box; readonly houses: readonly House[] } | undefined;
 
   constructor(hamlets: Hamlets, states: HouseStates) {
     this.#hamlets = hamlets;
@@ -35,7 +38,7 @@ export class HousePieces implements PieceSource {
   }
 
   visit(reach: Reach, visit: PieceVisitor): void {
-    for (const house of this.#hamlets.touching(boxOfReach(reach))) {
+    for (const house of this.#touching(boxOfReach(reach))) {
       const { fixed, leaves } = this.#piecesOf(house);
       fixed.visit(reach, visit);
       for (const { name, pieces } of leaves)
@@ -45,9 +48,22 @@ export class HousePieces implements PieceSource {
 
   /** The house that has a wall, roof or other solid around a point. */
   around(point: Vec3): House | undefined {
-    return this.#hamlets
-      .touching({ min: point, max: point })
-      .find((house) => isInSolids(house, this.#states.cellars.solidsOf(house), point));
+    return this.#touching({ min: point, max: point }).find((house) =>
+      isInSolids(house, this.#states.cellars.solidsOf(house), point),
+    );
+  }
+
+  /** One step of a character asks several times about one place, and a town has hundreds of houses. */
+  #touching(box: Box): House[] {
+    if (
+      !this.#nearby ||
+      !boxContains(this.#nearby.box, ...box.min) ||
+      !boxContains(this.#nearby.box, ...box.max)
+    ) {
+      const around = grown(box, NEARBY);
+      this.#nearby = { box: around, houses: this.#hamlets.touching(around) };
+    }
+    return this.#nearby.houses.filter(({ bounds }) => boxesTouch(bounds, box));
   }
 
   #piecesOf(house: House): Built {

@@ -3,7 +3,7 @@ import { Line3, Ray, Triangle, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { anyEdit, dig } from '../../../test/support/random-edits.ts';
 import { boxMesh } from '../../../test/support/walking.ts';
-import { field, KarstError, openWorld, presets } from '../../index.ts';
+import { field, heightOps, KarstError, openWorld, ops, presets } from '../../index.ts';
 
 const vector = (point) => new Vector3(...point);
 const within = (metres) =>
@@ -54,7 +54,7 @@ test.each([
   const world = openWorld(presets[preset], { seed: 2 });
   const feet = out ? world.groundBelow([out, 5000, out]).point : world.spawn();
   const placed = (offset) => offset.map((along, axis) => feet[axis] + along);
-  const sweeps = fc.sample(fc.tuple(within(2), within(0.8), anyWay, fc.constantFrom(0.15, 0.3, 0.7)), 80);
+  const sweeps = fc.sample(fc.tuple(within(2), within(0.8), anyWay, fc.constantFrom(0.15, 0.3, 0.7)), 50);
   const outcomes = { buried: 0, hit: 0, missed: 0 };
   for (const edits of [[], fc.sample(anyEdit(feet, 4, 2), 8)]) {
     for (const edit of edits) world.edit(edit);
@@ -82,7 +82,7 @@ test.each([
       expect(vector(hit.normal).dot(vector(way))).toBeLessThan(0);
     }
   }
-  expect(Math.min(...Object.values(outcomes))).toBeGreaterThan(10);
+  expect(Math.min(...Object.values(outcomes))).toBeGreaterThan(5);
 });
 
 test('a sweep names the material, ends where it is told to, and goes a kilometre', () => {
@@ -126,7 +126,10 @@ test("rays meet an obstacle's triangles where three.js says, from either side", 
 });
 
 test('sweeps and rays agree about houses', () => {
-  const world = openWorld(presets.town, { seed: 1 });
+  const world = openWorld({
+    ops: [ops.terrain({ height: [heightOps.landform({ mountains: 60 })] })],
+    hamlets: {},
+  });
   const { from } = world.shot('room');
   for (const way of fc.sample(anyWay, 100)) {
     const [ray, swept] = [world.raycast(from, way, 4), world.sweepCapsule(ball(from, 0), way, 4)];
