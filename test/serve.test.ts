@@ -9,7 +9,7 @@ import { defineWorld, field, hostWorld, joinWorld, openWorld, presets } from 'ka
 import { loadWorld, serveStudio, serveWorld } from 'karst/node';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { folderWith } from './support/command.ts';
+import { folderWith, karst } from './support/command.ts';
 import { dig } from './support/random-edits.ts';
 
 const flat = defineWorld({ density: field.y });
@@ -146,4 +146,11 @@ test('karst serve keeps what it confirmed through a kill, and its players carry 
   expect(await second.stderr).toMatch(/^karst: flat-7.karst keeps the recipe that it was made with.*\n$/);
   expect(readdirSync(cwd).sort()).toEqual(['flat-7.karst', 'flat.json', 'other.json']);
   expect((await loadWorld(first.save)).edits).toEqual([digAt(1), digAt(2)]);
+});
+
+test('karst serve does not take a world for the address of --host', async () => {
+  const cwd = await folderWith();
+  const stderr = 'karst: maze is a world, not an address; put it before --host\n';
+  expect(await karst('serve --host maze', { cwd })).toEqual({ code: 1, stdout: '', stderr });
+  expect(readdirSync(cwd)).toEqual([]);
 });

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { KarstError, presetNamed, type Save } from '../index.ts';
+import { KarstError, presetNamed, presets, type Save } from '../index.ts';
 import { hashText, normalizeSeed } from '../math/hash.ts';
 import { loadRecipe, openSave, type ServeOptions, serveWorld, type WorldServer } from '../node/index.ts';
 import { reasonFor } from '../node/reason.ts';
@@ -25,6 +26,7 @@ export const serveCommand = worldCommand('serve')
     text.split(','),
   )
   .action(async (name: string, flags: ServeFlags) => {
+    checkAddress(flags.host);
     const { file, save } = await saveFor(name, flags);
     const { url, socketUrl } = await serveUntilStopped(save, USUAL_PORT, {
       port: flags.port,
@@ -68,6 +70,13 @@ export async function serveUntilStopped(
       process.exitCode = 1;
     });
   return server;
+}
+
+/** The address is optional, so a world that follows `--host` is taken for one. */
+function checkAddress(host: ServeFlags['host']): void {
+  if (typeof host === 'string' && (Object.hasOwn(presets, host) || existsSync(host))) {
+    throw new KarstError(`${host} is a world, not an address; put it before --host`);
+  }
 }
 
 function warn(problem: unknown): void {
