@@ -7,6 +7,7 @@ import { interpret } from '../src/field/interpret.ts';
 import { BACKENDS, lacksChromium, launchBrowser, openPage } from './support/browser.ts';
 import { lakeland } from './support/far-world.ts';
 import { islet } from './support/islet.ts';
+import { SMALL_MAP } from './support/maps.js';
 import { changesBetween, colorCount, pixelsOf, psnr } from './support/pictures.ts';
 import { plantGlb, urlOf } from './support/plant-glb.ts';
 import { pointsOf, scenes } from './support/random-fields.ts';
@@ -124,16 +125,19 @@ describe.skipIf(lacksChromium).each(BACKENDS)('on %s', (backend) => {
     });
   });
 
-  test("a shader reads the presets' heights to a centimetre, at the origin and 10,000 km out", async () => {
+  test("a shader reads the presets' heights and a map's to a centimetre, at the origin and 10,000 km out", async () => {
     const jobs = ['valley', 'surface'].map((preset) => ({
       preset,
       options: { seed: 3 },
       origins: ORIGINS,
       step: 61,
     }));
+    const map = { op: 'heightmap', ...SMALL_MAP, origin: ORIGINS[1], beyond: [{ op: 'landform' }] };
+    const recipe = { ops: [{ op: 'terrain', height: [map] }] };
+    jobs.push({ recipe, origins: [ORIGINS[0], ORIGINS[1].map((metres) => metres - 35)], step: 8 });
     const results = await run('readFields', jobs);
     jobs.forEach((job, index) => {
-      const exact = openWorld(presets[job.preset], job.options).ground.heightsAt(pointsAt(job));
+      const exact = openWorld(job.recipe ?? presets[job.preset], job.options).ground.heightsAt(pointsAt(job));
       const errors = exact.map((height, i) => Math.abs(results[index][i] - height));
       expect(Math.max(...errors), job.preset).toBeLessThan(0.01);
     });

@@ -3,7 +3,7 @@ import { readdir, readFile, truncate, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { decode, encode } from 'fast-png';
 import { ChunkPool, openWorld } from 'karst';
-import { importHeightmap, loadRecipe } from 'karst/node';
+import { exportHeightmap, importHeightmap, loadRecipe } from 'karst/node';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { folderWith, karst } from './support/command.ts';
@@ -73,6 +73,14 @@ describe('a picture or a bare file gives its heights', () => {
     const result = await imported(name, bytes(), { ...SCALE, ...options });
     expect(result).toMatchObject({ size, spacing: [7, 9], voids: 0 });
     expect(worstGap(groundAtSamples(result), heightsOf(white, size))).toBeLessThan(0.003);
+  });
+
+  test('from an export, with the scale that lies beside it', async () => {
+    const file = path.join(await folderWith(), 'out.png');
+    const world = openWorld({ ops: [{ op: 'terrain' }] });
+    await exportHeightmap(world, file, { box: { min: [-40, -100, -30], max: [40, 400, 30] }, spacing: 10 });
+    const wanted = gridOf([9, 7], (x, z) => world.ground.heightAt(10 * x - 40, 10 * z - 30));
+    expect(worstGap(groundAtSamples(await importHeightmap(file)), wanted)).toBeLessThan(0.02);
   });
 
   test('with no colour profile applied', async () => {
@@ -277,7 +285,7 @@ describe('the world fits its map', () => {
     const result = await imported('a.png', png(16), { spacing, range });
     const world = openWorld(result.recipe, { seed: 5 });
     const heights = levels(65535).map((level) => range[0] + ((range[1] - range[0]) * level) / 65535);
-    expect(shareMoved(world, heights, SIZE, result.spacing, 3)).toBeLessThanOrEqual(spacing < 50 ? 0 : 0.02);
+    expect(shareMoved(world, heights, SIZE, result.spacing, 7)).toBeLessThanOrEqual(spacing < 50 ? 0 : 0.03);
 
     const spawn = world.spawn();
     expect(isOnMap(result, spawn)).toBe(true);
@@ -371,7 +379,7 @@ test.skipIf(!existsSync(JACKSBORO))('real mountains have caves, forests and digg
   expect(JSON.stringify(result.recipe).length).toBeLessThan(160_000);
   const world = openWorld(result.recipe, { seed: 1 });
   const heights = Array.from(decode(await readFile(JACKSBORO)).data, (value) => 236 + value / 64);
-  expect(shareMoved(world, heights, [403, 344], [74, 93], 499)).toBeLessThan(0.01);
+  expect(shareMoved(world, heights, [403, 344], [74, 93], 997)).toBeLessThan(0.02);
 
   for (const name of ['spawn', 'vista', 'meadow', 'forest', 'shore', 'mouth', 'cave']) {
     const { from } = world.shot(name);

@@ -11,6 +11,8 @@ const moduleWith = (height) =>
 
 test.each([
   ['world.ts', moduleWith('3 as number')],
+  ['WORLD.TS', moduleWith('3 as number')],
+  ['noted.json', `// Level ground\n${JSON.stringify(groundAt(3)).replace(/}$/, ', /* and no more */}')}`],
   ['world.js', moduleWith(3)],
   ['world.mjs', `\uFEFF${moduleWith(3)}`],
   ['world.json', JSON.stringify(groundAt(3))],
@@ -18,6 +20,12 @@ test.each([
 ])('loads %s from anywhere on disk', async (name, text) => {
   const folder = await folderWith({ [name]: text, 'package.json': { type: 'module' } });
   expect(await loadRecipe(path.join(folder, name))).toEqual(groundAt(3));
+});
+
+test('a JSON file in another encoding is refused, since its names would salt another world', async () => {
+  const file = path.join(await folderWith(), 'latin.json');
+  await writeFile(file, JSON.stringify({ strata: { layers: [{ name: 'Höhle', ops: [] }] } }), 'latin1');
+  await expect(loadRecipe(file)).rejects.toThrow(/latin\.json: .*utf-8/);
 });
 
 test('follows imports, and sees changes', async () => {
@@ -32,6 +40,9 @@ test('follows imports, and sees changes', async () => {
 
 test.each([
   ['empty.json', '', /JSON/],
+  ['comma.json', '{\r\n  "water": 3\r\n  "ops": []}', /comma expected at line 3, column 3$/],
+  ['cut.json', `{"samples": "${'A'.repeat(999)}`, /unexpected end of string at line 1, column 13$/],
+  ['capitals.json', { ops: [{ op: 'TERRAIN' }] }, /did you mean "terrain"/],
   ['misspelt.json', { ...groundAt(3), voxelSise: 1 }, /voxelSise/],
   ['syntax.ts', 'export default {{', /Unexpected token.*syntax\.ts:1/],
   ['throws.js', 'throw new Error("no\\nluck")', /no luck/],

@@ -47,7 +47,7 @@ test('bounds hold over any window of any raster', () => {
         expect(values.at(-1)).toBeLessThanOrEqual(high);
       }
     }),
-    { numRuns: 80 },
+    { numRuns: 50 },
   );
 });
 

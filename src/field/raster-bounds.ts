@@ -77,10 +77,14 @@ export class BoundedRaster implements Raster {
     const { values } = this;
     const [width, depth] = this.size;
     const [first, last] = [clamp(left, 0, width - 1), clamp(right + 1, 0, width - 1)];
-    let [low, high, bendX, bendZ] = [Infinity, -Infinity, 0, 0];
+    let low = Infinity;
+    let high = -Infinity;
+    let bendX = 0;
+    let bendZ = 0;
     for (let z = Math.max(near - 1, 0); z <= Math.min(far + 2, depth - 1); z++) {
       const row = z * width;
-      const [above, below] = [z > 0 ? row - width : row, z < depth - 1 ? row + width : row];
+      const above = z > 0 ? row - width : row;
+      const below = z < depth - 1 ? row + width : row;
       const isCorner = z >= Math.min(near, depth - 1) && z <= far + 1;
       for (let x = first; x <= last; x++) {
         const here = values[row + x];

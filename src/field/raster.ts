@@ -38,7 +38,8 @@ export function checkRaster(raster: Raster, name: string): [low: number, high: n
   if (values?.length !== count) {
     throw new KarstError(`${name}.values has length ${show(values?.length)}; its size calls for ${count}`);
   }
-  let [low, high] = [Infinity, -Infinity];
+  let low = Infinity;
+  let high = -Infinity;
   for (let i = 0; i < count; i++) {
     const value = values[i];
     if (typeof value !== 'number' || !(Math.abs(value) <= WORLD_LIMIT)) {

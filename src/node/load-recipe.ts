@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as karst from '../index.ts';
 import { defineWorld, KarstError, type Recipe } from '../index.ts';
+import { parseJson } from './read-json.ts';
 import { reasonFor } from './reason.ts';
 
 const MODULE_EXTENSIONS = ['.ts', '.mts', '.js', '.mjs'];
@@ -12,17 +13,20 @@ const MODULE_EXTENSIONS = ['.ts', '.mts', '.js', '.mjs'];
  */
 export async function loadRecipe(file: string): Promise<Recipe> {
   try {
-    const text = new TextDecoder().decode(await readFile(file));
+    const bytes = await readFile(file);
     const extension = path.extname(file).toLowerCase();
-    if (extension === '.json') return defineWorld(JSON.parse(text));
-    if (MODULE_EXTENSIONS.includes(extension)) return defineWorld(await defaultExportOf(path.resolve(file)));
+    if (extension === '.json') return defineWorld((await parseJson(bytes)) as Recipe);
+    if (MODULE_EXTENSIONS.includes(extension))
+      return defineWorld(
+        await defaultExportOf(path.resolve(file), extension, new TextDecoder().decode(bytes)),
+      );
     throw new KarstError('a recipe is a .ts, .js or .json file');
   } catch (cause) {
     throw new KarstError(`cannot load ${file}: ${reasonFor(cause)}`, { cause });
   }
 }
 
-async function defaultExportOf(file: string): Promise<Recipe> {
+async function defaultExportOf(file: string, ext: string, source: string): Promise<Recipe> {
   const { createJiti } = await import('jiti');
   const jiti = createJiti(import.meta.url, {
     virtualModules: { karst },
@@ -31,8 +35,7 @@ async function defaultExportOf(file: string): Promise<Recipe> {
     interopDefault: false,
   });
   // Left to itself, jiti hands plain JavaScript to Node, which neither finds `karst` nor reloads.
-  const source = await readFile(file, 'utf8');
-  const module = await jiti.evalModule(source, { filename: file, async: true, forceTranspile: true });
+  const module = await jiti.evalModule(source, { filename: file, ext, async: true, forceTranspile: true });
   const recipe = (module as { default?: Recipe }).default;
   if (recipe === undefined) throw new KarstError('it needs `export default defineWorld({ ... })`');
   return recipe;

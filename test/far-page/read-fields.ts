@@ -7,13 +7,13 @@ import * as THREE from 'three/webgpu';
 const SIDE = 16;
 
 /**
- * Reads each job's graph, or its preset's height, on a grid of 16 by 16 points at each of its origins.
+ * Reads each job's graph, or the height of its preset or recipe, on a grid of 16 by 16 points at each of its origins.
  * The grids lie side by side in one draw, and the results are by origin, then Z, then X.
  */
 export async function readFields(renderer, jobs) {
   const results = [];
-  for (const { preset, graph, options, origins, step, y = 0 } of jobs) {
-    const ground = preset && openWorld(presets[preset], options).ground;
+  for (const { preset, recipe = presets[preset], graph, options, origins, step, y = 0 } of jobs) {
+    const ground = recipe && openWorld(recipe, options).ground;
     const field = new TslField({ value: ground?.graph ?? graph }, ground?.options ?? options);
     const width = SIDE * step;
     field.setSites(

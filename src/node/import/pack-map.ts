@@ -51,7 +51,8 @@ export function packMap(
 
 /** Of the values that are not NaN. */
 export function rangeOf(values: Float32Array): Range {
-  let [low, high] = [Infinity, -Infinity];
+  let low = Infinity;
+  let high = -Infinity;
   for (let at = 0; at < values.length; at++) {
     if (values[at] < low) low = values[at];
     if (values[at] > high) high = values[at];

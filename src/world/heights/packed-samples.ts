@@ -59,9 +59,11 @@ export function unpackSamples(
   const levels = new Int32Array(columns);
   // Any fault leaves this with a bit that no level has.
   let faults = 0;
-  let [read, column, rise] = [0, 0, 0];
+  let read = 0;
+  let column = 0;
+  let rise = 0;
   for (let first = 0; first < count; first += RUN) {
-    const width = DIGIT_VALUES[text.charCodeAt(read++)];
+    const width = DIGIT_VALUES[text.charCodeAt(read++)] ?? -1;
     const end = read + (RUN * width) / 6;
     if (!(width >= 0 && width <= MOST_BITS && end <= text.length)) throw damaged();
     const last = Math.min(first + RUN, count);
