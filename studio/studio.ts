@@ -4,6 +4,7 @@ import { type Address, type Choice, writeAddress } from './address.ts';
 import type { Input } from './input/input.ts';
 import { recall, remember } from './memory.ts';
 import { Game } from './play/game.ts';
+import { spawnOf } from './play/player.ts';
 import { openLocal } from './sessions/local.ts';
 import { nextIn, seriesOf } from './sessions/save-names.ts';
 import { SavedSession } from './sessions/saved-session.ts';
@@ -102,8 +103,8 @@ export class Studio {
     const { world, name } = session;
     const { look } = this.#stage;
     const { hour = look.hour, weather = look.weather, quality = look.quality } = address;
-    const place = address.place ??
-      recall(`visit ${name}`)?.place ?? { ...world.shot('spawn'), isFlying: false };
+    const visit = name === undefined ? undefined : recall(`visit ${name}`);
+    const place = address.place ?? visit?.place ?? spawnOf(world);
     this.#stage.show(world, { hour, weather, quality });
     this.#game = new Game(session, place, this.#stage, this.#input);
     this.#input.listener = this.#game;

@@ -324,7 +324,8 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     expect(await page.getByRole('alert').count()).toBe(0);
     expect(await page.locator('img').count()).toBe(0);
 
-    expect(studio.eye[1]).toBeCloseTo(1.65, 1);
+    const spawn = studio.eye;
+    expect(spawn[1]).toBeCloseTo(1.65, 1);
     await page.keyboard.press('Space');
     await studio.wait();
     expect(studio.eye[1]).toBeGreaterThan(2);
@@ -352,6 +353,10 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     await studio.hold('s', 0.4);
     const isMagenta = ([red, green, blue]) => Math.min(red, blue) > green + 40;
     expect(countPixels(await studio.picture(), isMagenta)).toBeGreaterThan(50);
+
+    await page.getByText('Go back to the spawn').dispatchEvent('click');
+    await studio.wait();
+    expect(studio.eye).toEqual(spawn);
   });
 });
 

@@ -14,6 +14,7 @@ export type Action =
   | 'door'
   | 'torch'
   | 'fly'
+  | 'spawn'
   | 'keys'
   | 'cells'
   | 'freeze';

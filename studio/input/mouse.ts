@@ -33,6 +33,7 @@ export class Mouse {
     surface.addEventListener('wheel', ({ deltaY }) => input.scroll(-deltaY / WHEEL_NOTCH_PIXELS), {
       passive: true,
     });
+    document.addEventListener('pointerlockerror', () => this.#noteRefusal());
     document.addEventListener('pointerlockchange', () => {
       this.#hasLocked = true;
       this.#isRefused = false;
@@ -86,8 +87,12 @@ export class Mouse {
     try {
       await this.#surface.requestPointerLock();
     } catch {
-      // Browsers that grant it still refuse for a moment after Escape.
-      this.#isRefused = !this.#hasLocked;
+      this.#noteRefusal();
     }
+  }
+
+  /** Browsers that grant the lock still refuse it for a moment after Escape. */
+  #noteRefusal(): void {
+    this.#isRefused = !this.#hasLocked;
   }
 }

@@ -4,7 +4,7 @@ import type { Session } from '../sessions/session.ts';
 import type { Stage } from '../stage/stage.ts';
 import { toggleKeys } from '../ui/hud.ts';
 import { showNotice } from '../ui/messages.ts';
-import { type Place, Player } from './player.ts';
+import { type Place, Player, spawnOf } from './player.ts';
 import { Tools } from './tools.ts';
 
 /** After a stall, or a spell in a hidden tab, no more than this is played. */
@@ -50,6 +50,7 @@ export class Game implements InputListener {
     else if (action === 'undo') this.session.undo();
     else if (action === 'up') player.jump();
     else if (action === 'fly') player.toggleFlight();
+    else if (action === 'spawn') player.goTo(spawnOf(this.session.world));
     else if (action === 'torch')
       stage.adjust({ torch: TORCHES[(TORCHES.indexOf(torch) + 1) % TORCHES.length] });
     else if (action === 'cells') stage.adjust({ showsCells: !showsCells });

@@ -20,6 +20,8 @@ const EYE_LAG = { seconds: 0.07, most: 0.6, least: 0.001 };
 /** A pose's target is this many metres away, so that rounding it barely turns the view. */
 const TARGET_DISTANCE = 100;
 
+export const spawnOf = (world: World): Place => ({ ...world.shot('spawn'), isFlying: false });
+
 /** Carries the camera, on foot or in flight. It never rolls. */
 export class Player {
   readonly flight = new Flight();
@@ -31,12 +33,10 @@ export class Player {
   #character: Character | undefined;
   #wantsJump = false;
 
-  constructor(world: World, camera: Camera, { from, to, isFlying }: Place) {
+  constructor(world: World, camera: Camera, place: Place) {
     this.#world = world;
     this.#camera = camera;
-    camera.position.set(...from);
-    camera.lookAt(...to);
-    if (!isFlying) this.toggleFlight();
+    this.goTo(place);
   }
 
   get travel(): Travel {
@@ -66,6 +66,14 @@ export class Player {
   /** In metres a second. */
   get fallSpeed(): number {
     return -(this.#character?.velocity[1] ?? 0);
+  }
+
+  goTo({ from, to, isFlying }: Place): void {
+    this.#camera.position.set(...from);
+    this.#camera.lookAt(...to);
+    this.#character = undefined;
+    this.flight.stop();
+    if (!isFlying) this.toggleFlight();
   }
 
   toggleFlight(): void {

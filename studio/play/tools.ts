@@ -12,7 +12,7 @@ export type Tool = 'dig' | 'fill';
 /** In voxels. With the default voxel, the first lifts a flagstone, and the second makes a tunnel to walk along. */
 const RADII = [1.6, 2.5, 4, 8];
 /** Metres, besides the tool's radius. */
-const REACH = { onFoot: 6, flying: 80 };
+const REACH = { onFoot: 8, flying: 80 };
 const STROKE_SECONDS = 0.25;
 
 /** Digs, fills and fells at the crosshair, and works doors. */

@@ -13,7 +13,7 @@ const TORCH_WORDS = { auto: 'auto', true: 'on', false: 'off' };
 
 export function bindHud(input: Input): void {
   byId('keys').hidden = recall('hidesKeys') ?? false;
-  for (const button of byId('belt').querySelectorAll('button')) {
+  for (const button of document.querySelectorAll<HTMLElement>('[data-action]')) {
     button.addEventListener('click', () => {
       input.tap(button.dataset.action as Action);
       canvas.focus();
