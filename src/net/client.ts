@@ -115,7 +115,7 @@ export class WorldClient {
 
   /** Takes back this player's newest edit, whatever others have made since. It shows once the host has agreed. */
   undo(): Promise<Outcome> {
-    this.#replica.stack.follow();
+    if (this.#status !== 'closed') this.#replica.stack.follow();
     const taken = new Set(this.#requests.all.map(({ request }) => request.type === 'undo' && request.target));
     const entry = this.#replica.newestOwn((seq) => !taken.has(seq));
     if (!entry) return Promise.resolve({ ok: false, reason: 'this player has no edit to undo' });
@@ -211,6 +211,8 @@ export class WorldClient {
     this.#seat = { player, key };
     if (isForgotten) this.#recover(replaced, removed, digest);
     else this.#follow(removed, this.#ownIn(this.#staged.edits), digest);
+    // One of the world's listeners may have closed it.
+    if (this.#status === 'closed') return;
 
     this.#setStatus('connected');
     this.#requests.sendAgain();

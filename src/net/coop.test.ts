@@ -183,6 +183,7 @@ describe('undo', () => {
     expect([xsOf(ann), ann.seen.statuses]).toEqual([[1], [['closed', 'kicked']]]);
     ann.close();
     expect(ann.world.undo().edit).toEqual(digAt(1));
+    expect([await ann.undo(), xsOf(ann)]).toEqual([refused(/no edit/), []]);
   });
 });
 
