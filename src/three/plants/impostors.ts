@@ -88,17 +88,12 @@ export class Impostors {
     this.#toSun.value.copy(cascade.toSun);
     this.#nearestCast.value = hasMeshes ? FADES[1] : 0;
     const eye = cascade.eye.toArray();
-    this.#fill(
-      this.caster,
-      tiles.within(cascade.farthestCaster + 2 * this.#margin, eye),
-      eye,
-      origin,
-      ({ min, max }) => {
-        bounds.min.fromArray(min);
-        bounds.max.fromArray(max);
-        return cascade.mayCast(bounds);
-      },
-    );
+    const near = tiles.within(cascade.farthestCaster + 2 * this.#margin, eye);
+    this.#fill(this.caster, near, eye, origin, ({ min, max }) => {
+      bounds.min.fromArray(min);
+      bounds.max.fromArray(max);
+      return cascade.mayCast(bounds);
+    });
   }
 
   dispose(): void {
