@@ -247,6 +247,11 @@ describe('a file that cannot be read is named, with the cause', () => {
     await expect(importHeightmap(file, SCALE)).rejects.toThrow(/40000 × 40000 samples, and the limit/);
   });
 
+  test('so is a photograph', async () => {
+    const photo = await fileWith('aerial.jpg', half(await sharp(png(8)).jpeg().toBuffer()));
+    await expect(imported('a.png', png(8), { ...SCALE, photo })).rejects.toThrow(`cannot import ${photo}: `);
+  });
+
   test('a byte order that is given is believed', async () => {
     const result = await imported('a.raw', bytesOf(levels(255, SQUARE), 'Uint16'), {
       ...SCALE,
@@ -310,7 +315,7 @@ describe('the world fits its map', () => {
 });
 
 test.each([
-  ['a.png', [10, 10]],
+  ['a.png', [4, 4]],
   ['a.jpg', [700, 300]],
 ])('a photograph (%s of %j) places forest, scree and snow, above the lines or below', async (name, size) => {
   const COLOURS = [

@@ -14,6 +14,8 @@ const BLUR = 1;
 const CELLS = [128, 2048] as const;
 /** Pixels along a cell. They are judged before they are averaged, or snow among trees would pass for scree. */
 const PIXELS = 2;
+/** A coarse photograph needs no more, and with fewer the blur would smear its pixels together. */
+const MOST_CELLS_TO_A_PIXEL = 6;
 /** What shows through a transparent pixel. */
 const MEADOW = '#8caa50';
 
@@ -27,7 +29,7 @@ export async function readPhoto(
   const extent = map.size.map((count, axis) => count * map.spacing[axis]);
   const cell = Math.max(...extent) / clamp(Math.max(...extent) / CELL, ...CELLS);
   const [columns, rows] = [width, height].map((pixels, axis) =>
-    clamp(Math.round(extent[axis] / cell), 1, PIXELS * pixels),
+    clamp(Math.round(extent[axis] / cell), 1, MOST_CELLS_TO_A_PIXEL * pixels),
   );
   const pixels = await picture
     .flatten({ background: MEADOW })
