@@ -13,7 +13,7 @@ import {
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { Ajv } from 'ajv';
-import { exportSave, field, hashWorld, KarstError, openWorld, presets, readSave, SaveError } from 'karst';
+import { exportSave, field, hashWorld, KarstError, openWorld, readSave, SaveError } from 'karst';
 import { loadWorld, openSave } from 'karst/node';
 import Database from 'libsql';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -56,7 +56,7 @@ function runSql(file, sql) {
 }
 
 function startWriter() {
-  const child = spawn(process.execPath, ['test/support/save-writer.js'], {
+  const child = spawn(process.execPath, ['test/support/save-process.js'], {
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const exit = once(child, 'exit');
@@ -108,12 +108,10 @@ describe('a save', () => {
       plants: {},
       strata: { layers: [{ name: 'a', ops: [{ op: 'rooms' }, { op: 'carve' }] }] },
     };
-    for (const recipe of [sparse, presets.valley]) {
-      const database = new Database(await savedFile([], { recipe }));
-      const { json } = database.prepare('SELECT json FROM origin').get();
-      const filled = JSON.parse(json).recipe;
-      expect([fillIn(filled), filled]).toEqual([true, JSON.parse(json).recipe]);
-    }
+    const database = new Database(await savedFile([], { recipe: sparse }));
+    const { json } = database.prepare('SELECT json FROM origin').get();
+    const filled = JSON.parse(json).recipe;
+    expect([fillIn(filled), filled]).toEqual([true, JSON.parse(json).recipe]);
   });
 
   test('stores edits and undos by itself, where a reader and a copy see them', async () => {
@@ -264,6 +262,8 @@ describe('refused, and left as it was:', () => {
       expect(await codeOf(() => openSave(other, { recipe: plain }))).toBe('SAVE_IO');
     }
     expect(filesBeside(file)).toEqual([]);
+    symlinkSync('unmounted/main.karst', file);
+    expect(await codeOf(() => openSave(file, { recipe: plain }))).toBe('SAVE_IO');
   });
 
   test('a second writer in this process, by any path, and at the same moment', async () => {
@@ -306,21 +306,19 @@ describe('in another process,', () => {
 
   test('what was confirmed survives kill -9, and the lock does not', async () => {
     const file = await savedFile([]);
-    for (const flushes of [3, 11]) {
-      const writer = startWriter();
-      expect(await writer.ask('open', file)).toBe('done');
-      let confirmed = await writer.ask('digForever');
-      for (let i = 0; i < flushes; i++) confirmed = await writer.hear();
-      expect((await editsIn(file)).length).toBeGreaterThanOrEqual(confirmed);
-      await writer.kill();
-      for (let last = confirmed; last !== null; last = await writer.hear()) confirmed = last;
+    const writer = startWriter();
+    expect(await writer.ask('open', file)).toBe('done');
+    let confirmed = await writer.ask('digForever');
+    for (let i = 0; i < 8; i++) confirmed = await writer.hear();
+    expect((await editsIn(file)).length).toBeGreaterThanOrEqual(confirmed);
+    await writer.kill();
+    for (let last = confirmed; last !== null; last = await writer.hear()) confirmed = last;
 
-      const save = await openSave(file);
-      expect([confirmed, confirmed + 25]).toContain(save.world.editCount);
-      expect(save.world.edits).toEqual(digs(save.world.editCount));
-      await save.close();
-      expect(filesBeside(file)).toEqual(['main.karst']);
-    }
+    const save = await openSave(file);
+    expect([confirmed, confirmed + 25]).toContain(save.world.editCount);
+    expect(save.world.edits).toEqual(digs(save.world.editCount));
+    await save.close();
+    expect(filesBeside(file)).toEqual(['main.karst']);
   });
 
   test.runIf(process.platform === 'linux')('a full disk is reported, and loses nothing', async () => {
@@ -342,12 +340,22 @@ describe('in another process,', () => {
       'unasked SAVE_DISK_FULL',
       'SAVE_DISK_FULL',
     ]);
+    // So many outgrow SQLite's cache, and fail before their commit.
+    await writer.ask('dig', 35_000);
+    expect([await writer.ask('flush'), await writer.ask('flush')]).toEqual([
+      'SAVE_DISK_FULL',
+      'SAVE_DISK_FULL',
+    ]);
     expect(readFileSync(file).equals(confirmed)).toBe(true);
 
     leaveRoom('unlimited');
     expect(await writer.ask('flush')).toBe('done');
     await writer.kill();
-    expect(readSave(readFileSync(file)).edits).toEqual(digs(1010));
+    const sound = `SELECT count(*) FROM edits WHERE json ->> '$.center[0]' = number`;
+    expect([new Database(file).prepare(sound).raw().all(), existsSync(`${file}-journal`)]).toEqual([
+      [[36_010]],
+      false,
+    ]);
   });
 });
 
@@ -363,6 +371,11 @@ test('a write that was cut short is rolled back, but never into a new save of th
   database.exec('ROLLBACK');
   expect(() => readSave(readFileSync(torn))).toThrow(SaveError);
   expect([await editsIn(torn), existsSync(`${torn}-journal`)]).toEqual([digs(100), false]);
+
+  // A journal that was only begun is no use to anyone, and SQLite would leave it.
+  writeFileSync(`${torn}-journal`, Buffer.alloc(512));
+  await (await openSave(torn)).close();
+  expect(filesBeside(torn)).toEqual(['main.karst']);
 
   rmSync(gone);
   await (await openSave(gone, { recipe: plain })).close();

@@ -4,6 +4,7 @@ import { SaveError } from '../save/error.ts';
 import { reasonFor } from './reason.ts';
 
 export type Connection = Database.Database;
+export type Statement = Database.Statement<unknown[]>;
 
 /**
  * Opens a file as the schema `file`. libsql's own `close` leaves a database open until its statements have been

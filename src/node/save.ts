@@ -6,6 +6,7 @@ import {
   existsSync,
   fstatSync,
   fsyncSync,
+  lstatSync,
   openSync,
   readSync,
   realpathSync,
@@ -23,6 +24,7 @@ import { HEADER } from '../save/sqlite-pages.ts';
 import type { Edit } from '../world/edits/edit.ts';
 import { type Connection, connect, disconnect, rollBack, saveErrorFor } from './save-database.ts';
 import { lockSave } from './save-lock.ts';
+import { EditWriter } from './save-writer.ts';
 
 /** How long a reader waits for a write to end, and a write for readers. */
 const WAIT_MS = 10_000;
@@ -57,17 +59,18 @@ class FileStore implements Store {
   readonly delayMs = 200;
   readonly #file: string;
   readonly #unlock: () => void;
-  #open: { connection: Connection; version: number } | undefined;
+  #writer: EditWriter | undefined;
+  #connection: Connection | undefined;
 
   static async take(label: string, mayCreate: boolean): Promise<FileStore> {
     if (typeof label !== 'string' || label === '') {
       throw new KarstError(`file is ${show(label)}; it must be a path`);
     }
-    const exists = existsSync(label);
-    if (!exists && !mayCreate) {
-      throw new SaveError('SAVE_MISSING', `${label} does not exist; give a recipe to create it`);
-    }
     try {
+      const exists = isThere(label);
+      if (!exists && !mayCreate) {
+        throw new SaveError('SAVE_MISSING', `${label} does not exist; give a recipe to create it`);
+      }
       // Every path to one save must lead to one lock.
       const file = exists
         ? realpathSync(label)
@@ -88,15 +91,11 @@ class FileStore implements Store {
   }
 
   async read(): Promise<Contents | undefined> {
-    if (!existsSync(this.#file)) return undefined;
-    const { contents, ...open } = await openAndRead(this.#file, this.label);
-    this.#open = open;
+    if (!isThere(this.#file)) return undefined;
+    const { connection, contents } = await openAndRead(this.#file, this.label);
+    this.#connection = connection;
     try {
-      // EXTRA also waits for the journal's removal, which is what commits. The change of mode clears away
-      // the unused journal of a writer that was killed.
-      open.connection.exec(
-        'PRAGMA file.synchronous = EXTRA; PRAGMA file.journal_mode = PERSIST; PRAGMA file.journal_mode = DELETE',
-      );
+      this.#writer = new EditWriter(connection, this.label);
     } catch (error) {
       throw saveErrorFor(error, this.label, 'open');
     }
@@ -120,26 +119,12 @@ class FileStore implements Store {
   }
 
   async write(kept: number, edits: readonly Edit[]): Promise<void> {
-    const { connection, version } = this.#open as { connection: Connection; version: number };
-    try {
-      connection.exec('BEGIN IMMEDIATE');
-      if (versionOf(connection) !== version) {
-        throw new SaveError('SAVE_LOCKED', `cannot write ${this.label}: another writer has changed it`);
-      }
-      connection.prepare('DELETE FROM edits WHERE number >= ?').run(kept);
-      connection
-        .prepare('INSERT INTO edits SELECT ? + key, value FROM json_each(?)')
-        .run(kept, JSON.stringify(edits));
-      connection.exec('COMMIT');
-    } catch (error) {
-      rollBack(connection);
-      throw saveErrorFor(error, this.label, 'write');
-    }
+    (this.#writer as EditWriter).write(kept, edits);
   }
 
   async close(): Promise<void> {
     try {
-      if (this.#open) disconnect(this.#open.connection);
+      if (this.#connection) disconnect(this.#connection);
     } finally {
       this.#unlock();
     }
@@ -149,7 +134,7 @@ class FileStore implements Store {
 async function openAndRead(
   file: string,
   label: string,
-): Promise<{ connection: Connection; version: number; contents: Contents }> {
+): Promise<{ connection: Connection; contents: Contents }> {
   let connection: Connection | undefined;
   try {
     // Before SQLite sees it, which would take an empty file for a new database, and may tidy another program's.
@@ -161,7 +146,7 @@ async function openAndRead(
         origin: textOf(connection, 'origin', label),
         edits: textOf(connection, 'edits', label),
       };
-      return { connection, version: versionOf(connection), contents };
+      return { connection, contents };
     } finally {
       // Only now has an unfinished write been rolled back. If it is short, that explains any other failure.
       checkLength(...headOf(file), label);
@@ -185,9 +170,9 @@ function textOf(connection: Connection, table: string, label: string): string {
   });
 }
 
-/** It changes when any other connection writes. */
-function versionOf(connection: Connection): number {
-  return (connection.prepare('PRAGMA file.data_version').raw().all()[0] as [number])[0];
+/** A link to a disk that is not mounted is there, and must not be replaced by a new save. */
+function isThere(file: string): boolean {
+  return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
 }
 
 function sync(file: string, flags: string): void {
