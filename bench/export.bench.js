@@ -15,7 +15,10 @@ export default async function bench() {
   const ground = { only: ['ground', 'water'], textures: false, workers: 0 };
   const cases = {
     'GLB, 128 m, all parts': [exportGlb, { box: boxOf(64, 0), workers: 0 }],
-    'the same, meshopt': [exportGlb, { box: boxOf(64, 0), workers: 0, meshopt: true }],
+    'again, with meshopt and its models at hand': [
+      exportGlb,
+      { box: boxOf(64, 0), workers: 0, meshopt: true },
+    ],
     'plain ground, 128 m, one stratum': [exportGlb, { ...ground, box: boxOf(64, -64) }],
     'plain ground, 4 km, focus': [exportGlb, { ...ground, box: boxOf(2000, 0), focus: spawn }],
     'heightmap, 513² at 0.5 m': [exportHeightmap, { box: boxOf(128, 0) }],
