@@ -1,7 +1,9 @@
 // What `karst export` does for 3D Tiles.
+import path from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import type { World } from '../index.ts';
 import { WAIT_RANGE } from '../node/bake/bake-tiles.ts';
+import { ROOT_FILE } from '../node/bake/tileset.ts';
 import { describeBytes } from '../node/export/limits.ts';
 import { BAKE_DEFAULTS, type BakeOptions, bakeTiles, type Location } from '../node/index.ts';
 import * as parse from './parse.ts';
@@ -23,7 +25,8 @@ export async function writeTiles(
   flags: BakeOptions & { output: string },
 ): Promise<{ result: object; caption: string }> {
   const { output, box, focus, only, plants, meshopt, location, workers, queue, wait } = flags;
-  const result = await bakeTiles(world, output, {
+  const folder = path.basename(output) === ROOT_FILE ? path.dirname(output) : output;
+  const result = await bakeTiles(world, folder, {
     ...{ box, focus, only, plants, meshopt, location, workers, queue, wait },
     ...showTimeLeft('Baking'),
   });

@@ -32,7 +32,7 @@ export class Baker {
   constructor(order: Order) {
     this.#order = order;
     this.#world = openWorld(order.recipe, { seed: order.seed });
-    for (const edit of order.edits) this.#world.edit(edit);
+    this.#world.restoreEdits(order.edits);
     this.#plan = new Plan(this.#world, order);
   }
 
