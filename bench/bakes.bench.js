@@ -11,10 +11,11 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
 /** One bake, in a process of its own so that its memory is its own. */
 const BAKE = `
-  import { openWorld, presets } from 'karst';
+  import { heightOps, openWorld, ops } from 'karst';
   import { bakeTiles } from 'karst/node';
   const [folder, options] = JSON.parse(process.argv[1]);
-  const world = openWorld(presets.surface, { seed: 7 });
+  const height = [heightOps.landform({ mountains: 60 })];
+  const world = openWorld({ ops: [ops.terrain({ height })] }, { seed: 7 });
   const [start, before] = [performance.now(), process.cpuUsage()];
   const { tiles, bytes } = await bakeTiles(world, folder, options);
   const { user, system } = process.cpuUsage(before);
