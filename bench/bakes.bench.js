@@ -22,26 +22,25 @@ const BAKE = `
   const [seconds, cpu] = [(performance.now() - start) / 1e3, (user + system) / 1e6];
   console.log(JSON.stringify({ tiles, bytes, seconds, cpu, memory: process.resourceUsage().maxRSS / 1024 }));`;
 
-async function bake(folder, [width, depth], options) {
+async function bake(scratch, [width, depth], options) {
+  const folder = await mkdtemp(path.join(scratch, 'tiles-'));
   const box = { min: [0, -64, 0], max: [width, 192, depth] };
   const args = ['--input-type=module', '--eval', BAKE, JSON.stringify([folder, { box, ...options }])];
   return JSON.parse((await promisify(execFile)(process.execPath, args, { cwd: ROOT })).stdout);
 }
 
-/** The same bake on one worker and on two, each of one thread, and each warmed by a small bake. */
-async function bakeOnQueue(folder) {
+/** The same bake on two warm workers, each of one thread, and then on one of them. */
+async function bakeOnQueue(scratch) {
   const redis = await startRedis();
-  const workers = [];
-  const runs = [];
+  const args = ['dist/cli/main.js', 'bake-worker', '--queue', redis.url, '--workers', '1'];
+  const workers = [0, 1].map(() => spawn(process.execPath, args, { cwd: ROOT }));
+  const bakeSquare = () => bake(scratch, [512, 512], { queue: redis.url });
   try {
-    while (workers.length < 2) {
-      const args = ['dist/cli/main.js', 'bake-worker', '--queue', redis.url, '--workers', '1'];
-      workers.push(spawn(process.execPath, args, { cwd: ROOT }));
-      await once(workers.at(-1).stderr, 'data');
-      await bake(folder, [256, 128], { queue: redis.url });
-      runs.push(await bake(folder, [512, 512], { queue: redis.url }));
-    }
-    return runs;
+    await bakeSquare();
+    const two = await bakeSquare();
+    workers[1].kill();
+    await once(workers[1], 'exit');
+    return [await bakeSquare(), two];
   } finally {
     for (const worker of workers) worker.kill('SIGKILL');
     await redis.stop();
@@ -61,17 +60,17 @@ const row = (work, { tiles, bytes, seconds, cpu, memory }, ratio = '', target = 
 
 export default async function bench() {
   const scratch = await mkdtemp(path.join(tmpdir(), 'karst-'));
-  const folder = path.join(scratch, 'tiles');
+
   try {
-    const small = await bake(folder, [256, 256]);
-    const large = await bake(folder, [1280, 512]);
+    const small = await bake(scratch, [256, 256]);
+    const large = await bake(scratch, [1280, 512]);
     const growth = (name) => `${(large[name] / small[name]).toFixed(2)}× ${name}`;
     const rows = [
       row('256 m square, on all cores', small),
       row('10× the area', large, `${growth('seconds')}, ${growth('memory')}`, 'at most 11×, 1.3×'),
     ];
     if (lacksRedis) return [...rows, { work: 'a queue: skipped, for want of redis-server' }];
-    const [one, two] = await bakeOnQueue(folder);
+    const [one, two] = await bakeOnQueue(scratch);
     return [
       ...rows,
       row('512 m square, on one worker', one),

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
+import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { KarstError, presets, suggest } from '../index.ts';
 import { reasonFor } from '../node/reason.ts';
@@ -55,7 +56,11 @@ try {
   if (error instanceof CommanderError && /help|version/.test(error.code)) {
     process.exitCode = error.exitCode;
   } else {
-    console.error(process.env.KARST_DEBUG ? error : `karst: ${reasonFor(error).replace(/^error: /, '')}`);
+    const text = process.env.KARST_DEBUG
+      ? inspect(error)
+      : `karst: ${reasonFor(error).replace(/^error: /, '')}`;
+    // A misplaced or misspelt `--queue` is quoted, and its URL may hold a password.
+    console.error(text.replace(/(rediss?:\/+)\S*@/g, '$1'));
     process.exitCode = 1;
   }
 }
