@@ -84,8 +84,11 @@ describe('a picture or a bare file gives its heights', () => {
   });
 
   test('with no colour profile applied', async () => {
+    // P3's greys are sRGB's, until its curve's exponent is made 1.
+    const { icc } = await sharp(await sharp(png(8)).withIccProfile('p3').toBuffer()).metadata();
+    icc.writeUInt32BE(0x1_0000, icc.indexOf('para') + 12);
     const bytes = await sharp(png(8, (grey) => [grey, grey, grey]))
-      .withIccProfile('p3')
+      .withIccProfile(await fileWith('linear.icc', icc))
       .png()
       .toBuffer();
     const { data, channels, iccEmbeddedProfile } = decode(bytes);
@@ -302,6 +305,16 @@ describe('the world fits its map', () => {
     const [low, high] = result.heights;
     expect(beyond[480]).toBeGreaterThan(low);
     expect(beyond[480]).toBeLessThan(high);
+  });
+
+  test('mouths keep clear of a small map, though its bowl would suit them', async () => {
+    const bowl = gridOf(SQUARE, (x, z) => Math.round(2000 * Math.hypot(x - 16, z - 16)));
+    const options = { spacing: 7, range: [0, 36], byteOrder: 'little', water: 'none' };
+    const { recipe } = await imported('a.raw', bytesOf(bowl, 'Uint16'), options);
+    for (const seed of [1, 2, 3])
+      expect(
+        openWorld(recipe, { seed }).landmarks({ kind: 'mouth', near: [112, 0, 112], radius: 240 }),
+      ).toEqual([]);
   });
 
   test('water is the sea where the map spans it, and is as asked', async () => {

@@ -65,6 +65,6 @@ test('the rows that a warp reaches are read, in whatever order they are first as
   const [surface, exact] = [compiled(map, graph), interpret(graph, { tables: { map } })];
   for (let turn = 0; turn < 200; turn++) {
     const z = 4000 * toUnit(stir(1, turn)) - 300;
-    expect(surface.density(7, 0, z)).toBe(exact(7, 0, z));
+    expect(surface.sampleGrid({ origin: [7, 0, z], step: 1, size: [1, 1, 1] })[0]).toBe(exact(7, 0, z));
   }
 });
