@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { KarstError } from '../math/error.ts';
+import { boxAround } from '../math/space.ts';
 import { field } from './builders.ts';
 import { compileField } from './compile.ts';
 import { programOf } from './program.ts';
@@ -89,6 +91,45 @@ describe('outputs and tables', () => {
     expect(compiled.density(0, 0, 0)).toBe(8);
     compiled.setTable('map', flat(20, 900));
     expect(compiled.density(0, 0, 0)).toBe(18);
+  });
+
+  test('no call changes what a later one gives', () => {
+    const hills = field.fbm3({ wavelength: 300, octaves: 2 }).mul(40).add(field.y);
+    const fields = { density: hills.min(balls), other: field.x.abs().sub(30).max(field.z) };
+    const within = (metres) =>
+      fc.tuple(...[0, 1, 2].map(() => fc.noBias(fc.integer({ min: -metres, max: metres }))));
+    const [used, plain] = [true, false].map((prune) =>
+      compileField(fields, { prune, tables: { balls: [] } }),
+    );
+    const calls = fc.constantFrom('density', 'other', 'both', 'grid', 'table');
+    for (const [call, at, reach, isExpected] of fc.sample(
+      fc.tuple(calls, within(24), within(24), fc.boolean()),
+      1000,
+    )) {
+      const far = at.map((along, axis) => along + reach[axis]);
+      const ask = (compiled) => {
+        const out = { density: new Float32Array(2), ...(call === 'both' && { other: new Float32Array(2) }) };
+        if (call === 'grid') compiled.sampleGrid({ origin: far, step: 1, size: [2, 2, 2] });
+        if (call === 'table') compiled.setTable('balls', [ball(0, far)]);
+        if (call === 'other') return compiled.density(...at, 'other');
+        compiled.samplePoints([...at, ...far], out);
+        return [out, compiled.density(...far)];
+      };
+      if (isExpected) used.expect(boxAround(at, [8, 8, 8]));
+      expect(ask(used)).toEqual(ask(plain));
+    }
+  });
+
+  test('what is kept for a place is dropped after many others, and not kept at all if it is large', () => {
+    const isKept = (items, placesBetween) => {
+      const near = vi.fn(() => Array.from({ length: items }, (_, id) => ball(id, [1, 1, 1])));
+      const compiled = compileField(balls, { tables: { balls: { near } } });
+      for (let place = 0; place <= placesBetween; place++) compiled.density(32 * place, 0, 0);
+      near.mockClear();
+      compiled.density(0, 0, 0);
+      return near.mock.calls.length === 0;
+    };
+    expect([isKept(1, 500), isKept(1, 600), isKept(2000, 1)]).toEqual([true, false, false]);
   });
 
   test('a source is never asked about more than its span, and gives the same as its whole list', () => {

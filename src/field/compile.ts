@@ -52,7 +52,10 @@ export function compileField(
 }
 
 /** What a compiled field can be asked. */
-export type FieldReader = Pick<CompiledField, 'density' | 'sampleGrid' | 'samplePoints' | 'bounds'>;
+export type FieldReader = Pick<
+  CompiledField,
+  'density' | 'sampleGrid' | 'samplePoints' | 'expect' | 'bounds'
+>;
 
 /** A field with its seed and tables. Methods that take an `output` read the first if it is left out. */
 export class CompiledField {
@@ -97,6 +100,12 @@ export class CompiledField {
     for (const target of targets) checkRoom(target, points.length / 3);
     const ids = Object.keys(out).map((name) => this.#idOf(name));
     this.#sampler.samplePoints(points, ids, targets);
+  }
+
+  /** Says that a few points at a time of the first output will be asked for in a box. It changes only their cost. */
+  expect(box: Box): void {
+    checkBox(box, 'box');
+    this.#sampler.expect(box, this.#first);
   }
 
   /** Two numbers that every value in the box lies between. */

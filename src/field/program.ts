@@ -1,4 +1,5 @@
 // A graph in its compiled form. Seeds and tables live in each instance's memory, so all share one program.
+import { keep } from '../math/keep.ts';
 import type { Field } from './field.ts';
 import { globalIntervals } from './intervals.ts';
 import { cutIntoSteps } from './steps.ts';
@@ -20,11 +21,7 @@ const programs = new Map<string, Program>();
 export function programOf(fields: Readonly<Record<string, Field>>): Program {
   const tape = writeTape(fields);
   const key = JSON.stringify([tape.instructions, [...tape.outputs]]);
-  const program = programs.get(key) ?? compile(tape);
-  programs.delete(key);
-  programs.set(key, program);
-  if (programs.size > PROGRAMS_KEPT) programs.delete(programs.keys().next().value as string);
-  return program;
+  return keep(programs, key, programs.get(key) ?? compile(tape), PROGRAMS_KEPT);
 }
 
 function compile(tape: Tape): Program {

@@ -1,5 +1,15 @@
 // Cuts requests for samples into blocks, and has each pruned and run. Arguments are already checked.
-import { AXES, type Box, boxContains, boxOfPoints, type Grid, perAxis, type Vec3 } from '../math/space.ts';
+import { keep } from '../math/keep.ts';
+import {
+  AXES,
+  type Box,
+  boxContains,
+  boxHolds,
+  boxOfPoints,
+  type Grid,
+  perAxis,
+  type Vec3,
+} from '../math/space.ts';
 import { Bounds } from './bounds.ts';
 import { type Block, Machine, type Setup } from './machine.ts';
 import type { Program } from './program.ts';
@@ -11,9 +21,11 @@ import { BLOCK, LANES, type StepLayout } from './wasm/layout.ts';
 const POINT_CELL = 16;
 /**
  * Working out a set-up costs more than a few hundred points do. For so few, within so many metres, it is made for
- * whole cells and kept, since rays and characters come back to the same places.
+ * whole cells and kept, since rays and characters come back to the same places. Only list items can make one large.
  */
-const KEPT = { points: 400, span: 128, setups: 512 };
+const KEPT = { points: 400, span: 128, setups: 512, items: 1024 };
+
+const isSmall = ({ min, max }: Box): boolean => AXES.every((axis) => max[axis] - min[axis] <= KEPT.span);
 
 export class Sampler {
   readonly #program: Program;
@@ -23,7 +35,7 @@ export class Sampler {
   readonly #pruner: Pruner;
   readonly #setups = new Map<string, Setup>();
   readonly #point = new Float64Array(3);
-  /** What the machine is set up for, if that is a point's cell. */
+  /** What the machine is set up for, if single points may use that. */
   #cell: { box: Box; outputs: readonly number[] } | undefined;
 
   constructor(program: Program, seed: string, tables: Tables, prune: boolean) {
@@ -47,6 +59,13 @@ export class Sampler {
     this.#bounds.enter(box);
     this.#bounds.require(output);
     return [this.#bounds.intervals.low[output], this.#bounds.intervals.high[output]];
+  }
+
+  /** One set-up then serves the small requests in a box, until something else is asked for. */
+  expect(box: Box, output: number): void {
+    const outputs = [output];
+    const cells = isSmall(box) && !this.#isReadyFor(box, outputs) && this.#prepareCells(box, outputs);
+    if (cells) this.#cell = { box: cells, outputs };
   }
 
   samplePoint(x: number, y: number, z: number, output: number): number {
@@ -74,9 +93,9 @@ export class Sampler {
   ): void {
     const sampleRun = (first: number, end: number): void => {
       const box = boxOfPoints(points, first, end);
-      const isFew =
-        end - first <= KEPT.points && AXES.every((axis) => box.max[axis] - box.min[axis] <= KEPT.span);
-      if (!(isFew && this.#prepareCells(box, outputs)) && !this.#prepare(box, outputs, end - first === 1)) {
+      const isFew = end - first <= KEPT.points && isSmall(box);
+      const isReady = isFew && (this.#isReadyFor(box, outputs) || this.#prepareCells(box, outputs));
+      if (!isReady && !this.#prepare(box, outputs, end - first === 1)) {
         const middle = (first + end) >>> 1;
         sampleRun(first, middle);
         sampleRun(middle, end);
@@ -111,6 +130,15 @@ export class Sampler {
     sampleBlock({ start: [0, 0, 0], size: grid.size });
   }
 
+  #isReadyFor(box: Box, outputs: readonly number[]): boolean {
+    const cell = this.#cell;
+    return (
+      cell !== undefined &&
+      boxHolds(cell.box, box) &&
+      outputs.every((output) => cell.outputs.includes(output))
+    );
+  }
+
   #prepare(box: Box, outputs: readonly number[], mustList: boolean): boolean {
     return this.#setUp(this.#pruner.setupFor(box, outputs, mustList));
   }
@@ -122,11 +150,10 @@ export class Sampler {
       min: [x * POINT_CELL, y * POINT_CELL, z * POINT_CELL],
       max: [(right + 1) * POINT_CELL, (top + 1) * POINT_CELL, (far + 1) * POINT_CELL],
     };
-    const setups = this.#setups;
     const name = `${x},${y},${z},${right},${top},${far}:${outputs.join()}`;
-    const setup = setups.get(name) ?? this.#pruner.setupFor(cells, outputs, false);
-    if (setup) setups.set(name, setup);
-    if (setups.size > KEPT.setups) setups.delete(setups.keys().next().value as string);
+    const setup = this.#setups.get(name) ?? this.#pruner.setupFor(cells, outputs, false);
+    if (setup && setup.lists.reduce((sum, { items }) => sum + items.length, 0) <= KEPT.items)
+      keep(this.#setups, name, setup, KEPT.setups);
     return this.#setUp(setup) ? cells : undefined;
   }
 

@@ -66,6 +66,10 @@ export function boxContains({ min, max }: Box, x: number, y: number, z: number):
   return x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1] && z >= min[2] && z <= max[2];
 }
 
+export function boxHolds(outer: Box, { min, max }: Box): boolean {
+  return boxContains(outer, ...min) && boxContains(outer, ...max);
+}
+
 /** The distance from a point to the nearest part of a box. */
 export function gapTo({ min, max }: Box, point: Vec3): number {
   const x = Math.max(min[0] - point[0], 0, point[0] - max[0]);

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { KarstError, show } from '../math/error.ts';
+import { keep } from '../math/keep.ts';
 import { callback, object, parse } from '../math/schema.ts';
 import { World } from '../world/world.ts';
 import type { Channel } from './channel.ts';
@@ -184,10 +185,8 @@ export class WorldHost<Identity = void> {
   #vacate(seat: Seat<Identity>): void {
     seat.peer = undefined;
     this.#seated.delete(seat.key);
-    this.#vacant.set(seat.key, seat);
+    keep(this.#vacant, seat.key, seat, MOST_VACANT);
     this.#roster.set(seat.id, undefined);
-    const [oldest] = this.#vacant.keys();
-    if (this.#vacant.size > MOST_VACANT) this.#vacant.delete(oldest);
   }
 }
 

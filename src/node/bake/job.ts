@@ -1,3 +1,4 @@
+import { keep } from '../../math/keep.ts';
 import { Baker } from './baker.ts';
 import { pack, packFailure, type SealedOrder } from './order.ts';
 import type { Tile } from './plan.ts';
@@ -10,10 +11,7 @@ const bakers = new Map<string, Baker>();
 
 function bakerFor({ digest, json }: SealedOrder): Baker {
   const baker = bakers.get(digest) ?? new Baker(JSON.parse(new TextDecoder().decode(json)));
-  bakers.delete(digest);
-  bakers.set(digest, baker);
-  if (bakers.size > MOST_BAKERS) bakers.delete([...bakers.keys()][0]);
-  return baker;
+  return keep(bakers, digest, baker, MOST_BAKERS);
 }
 
 /** Resolves to a packed parcel or failure. */

@@ -1,3 +1,4 @@
+import { keep } from '../../math/keep.ts';
 import type { Box } from '../../math/space.ts';
 import type { EditLog } from './edit-log.ts';
 
@@ -39,9 +40,7 @@ export class EditCache<Value extends Derived> {
       return known.value;
     }
     const value = make();
-    entries.delete(name);
-    entries.set(name, { value, newest: this.#newestIn(value.source), checkedAt: log.head });
-    if (entries.size > this.#capacity) entries.delete(entries.keys().next().value as string);
+    keep(entries, name, { value, newest: this.#newestIn(value.source), checkedAt: log.head }, this.#capacity);
     return value;
   }
 }

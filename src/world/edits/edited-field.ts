@@ -66,6 +66,10 @@ export class EditedField implements FieldReader {
     }
   }
 
+  expect(box: Box): void {
+    this.#field.expect(box);
+  }
+
   bounds(box: Box, output?: string): [low: number, high: number] {
     let [low, high] = this.#field.bounds(box, output);
     if (!this.#log.head || !isDensity(output)) return [low, high];

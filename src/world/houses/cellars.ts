@@ -1,8 +1,8 @@
 // Digs lift the flagstones of cellars, and fills lay them again. No other part of a house ever changes.
+import { keep } from '../../math/keep.ts';
 import type { Box } from '../../math/space.ts';
 import { type Derived, EditCache } from '../edits/edit-cache.ts';
 import type { EditLog } from '../edits/edit-log.ts';
-import type { PlanName } from './blueprints.ts';
 import { boxOver, grown, middleOf, overlap } from './frame.ts';
 import { type House, pointOfHouse } from './house.ts';
 import { LAYOUTS, withHoles } from './layout.ts';
@@ -63,11 +63,8 @@ export class Cellars {
     if (known?.holes.length === holes.length && holes.every((hole, i) => hole === known.holes[i]))
       return known;
 
-    const holed = holedOf(house.plan, holes);
-    this.#holed.delete(house.id);
-    if (this.#holed.size === HOUSES_KEPT) this.#holed.delete(this.#holed.keys().next().value as string);
-    this.#holed.set(house.id, holed);
-    return holed;
+    const solids = solidsIn(withHoles(LAYOUTS[house.plan], holes), house.plan);
+    return keep(this.#holed, house.id, { holes, solids }, HOUSES_KEPT);
   }
 
   #floorOf(house: House): Floor {
@@ -79,8 +76,4 @@ export class Cellars {
       strokes.findLast((stroke) => stroke.distance(...middles[index]) < 0)?.op === 'dig';
     return { source, holes: stones.filter((_, index) => isLifted(index)) };
   }
-}
-
-function holedOf(name: PlanName, holes: readonly Box[]): Holed {
-  return { holes, solids: solidsIn(withHoles(LAYOUTS[name], holes), name) };
 }

@@ -8,7 +8,7 @@ import { LAYOUTS } from './layout.ts';
  * ground beneath. It is undefined where no house touches the box.
  */
 export function footingsIn(hamlets: Hamlets | undefined, box: Box): ((point: Vec3) => boolean) | undefined {
-  const houses = hamlets?.mayStandIn(box) ? hamlets.touching(box) : [];
+  const houses = hamlets?.reaching(box) ?? [];
   if (houses.length === 0) return undefined;
   return (point) =>
     houses.some((house) => {

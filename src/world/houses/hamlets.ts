@@ -12,7 +12,7 @@ import {
 } from '../../math/space.ts';
 import type { Ground } from '../ground.ts';
 import type { LandmarkFinder } from '../landmarks.ts';
-import { cached, type PerCell, visitCells } from '../planners/cells.ts';
+import { type CachedPerCell, cached, visitCells } from '../planners/cells.ts';
 import type { Dice } from '../planners/dice.ts';
 import type { Routes } from '../planners/routes.ts';
 import type { Workshop } from '../workshop.ts';
@@ -91,7 +91,7 @@ export class Hamlets {
   readonly spacing: number;
   readonly plans: readonly PlanName[];
   /** The hamlet of a square, which lies wholly inside it. The first call for a square plans it. */
-  readonly at: PerCell<Hamlet | undefined>;
+  readonly at: CachedPerCell<Hamlet | undefined>;
 
   readonly #recipe: HamletsRecipe;
   readonly #ground: Ground;
@@ -139,6 +139,15 @@ export class Hamlets {
       for (const house of houses) if (boxesTouch(house.bounds, box)) found.push(house);
     }
     return found;
+  }
+
+  /** As `touching`, but it plans no hamlet for a box that is far above or below the ground. */
+  reaching(box: Box): House[] {
+    let isPlanned = true;
+    visitCells({ spacing: this.spacing, overhang: 0 }, box, (x, z) => {
+      isPlanned &&= this.at.isKnown(x, z);
+    });
+    return isPlanned || this.mayStandIn(box) ? this.touching(box) : [];
   }
 
   /** False is a proof that no house touches a box. It plans nothing. */

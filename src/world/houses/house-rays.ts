@@ -1,5 +1,5 @@
 // Rays against the solids of houses, and their shut doors.
-import { AXES, type Box, boxContains, boxOfPoints, perAxis, type Vec3 } from '../../math/space.ts';
+import { AXES, boxContains, boxOfPoints, perAxis, type Vec3 } from '../../math/space.ts';
 import { pointOn, type Ray } from '../queries/ray.ts';
 import type { Cellars } from './cellars.ts';
 import { type Doors, doorwaysOf } from './doors.ts';
@@ -71,14 +71,9 @@ export function castAtHouses(
   let hit: HouseHit | undefined;
   for (let from = 0; from < ray.length && !hit; from += LEG) {
     const end = Math.min(from + LEG, ray.length);
-    const meets = ({ bounds }: { bounds: Box }): boolean =>
-      entryInto(bounds, origin, direction, end) !== undefined;
     const box = boxOfPoints([...pointOn(ray, from), ...pointOn(ray, end)], 0, 2);
-    if (!hamlets.mayStandIn(box)) continue;
-    for (const house of hamlets
-      .over(box)
-      .filter(meets)
-      .flatMap(({ houses }) => houses.filter(meets))) {
+    for (const house of hamlets.reaching(box)) {
+      if (!entryInto(house.bounds, origin, direction, end)) continue;
       const start = pointInPlan(house, origin);
       const way = pointInPlan({ position: [0, 0, 0], facing: house.facing }, direction);
       const shut = doorwaysOf(house.plan).filter(({ name }) => !doors.isOpen(house, name));

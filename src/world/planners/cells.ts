@@ -5,17 +5,24 @@ import type { Dice } from './dice.ts';
 
 export type PerCell<T> = (x: number, z: number) => T;
 
+export type CachedPerCell<T> = PerCell<T> & { readonly isKnown: PerCell<boolean> };
+
 /** Remembers the answers for one window of `side` by `side` cells, a power of two, wherever it lies. */
-export function cached<T>(plan: PerCell<T>, side = 64): PerCell<T> {
+export function cached<T>(plan: PerCell<T>, side = 64): CachedPerCell<T> {
   const slots = new Map<number, { x: number; z: number; value: T }>();
-  return (x, z) => {
-    const index = (x & (side - 1)) + side * (z & (side - 1));
-    const slot = slots.get(index);
-    if (slot?.x === x && slot.z === z) return slot.value;
+  const indexOf: PerCell<number> = (x, z) => (x & (side - 1)) + side * (z & (side - 1));
+  const slotOf: PerCell<{ value: T } | undefined> = (x, z) => {
+    const slot = slots.get(indexOf(x, z));
+    return slot?.x === x && slot.z === z ? slot : undefined;
+  };
+  const at: PerCell<T> = (x, z) => {
+    const slot = slotOf(x, z);
+    if (slot) return slot.value;
     const value = plan(x, z);
-    slots.set(index, { x, z, value });
+    slots.set(indexOf(x, z), { x, z, value });
     return value;
   };
+  return Object.assign(at, { isKnown: (x: number, z: number) => slotOf(x, z) !== undefined });
 }
 
 export interface CellGrid {

@@ -1,5 +1,6 @@
 // The solids of houses, and their shut doors, as triangles in the world.
-import { type Box, boxContains, boxesTouch, grown, perAxis, type Vec3 } from '../../math/space.ts';
+import { keep } from '../../math/keep.ts';
+import { type Box, boxesTouch, boxHolds, grown, perAxis, type Vec3 } from '../../math/space.ts';
 import { doorwaysOf } from '../houses/doors.ts';
 import type { Hamlets } from '../houses/hamlets.ts';
 import { type House, pointOfHouse } from '../houses/house.ts';
@@ -55,11 +56,7 @@ export class HousePieces implements PieceSource {
 
   /** One step of a character asks several times about one place, and a town has hundreds of houses. */
   #touching(box: Box): House[] {
-    if (
-      !this.#nearby ||
-      !boxContains(this.#nearby.box, ...box.min) ||
-      !boxContains(this.#nearby.box, ...box.max)
-    ) {
+    if (!this.#nearby || !boxHolds(this.#nearby.box, box)) {
       const around = grown(box, NEARBY);
       this.#nearby = { box: around, houses: this.#hamlets.touching(around) };
     }
@@ -74,9 +71,7 @@ export class HousePieces implements PieceSource {
       fixed: placed(solids, house),
       leaves: doorwaysOf(house.plan).map(({ name, leaf }) => ({ name, pieces: placed([leaf], house) })),
     };
-    this.#built.set(house.id, built);
-    if (this.#built.size > HOUSES_KEPT) this.#built.delete(this.#built.keys().next().value as string);
-    return built;
+    return keep(this.#built, house.id, built, HOUSES_KEPT);
   }
 }
 

@@ -3,7 +3,16 @@
 import type { FieldReader } from '../../field/compile.ts';
 import { checkPoint } from '../../math/check.ts';
 import { KarstError, show } from '../../math/error.ts';
-import { AXES, boxOfPoints, clamp, lerp, perAxis, type Vec3, WORLD_LIMIT } from '../../math/space.ts';
+import {
+  AXES,
+  type Box,
+  boxOfPoints,
+  clamp,
+  lerp,
+  perAxis,
+  type Vec3,
+  WORLD_LIMIT,
+} from '../../math/space.ts';
 import { normalized } from '../../math/vectors.ts';
 import { MATERIALS, type Material } from '../materials.ts';
 import type { RayHit } from './hit.ts';
@@ -20,8 +29,8 @@ export const MAX_RAY_LENGTH = 100_000;
 
 /** Steps in a stretch that is sampled. With the sample before it and the one after, they fill whole vectors. */
 const STRETCH = 125;
-/** After its first, a ray samples up to this many stretches at once, while they span no more height than one. */
-const MOST_AT_ONCE = 3;
+/** The field is readied for up to this many stretches at once, while they span no more height than one. */
+const MOST_EXPECTED = 4;
 /** A proof costs nearly as much as sampling a stretch, and often fails, so none is begun with fewer than this left. */
 const WORTH_PROVING = 4;
 /** Surfaces are found to within this share of a voxel. */
@@ -33,8 +42,8 @@ const DIP_MARGIN = 2;
 /** Normals are differences over this share of a voxel to each side. */
 const NORMAL_SPAN = 1 / 8;
 
-const points = new Float64Array(3 * (MOST_AT_ONCE * STRETCH + 3));
-const densities = new Float32Array(MOST_AT_ONCE * STRETCH + 3);
+const points = new Float64Array(3 * (STRETCH + 3));
+const densities = new Float32Array(STRETCH + 3);
 const weights = Object.fromEntries(MATERIALS.map((name) => [name, new Float32Array(7)]));
 const surface = { ...weights, density: densities };
 
@@ -91,6 +100,8 @@ class March {
   readonly #ray: Ray;
   readonly #step: number;
   readonly #precision: number;
+  /** Metres along the ray for which the field is ready. */
+  #expected = -1;
 
   constructor(field: FieldReader, ray: Ray, voxelSize: number) {
     this.#field = field;
@@ -101,14 +112,14 @@ class March {
 
   /** Each stretch that is clear doubles the next, and each that cannot be proved so is halved. */
   run(): number | undefined {
-    const { direction, length } = this.#ray;
+    const { length } = this.#ray;
     for (let from = 0, stretches = 1; from <= length; ) {
-      const sampled = from === 0 ? 1 : clamp(1 / Math.abs(direction[1]), 1, MOST_AT_ONCE);
-      const to = Math.min(from + (stretches > 1 ? stretches : sampled) * STRETCH * this.#step, length);
+      const to = Math.min(from + stretches * STRETCH * this.#step, length);
       if (stretches === 1) {
+        if (to > this.#expected) this.#expectFrom(from);
         const hit = this.#sample(from, to);
         if (hit !== undefined) return hit;
-      } else if (!this.#isProvedAir(from, to)) {
+      } else if (this.#field.bounds(this.#boxOver(from, to))[0] < 0) {
         stretches /= 2;
         continue;
       }
@@ -119,14 +130,20 @@ class March {
     return undefined;
   }
 
-  #isProvedAir(from: number, to: number): boolean {
-    const ends = [...pointOn(this.#ray, from), ...pointOn(this.#ray, to)];
-    return this.#field.bounds(boxOfPoints(ends, 0, 2))[0] >= 0;
+  #expectFrom(from: number): void {
+    const { direction, length } = this.#ray;
+    const stretches = clamp(Math.floor(1 / Math.abs(direction[1])), 1, MOST_EXPECTED);
+    this.#expected = Math.min(from + stretches * STRETCH * this.#step, length);
+    this.#field.expect(this.#boxOver(from - this.#step, this.#expected + this.#step));
+  }
+
+  #boxOver(from: number, to: number): Box {
+    return boxOfPoints([...pointOn(this.#ray, from), ...pointOn(this.#ray, to)], 0, 2);
   }
 
   #sample(from: number, to: number): number | undefined {
     const { origin, direction } = this.#ray;
-    const steps = clamp(Math.ceil((to - from) / this.#step), 1, MOST_AT_ONCE * STRETCH);
+    const steps = clamp(Math.ceil((to - from) / this.#step), 1, STRETCH);
     const distanceOf = (sample: number): number => lerp(from, to, (sample - 1) / steps);
     for (let sample = 0; sample < steps + 3; sample++) {
       const distance = distanceOf(sample);
