@@ -37,8 +37,8 @@ export function pair(
 }
 
 /** A function, which may be left out. */
-export function callback(): z.ZodMiniType {
-  return z.optional(z.custom((value) => typeof value === 'function', { error: 'it must be a function' }));
+export function callback<T = unknown>(): z.ZodMiniOptional<z.ZodMiniCustom<T, T>> {
+  return z.optional(z.custom<T>((value) => typeof value === 'function', { error: 'it must be a function' }));
 }
 
 /** Runs `schema` only on values that pass `fits`, so that a wrong or oversized one is refused unread. */

@@ -1,7 +1,7 @@
 // Keeps a store in step with a world. Files and IndexedDB differ only in the store.
 import * as z from 'zod/mini';
 import { normalizeSeed, type Seed } from '../math/hash.ts';
-import { object, parse } from '../math/schema.ts';
+import { callback, object, parse } from '../math/schema.ts';
 import type { Edit } from '../world/edits/edit.ts';
 import { type Entry, entriesBetween } from '../world/edits/entry.ts';
 import type { RecipeInput } from '../world/recipe.ts';
@@ -35,7 +35,7 @@ export interface Store {
 const optionsSchema = object({
   recipe: z.optional(z.unknown()),
   seed: z.optional(z.unknown()),
-  onError: z.optional(z.custom((value) => typeof value === 'function', { error: 'it must be a function' })),
+  onError: callback(),
 });
 
 const logError = (error: SaveError): void => console.error(`karst: ${error.message}`);

@@ -1,7 +1,7 @@
 // Draws a world from above, with no GPU: chooses the kind of map and its frame, then has it painted and marked.
 import * as z from 'zod/mini';
 import { KarstError, show } from '../../math/error.ts';
-import { integer, number, object, parse, text, vec3 } from '../../math/schema.ts';
+import { callback, integer, number, object, parse, text, vec3 } from '../../math/schema.ts';
 import type { Vec3 } from '../../math/space.ts';
 import { suggest } from '../../math/suggest.ts';
 import { PLAYER } from '../footing.ts';
@@ -71,9 +71,7 @@ const optionsSchema = object({
   slice: z.optional(coordinate),
   stratum: z.optional(text(200)),
   marks: z._default(z.boolean({ error: 'it must be true or false' }), true),
-  onProgress: z.optional(
-    z.custom<Progress>((value) => typeof value === 'function', { error: 'it must be a function' }),
-  ),
+  onProgress: callback<Progress>(),
 });
 
 /**
