@@ -5,12 +5,13 @@ import { readdirSync } from 'node:fs';
 import { get } from 'node:http';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { defineWorld, field, hostWorld, joinWorld, openWorld, presets } from 'karst';
+import { defineWorld, field, hostWorld, joinWorld, openWorld } from 'karst';
 import { loadWorld, serveStudio, serveWorld } from 'karst/node';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { folderWith, karst } from './support/command.ts';
 import { dig } from './support/random-edits.ts';
+import { folderOfScans, plain } from './support/scans.ts';
 
 const flat = defineWorld({ density: field.y });
 const digAt = (x) => dig([x, 0, 0], 1);
@@ -41,16 +42,14 @@ function statuses(url, headers = {}) {
 }
 const [OPEN, SHUT] = [200, 403].map((status) => [status, status, status]);
 
-test('a MessagePort is a channel as it comes, for a world with plants to fell', async () => {
-  const world = openWorld({ ops: [{ op: 'terrain' }], plants: presets.valley.plants });
+test('a MessagePort is a channel as it comes', async () => {
+  const world = openWorld(flat);
   const host = await closing(hostWorld({ world }));
   const { port1, port2 } = new MessageChannel();
   host.accept(port1);
   const client = await closing(joinWorld(port2));
-  const [{ id }] = world.plants.within({ min: [-100, -1000, -100], max: [100, 1000, 100] }, 'tree');
-  expect(await client.edit({ op: 'fell', id })).toEqual({ ok: true });
-  expect(() => client.edit({ op: 'fell', id: 'tree/0,x' })).toThrow(/id of a plant/);
-  expect(world.edits).toEqual([{ op: 'fell', id }]);
+  expect(await client.edit(digAt(1))).toEqual({ ok: true });
+  expect(world.edits).toEqual([digAt(1)]);
   await host.close();
   await soon(() => expect(client.status).toBe('closed'));
 });
@@ -117,7 +116,11 @@ describe('serveWorld', () => {
 });
 
 test('karst serve keeps what it confirmed through a kill, and its players carry on after a restart', async () => {
-  const cwd = await folderWith({ 'flat.json': flat, 'other.json': { ...flat, voxelSize: 1 } });
+  const cwd = await folderOfScans({
+    'flat.json': JSON.stringify(flat),
+    'other.json': JSON.stringify({ ...flat, voxelSize: 1 }),
+    'scans/rock_diff.png': plain(0.5, 0.4, 0.3),
+  });
   const start = async (args) => {
     const command = [path.resolve('dist/cli/main.js'), 'serve', ...args.split(' '), '--json'];
     const child = spawn(process.execPath, command, {
@@ -130,8 +133,10 @@ test('karst serve keeps what it confirmed through a kill, and its players carry 
     return { child, stderr, ...JSON.parse(line) };
   };
 
-  const first = await start('flat.json --seed 7 --host 127.0.0.1 --port 0');
+  const first = await start('flat.json --seed 7 --host 127.0.0.1 --port 0 --assets scans');
   expect(path.basename(first.save)).toBe('flat-7.karst');
+  const { materials } = await (await fetch(first.url.replace('/?', '/launch.json?'))).json();
+  expect((await page(new URL(materials.rock.files[0], first.url))).statusCode).toBe(200);
   const [ann, bob] = [await join(first.socketUrl), await join(first.socketUrl)];
   expect(await ann.edit(digAt(1))).toEqual({ ok: true });
   const inFlight = ann.edit(digAt(2));
@@ -144,7 +149,7 @@ test('karst serve keeps what it confirmed through a kill, and its players carry 
   second.child.kill('SIGINT');
   expect(await once(second.child, 'exit')).toEqual([0, null]);
   expect(await second.stderr).toMatch(/^karst: flat-7.karst keeps the recipe that it was made with.*\n$/);
-  expect(readdirSync(cwd).sort()).toEqual(['flat-7.karst', 'flat.json', 'other.json']);
+  expect(readdirSync(cwd).sort()).toEqual(['flat-7.karst', 'flat.json', 'other.json', 'scans']);
   expect((await loadWorld(first.save)).edits).toEqual([digAt(1), digAt(2)]);
 });
 

@@ -4,7 +4,7 @@ import { showProgress } from './progress.ts';
 import { report } from './world-command.ts';
 
 export const assetsCommand = new Command('assets')
-  .description('download scanned materials, for the --assets option of render and view')
+  .description('download scanned materials, for the --assets option of render, view and serve')
   .argument('[folder]', 'where to keep them', 'assets')
   .option('--manifest <file>', "a list of files, in place of the package's own")
   .option('--base <url>', "a mirror, in place of the manifest's own host")

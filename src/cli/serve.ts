@@ -2,19 +2,30 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { KarstError, presetNamed, presets, type Save } from '../index.ts';
 import { hashText, normalizeSeed } from '../math/hash.ts';
-import { loadRecipe, openSave, type ServeOptions, serveWorld, type WorldServer } from '../node/index.ts';
+import {
+  findAssets,
+  loadAssets,
+  loadRecipe,
+  openSave,
+  type ServeOptions,
+  type StudioLaunch,
+  serveWorld,
+  type WorldServer,
+} from '../node/index.ts';
 import { reasonFor } from '../node/reason.ts';
 import { parseRecipe } from '../world/recipe.ts';
 import * as parse from './parse.ts';
 import { namesAFile, namesASave, report, type WorldFlags, worldCommand } from './world-command.ts';
 
 const USUAL_PORT = 5281;
+const EVERY_ADDRESS = '0.0.0.0';
 
 interface ServeFlags extends WorldFlags {
   port?: number;
   host?: string | true;
   allowHost?: string[];
   save?: string;
+  assets?: string;
 }
 
 export const serveCommand = worldCommand('serve')
@@ -25,19 +36,22 @@ export const serveCommand = worldCommand('serve')
   .option('--allow-host <names>', 'answer to these names too, and require the token', (text) =>
     text.split(','),
   )
+  .option('--assets <folder>', 'scanned materials, in place of the built-in ones')
   .action(async (name: string, flags: ServeFlags) => {
     checkAddress(flags.host);
+    const host = flags.host === true ? EVERY_ADDRESS : flags.host;
+    const materials = await materialsIn(flags.assets);
     const { file, save } = await saveFor(name, flags);
     const { url, socketUrl } = await serveUntilStopped(save, USUAL_PORT, {
       port: flags.port,
-      host: flags.host === true ? '0.0.0.0' : flags.host,
+      host,
       allowHosts: flags.allowHost,
       token: process.env.KARST_TOKEN || undefined,
-      launch: { world: path.basename(file) },
+      launch: { world: path.basename(file), materials },
     });
     const lines = [`The shared world is at ${url} (Ctrl+C stops it)`];
     // A browser gives WebGPU to plain HTTP only on loopback.
-    if (flags.host === true) lines.push(`On this machine, use ${url.replace(/\/\/[^:]+/, '//127.0.0.1')}`);
+    if (host === EVERY_ADDRESS) lines.push(`On this machine, use ${url.replace(/\/\/[^:]+/, '//127.0.0.1')}`);
     lines.push(
       `Edits are kept in ${file}, ${save.isNew ? 'a new save' : `which has ${save.world.editCount}`}`,
     );
@@ -70,6 +84,13 @@ export async function serveUntilStopped(
       process.exitCode = 1;
     });
   return server;
+}
+
+/** Reads every picture once, small, so that a broken one shows in the terminal. */
+export async function materialsIn(folder: string | undefined): Promise<StudioLaunch['materials']> {
+  if (folder === undefined) return undefined;
+  await loadAssets(folder, { resolution: 16 });
+  return findAssets(folder);
 }
 
 /** The address is optional, so a world that follows `--host` is taken for one. */

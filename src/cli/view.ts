@@ -1,14 +1,7 @@
 import path from 'node:path';
-import {
-  findAssets,
-  loadAssets,
-  openSave,
-  type StudioLaunch,
-  type StudioServer,
-  serveStudio,
-} from '../node/index.ts';
+import { openSave, type StudioLaunch, type StudioServer, serveStudio } from '../node/index.ts';
 import * as parse from './parse.ts';
-import { serveUntilStopped } from './serve.ts';
+import { materialsIn, serveUntilStopped } from './serve.ts';
 import {
   namesAFile,
   namesASave,
@@ -38,7 +31,7 @@ export const viewCommand = worldCommand('view')
   .option('--assets <folder>', 'scanned materials, in place of the built-in ones')
   .option('--no-open', 'do not open a browser')
   .action(async (name: string, flags: ViewFlags) => {
-    const materials = flags.assets === undefined ? undefined : await soundAssets(flags.assets);
+    const materials = await materialsIn(flags.assets);
     const { url } = await (namesASave(name) ? hostSave : serveRecipe)(name, flags, materials);
     report(flags, { url }, `The studio is at ${url} (Ctrl+C stops it)`);
 
@@ -47,12 +40,6 @@ export const viewCommand = worldCommand('view')
       await open(url).catch(() => console.error('Could not start a browser. Open that address in one.'));
     }
   });
-
-/** Reads every picture once, small, so that a broken one shows in the terminal. */
-async function soundAssets(folder: string): ReturnType<typeof findAssets> {
-  await loadAssets(folder, { resolution: 16 });
-  return findAssets(folder);
-}
 
 /** What is dug goes into the file. */
 async function hostSave(
