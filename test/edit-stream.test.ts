@@ -65,6 +65,26 @@ test('at 60 digs a second on a corner, with one chunk meshed a frame, each set i
   expect([...seen].map((drawn) => countCracks(meshesOf(drawn)))).toEqual([...seen].map(() => 0));
 });
 
+test('edits that are only made again, as under an undo in co-op, mesh nothing unless their order changes', async () => {
+  const world = planet();
+  world.edit({ ...dig([8, -8, 8], 1), op: 'paint', material: 'rock' });
+  for (const edit of [dig([-8, -8, -8], 2), fill([-8, -8, -8], 1)]) world.edit(edit);
+  const stream = await settled(world, [0, 2, 0]);
+  const [, hole, lump] = world.edits;
+  const remake = (edits) => {
+    world.editTogether(() => {
+      while (world.undo());
+      for (const edit of edits) world.makeChecked(edit);
+    });
+    return stream.ready();
+  };
+  const before = stream.drawn;
+  await remake([hole, lump]);
+  expect(diffChunks(before, stream.drawn).left).toHaveLength(1);
+  await remake([lump, hole]);
+  expect(digestsOf(stream.drawn)).toEqual(digestsOf((await settled(world, [0, 2, 0])).drawn));
+});
+
 test('a dig meshes only its own chunk again, and `ready` waits for it but not for later ones', async () => {
   const world = planet();
   const stream = await settled(world, [0, 2, 0]);
@@ -131,7 +151,7 @@ test('daylight follows edits in other chunks, and dark ones are left alone until
   const shaft = { op: 'dig', shape: 'capsule', from: [8, -24, 8], to: [8, 2, 8], radius: 2.5 };
   for (const [change, isLit] of [
     [() => world.edit(shaft), true],
-    [() => world.edit(fill([8, -2, 8], 5)), false],
+    [() => world.edit(fill([8, -8, 8], 5)), false],
     [() => world.undo(), true],
   ]) {
     change();

@@ -1,6 +1,6 @@
 import { KarstError } from '../math/error.ts';
 import { callback, object, parse } from '../math/schema.ts';
-import { type Edit, parseEdit } from '../world/edits/edit.ts';
+import type { Edit } from '../world/edits/edit.ts';
 import type { World } from '../world/world.ts';
 import type { Channel } from './channel.ts';
 import { Company } from './company.ts';
@@ -100,7 +100,7 @@ export class WorldClient {
 
   /** Shows an edit at once, and rolls it back if the host refuses. A mistake throws, as in `world.edit`. */
   edit(edit: Edit): Promise<Outcome> {
-    const entry = ranked(parseEdit(edit));
+    const entry = ranked(this.world.checkEdit(edit));
     const { stack } = this.#replica;
     const obstacle = this.#obstacle;
     if (obstacle) return this.#refuse(entry.edit, false, obstacle);

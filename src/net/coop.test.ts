@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { channelPair, replayed } from '../../test/support/network.ts';
 import { dig, fill } from '../../test/support/random-edits.ts';
-import { field, hostWorld, joinWorld, openWorld } from '../index.ts';
+import { field, hostWorld, joinWorld, openWorld, presets } from '../index.ts';
 import { VERSIONS } from './protocol.ts';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -124,6 +124,12 @@ describe('an edit', () => {
   test.each([
     ['far from it', digAt(50), fillAt(1), ['+1', '+50']],
     ['that digs too', digAt(2), digAt(1), ['+1', '+2']],
+    [
+      'whose blurred edge meets it',
+      { ...fillAt(3.5), op: 'paint', material: 'rock' },
+      fillAt(1),
+      ['+1', '-1', '+3.5', '+1'],
+    ],
     ['whose order matters', digAt(2), fillAt(1), ['+1', '-1', '+2', '+1']],
   ])('is made again only if it must be, under an earlier one %s', async (_, theirs, own, expected) => {
     const { host, join } = setUp();
@@ -133,6 +139,35 @@ describe('an edit', () => {
     host.world.edit(theirs);
     await awaited(ann.edit(own));
     expect(changes).toEqual(expected);
+  });
+
+  test('is made again under a crowd of earlier ones, which would take longer to compare it with', async () => {
+    const { host, join } = setUp();
+    const ann = await join();
+    for (let x = 100; x < 200; x++) host.world.edit(digAt(x));
+    await awaited(ann.edit(digAt(1)));
+    expect(xsOf(ann)).toEqual(xsOf(host));
+  });
+
+  test('that fells has its plant looked for by its maker and by the host, before the rule, and never again', async () => {
+    const world = replayed([], { ops: [{ op: 'terrain' }], plants: presets.valley.plants });
+    const [{ id }] = world.plants.within({ min: [-50, -1000, -50], max: [50, 1000, 50] }, 'tree');
+    const rule = vi.fn(() => true);
+    const { host, join, raw } = setUp({ world, rule });
+    const [ann, bob] = [await join(), await join()];
+    const looks = [host, ann, bob].map(({ world }) => vi.spyOn(world.plants, 'wasGenerated'));
+    await awaited(bob.edit(digAt(1)));
+    expect(await awaited(ann.edit({ op: 'fell', id }))).toEqual(OK);
+    await awaited(bob.undo());
+    expect(bob.world.edits).toEqual([{ op: 'fell', id }]);
+    expect(looks.map(({ mock }) => mock.calls.length)).toEqual([1, 1, 0]);
+
+    const ids = Array.from({ length: 200 }, (_, x) => `tree/${x},0`);
+    const absent = { op: 'fell', id: ids.find((each) => !world.plants.wasGenerated(each)) };
+    expect(() => ann.edit(absent)).toThrow(/no such plant/);
+    raw().say({ type: 'edit', seq: 1, edit: absent });
+    await pass();
+    expect([rule.mock.calls.length, world.editCount]).toEqual([3, 1]);
   });
 
   test('survives listeners that throw, and those that edit in their turn', async () => {
@@ -285,16 +320,36 @@ test('players see the latest of where the others are, until they leave', async (
 
 describe('limits', () => {
   test.each([
-    [{ editsPerSecond: 100 }, 1],
-    [{ volumePerSecond: 3351 }, 2],
-  ])('%j slows a player, who loses nothing, and nobody else', async (limits, radius) => {
+    [{ editsPerSecond: 100 }, digAt(0)],
+    [{ volumePerSecond: 100 * 5 ** 3 }, dig([0, 0, 0], 2)],
+    // It holds next to nothing, but all in its box is meshed again.
+    [
+      { volumePerSecond: 100 * 10 ** 3 },
+      { op: 'dig', shape: 'capsule', from: [0, 0, 0], to: [9, 9, 9], radius: 0.001 },
+    ],
+  ])('%j slows a player, who loses nothing, and nobody else', async (limits, edit) => {
     const { host, join } = setUp({ limits });
     const [ann, bob] = [await join(), await join()];
-    const outcomes = Array.from({ length: 600 }, (_, x) => ann.edit(dig([x, 0, 0], radius)));
+    const outcomes = Array.from({ length: 600 }, () => ann.edit(edit));
     await pass(1000);
     expect(Math.abs(host.world.editCount - 200)).toBeLessThan(5);
     expect(await awaited(bob.edit(digAt(-1)), 20)).toEqual(OK);
     expect(await awaited(Promise.all(outcomes), 4200)).toEqual(outcomes.map(() => OK));
+  });
+
+  test.each([
+    ['much ground', { volumePerSecond: 60_000 }, 20, 0],
+    ['many newer edits', {}, 1, 2500],
+  ])('space out undos that have everyone go over %s again', async (_, limits, radius, newer) => {
+    const { host, join } = setUp({ limits });
+    const ann = await join();
+    for (let x = 0; x < 3; x++) ann.edit(dig([x, 0, 0], radius));
+    await pass(5000);
+    for (let x = 0; x < newer; x++) host.world.edit(digAt(x));
+    const outcomes = Promise.all([ann.undo(), ann.undo(), ann.undo()]);
+    await pass();
+    expect(ann.pendingCount).toBe(newer ? 1 : 2);
+    expect(await awaited(outcomes, 1500)).toEqual([OK, OK, OK]);
   });
 
   test("give one player only a share of the host's time", async () => {

@@ -4,6 +4,7 @@ import type { World } from '../world/world.ts';
 
 /** An edit, with where it is and where it belongs. */
 export interface Ranked {
+  /** Checked already. */
   readonly edit: Edit;
   /** Edits of a higher rank are meant to come later. */
   rank: number;
@@ -64,30 +65,24 @@ export class EditStack {
     this.#listener.onDirect(lost, made);
   }
 
-  /** All that lies above the lowest change is made again, by rank. It throws if the world refuses an edit. */
+  /** All that lies above the lowest change is made again, by rank. */
   rearrange({ hide = [], show = [], lift = [] }: Rearrangement): void {
     const world = this.#world;
     const floor = hide.concat(lift).reduce((least, { place }) => Math.min(least, place), world.editCount);
     const isHidden = new Set(hide);
     const wanted = this.#entries.slice(floor).filter((entry) => !isHidden.has(entry));
-    const refusals: unknown[] = [];
     try {
       world.editTogether(() => {
         while (this.#entries.length > floor && world.undo()) this.#pop();
         for (const entry of wanted.concat(show).sort((a, b) => a.rank - b.rank)) {
-          try {
-            world.edit(entry.edit);
-            this.#push(entry);
-          } catch (error) {
-            refusals.push(error);
-          }
+          world.makeChecked(entry.edit);
+          this.#push(entry);
         }
         this.#head = world.editLog.head;
       });
     } catch (error) {
       this.#listener.onError(error);
     }
-    if (refusals.length > 0) throw refusals[0];
   }
 
   #push(entry: Ranked): Ranked {

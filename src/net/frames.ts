@@ -3,8 +3,8 @@ import { CoopError, type HostMessage } from './protocol.ts';
 
 /** An `RTCDataChannel` is only sure to carry 64 KiB. */
 const FRAME = 60_000;
-/** Half of the longest string that V8 can hold. */
-const LONGEST = 2 ** 28;
+/** Nearly the longest string that V8 can hold. The largest imported map takes 275 MiB. */
+const LONGEST = 500 * 2 ** 20;
 const [MORE, LAST] = ['+', '='];
 
 /** JSON in ASCII, so that a character is a byte, and no cut can split one. */
@@ -34,7 +34,7 @@ export class FrameJoiner {
   add(frame: string): HostMessage | undefined {
     if (frame[0] !== MORE && frame[0] !== LAST) return JSON.parse(frame);
     const text = this.#start + frame.slice(1);
-    if (text.length > LONGEST) throw new CoopError('protocol', 'the host sent a message of over 256 MiB');
+    if (text.length > LONGEST) throw new CoopError('protocol', 'the host sent a message of over 500 MiB');
     this.#start = frame[0] === MORE ? text : '';
     return frame[0] === LAST ? JSON.parse(text) : undefined;
   }

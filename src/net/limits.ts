@@ -9,6 +9,7 @@ export interface HostLimits {
   readonly players: number;
   /** For each player. Edits beyond either rate wait their turn. */
   readonly editsPerSecond: number;
+  /** Cubic metres in the boxes around the edits that a player makes or undoes. */
   readonly volumePerSecond: number;
   /** Cubic metres in the shape of one edit, and metres along any axis. */
   readonly editVolume: number;
@@ -57,10 +58,15 @@ export function parseLimits(limits: Partial<HostLimits> = {}): HostLimits {
   return { ...HOST_LIMITS, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
 }
 
-export function sizeOf(edit: Edit, voxelSize: number): { volume: number; span: number } {
-  if (edit.op === 'fell') return { volume: 0, span: 0 };
+/**
+ * `bulk` is the volume of the box around an edit, with a voxel to spare. That is what everyone must mesh again, however
+ * little of it a sheet or a slanted needle fills.
+ */
+export function sizeOf(edit: Edit, voxelSize: number): { volume: number; span: number; bulk: number } {
+  if (edit.op === 'fell') return { volume: 0, span: 0, bulk: 0 };
   const stroke = new Stroke(edit, undefined, voxelSize);
-  return { volume: frameOf(stroke).volume, span: 2 * Math.max(...stroke.extent) };
+  const bulk = stroke.extent.reduce((product, half) => product * 2 * (half + voxelSize), 1);
+  return { volume: frameOf(stroke).volume, span: 2 * Math.max(...stroke.extent), bulk };
 }
 
 /** A token bucket that can be overdrawn, so that a cost need not be known before the work is done. */

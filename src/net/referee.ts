@@ -1,6 +1,6 @@
 // Decides on players' requests, and carries out those that it grants.
 import { KarstError, show } from '../math/error.ts';
-import { type Edit, parseEdit } from '../world/edits/edit.ts';
+import type { Edit } from '../world/edits/edit.ts';
 import type { World } from '../world/world.ts';
 import type { Ledger } from './ledger.ts';
 import { type HostLimits, sizeOf } from './limits.ts';
@@ -41,7 +41,7 @@ export class Referee<Identity> {
   decide(seat: Seat<Identity>, request: Request): string | undefined {
     try {
       if (request.type === 'undo') this.#undo(seat, request.target);
-      else this.#edit(seat, parseEdit(request.edit as Edit), request.seq);
+      else this.#edit(seat, this.#options.world.checkEdit(request.edit as Edit), request.seq);
       return undefined;
     } catch (error) {
       return error instanceof KarstError ? error.message : 'that is not an edit';
@@ -50,7 +50,7 @@ export class Referee<Identity> {
 
   #edit(seat: Seat<Identity>, edit: Edit, seq: number): void {
     const { world, ledger, limits } = this.#options;
-    const { volume, span } = sizeOf(edit, world.voxelSize);
+    const { volume, span, bulk } = sizeOf(edit, world.voxelSize);
     if (volume > limits.editVolume) {
       throw new KarstError(`the edit holds ${Math.ceil(volume)} m³; the host allows ${limits.editVolume}`);
     }
@@ -61,19 +61,19 @@ export class Referee<Identity> {
       throw new KarstError(`the world has ${limits.edits} edits, and the host allows no more`);
     }
     this.#askRule(seat, edit, false);
-    seat.volume.spend(volume);
+    seat.charge(bulk);
     ledger.make(edit, seat.id, seq);
   }
 
   #undo(seat: Seat<Identity>, target: number): void {
-    const { ledger, limits } = this.#options;
+    const { world, ledger, limits } = this.#options;
     const entry = ledger.find(seat.id, target, limits.undoDepth);
     if (entry) this.#askRule(seat, entry.edit, true);
     // The rule may have undone it.
     if (!entry || entry.place < 0) {
       throw new KarstError(`that edit is gone, or lies under more than ${limits.undoDepth} newer ones`);
     }
-
+    seat.charge(sizeOf(entry.edit, world.voxelSize).bulk, world.editCount - 1 - entry.place);
     ledger.undo(entry);
   }
 

@@ -1,6 +1,6 @@
 // A client's world: the host's log, and on top of it guesses, which are the player's edits that await a verdict.
 import { type Box, boxesTouch } from '../math/space.ts';
-import type { Edit, GroundEdit } from '../world/edits/edit.ts';
+import { type Edit, type GroundEdit, parseEdit } from '../world/edits/edit.ts';
 import { Stroke } from '../world/edits/stroke.ts';
 import type { World } from '../world/world.ts';
 import { ConfirmedLog } from './confirmed-log.ts';
@@ -14,10 +14,12 @@ export interface Confirmed {
 
 /** Guesses rank above all that is confirmed. */
 const FIRST_GUESS = 2 ** 50;
+/** To make a guess again costs about as much as to compare it with this many edits. */
+const MOST_COMPARED = 64;
 
 /**
  * The world's order is the host's, except between edits that give the same bits either way. So an edit from the host
- * goes under a guess, which means meshing that guess again, only where their order matters.
+ * goes under a guess, which spoils the caches around that guess, only where their order matters.
  */
 export class Replica {
   readonly world: World;
@@ -61,12 +63,14 @@ export class Replica {
 
   /** Follows a change of the host's log. Guesses up to `settled` are rolled back unless they are among `added`. */
   follow(removed: readonly number[], added: readonly Confirmed[], settled: number): void {
+    // First, so that a bad one changes nothing. The host has looked for felled plants, which can take long.
+    const edits = added.map(({ edit }) => parseEdit(edit));
     const guesses = [...this.#guesses.values()];
     const hide = removed.map((index) => this.log.entries[index]);
     const show: Ranked[] = [];
-    const entries = added.map(({ edit, seq }) => {
+    const entries = added.map(({ seq }, i) => {
       const guess = seq === undefined ? undefined : this.#guesses.get(seq);
-      const entry = guess ?? ranked(edit, 0, undefined, seq);
+      const entry = guess ?? ranked(edits[i], 0, undefined, seq);
       entry.rank = this.#nextRank++;
       if (!guess) show.push(entry);
       return entry;
@@ -76,9 +80,9 @@ export class Replica {
       this.#guesses.delete(seq);
       if (guess.rank >= FIRST_GUESS) hide.push(guess);
     }
-    const lift = guesses.filter((guess) =>
-      show.some(({ edit, rank }) => rank < guess.rank && !this.#commute(edit, guess.edit)),
-    );
+    const isOvertaken = (guess: Ranked): boolean =>
+      show.some(({ edit, rank }) => rank < guess.rank && !this.#commute(edit, guess.edit));
+    const lift = show.length > MOST_COMPARED ? guesses : guesses.filter(isOvertaken);
     this.log.amend(removed, entries);
     this.stack.rearrange({ hide, show, lift });
   }

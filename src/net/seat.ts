@@ -8,6 +8,8 @@ import { MAX_UNANSWERED, type Refusals, type Request, type Verdicts } from './pr
 const WORK_MS = 200;
 /** Beyond this, the host has more likely stalled by itself. */
 const LONGEST_CHARGE_MS = 1000;
+/** An undo has the save and every client make all newer edits again, and the host's time does not show that. */
+const REMADE_PER_SECOND = 4096;
 
 /** What a host knows of a player. It outlasts a connection, so that a request sent again is known as such. */
 export class Seat<Identity> {
@@ -15,11 +17,12 @@ export class Seat<Identity> {
   /** A secret, by which the client takes the seat again. */
   readonly key = bytesToHex(randomBytes(16));
 
-  readonly volume: Allowance;
   identity: Identity;
   peer: Peer | undefined;
 
   readonly #edits: Allowance;
+  readonly #volume: Allowance;
+  readonly #remade = new Allowance(REMADE_PER_SECOND, 1);
   readonly #work = new Allowance(WORK_MS, 1);
   #queue: Request[] = [];
   /** The numbers of the last request that was taken from the queue, and of the last that has a verdict. */
@@ -32,7 +35,7 @@ export class Seat<Identity> {
     this.id = id;
     this.identity = identity;
     this.#edits = new Allowance(limits.editsPerSecond, 1);
-    this.volume = new Allowance(limits.volumePerSecond, 1);
+    this.#volume = new Allowance(limits.volumePerSecond, 1);
   }
 
   get isWaiting(): boolean {
@@ -51,7 +54,8 @@ export class Seat<Identity> {
 
   /** Yields the requests that the player's rates allow now, and charges for the time that each is held. */
   *due(): Generator<Request> {
-    while (this.isWaiting && !this.#edits.isSpent && !this.#work.isSpent && !this.volume.isSpent) {
+    const allowances = [this.#edits, this.#volume, this.#remade, this.#work];
+    while (this.isWaiting && !allowances.some(({ isSpent }) => isSpent)) {
       const request = this.#queue.shift() as Request;
       this.#taken = request.seq;
       this.#edits.spend(1);
@@ -61,6 +65,12 @@ export class Seat<Identity> {
     }
     // A client that comes back sends the rest again.
     if (!this.peer) this.dropRequests();
+  }
+
+  /** For what a request costs everyone: cubic metres to mesh, and edits to make again. */
+  charge(volume: number, remade = 0): void {
+    this.#volume.spend(volume);
+    this.#remade.spend(remade);
   }
 
   dropRequests(): void {

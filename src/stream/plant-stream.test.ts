@@ -76,6 +76,10 @@ test('an edit makes its own tiles again, also when it comes while they are being
   expect(asked.map(({ x, z }) => [x, z])).toEqual(new Array(4).fill([0, 0]));
   for (const { layer } of DISCS)
     expect(tilesOf(layer).filter(({ edits }) => edits > 0)).toMatchObject([{ edits: 2 }]);
+
+  world.makeChecked(world.undo().edit);
+  await goTo([0, 0, 0]);
+  expect(asked, 'one that is only made again changes nothing').toHaveLength(4);
 });
 
 test("a worker's failure rejects the wait, and is thrown by the next update", async () => {

@@ -1,6 +1,6 @@
 import { type Box, clamp, gapTo, levelDistance, type Vec3 } from '../math/space.ts';
 import type { EditLog } from '../world/edits/edit-log.ts';
-import { entriesBetween } from '../world/edits/entry.ts';
+import { entriesBetween, netChange } from '../world/edits/entry.ts';
 import type { Ground } from '../world/ground.ts';
 import type { PlantLayer } from '../world/plants/layers.ts';
 import { type PlantTile, plantTileSize, TURF, type TurfTile } from '../world/plants/tiles.ts';
@@ -171,7 +171,7 @@ export class PlantStream {
 
   #noteEdits(due: Set<Entry>): void {
     const { head } = this.#workers.edits;
-    const { undone, added } = entriesBetween(this.#newestEdit, head);
+    const { undone, added } = netChange(entriesBetween(this.#newestEdit, head));
     this.#newestEdit = head;
     for (const change of [...undone, ...added]) {
       const { min, max } = change.influence;

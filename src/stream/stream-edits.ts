@@ -1,5 +1,6 @@
 import type { ChunkKey } from '../mesh/chunk.ts';
 import { EditLog } from '../world/edits/edit-log.ts';
+import { netChange } from '../world/edits/entry.ts';
 import type { World } from '../world/world.ts';
 import { EditBatch, sampledBy } from './edit-batch.ts';
 
@@ -38,7 +39,7 @@ export class StreamEdits {
 
   catchUp(): EditBatch {
     this.taken = this.made;
-    const { added, undone } = this.log.moveTo(this.#world.editLog?.head);
+    const { added, undone } = netChange(this.log.moveTo(this.#world.editLog?.head));
     return new EditBatch(added, undone, this.#world.voxelSize);
   }
 

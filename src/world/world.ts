@@ -186,6 +186,16 @@ export class World {
 
   /** Digs, fills or paints a shape, or fells a plant, in loaded land or not. A mistake throws a `KarstError`, and changes nothing. */
   edit(edit: Edit): EditChange {
+    return this.makeChecked(this.checkEdit(edit));
+  }
+
+  /** @internal A frozen copy, with its defaults filled in. To find a felled plant, it may have to plan the land there. */
+  checkEdit(edit: Edit): Edit {
+    return this.#editor.check(edit);
+  }
+
+  /** @internal Makes an edit that this world, or a copy of it, has checked. The log keeps that very object. */
+  makeChecked(edit: Edit): EditChange {
     return this.#editor.make(edit);
   }
 

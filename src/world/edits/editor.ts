@@ -41,13 +41,17 @@ export class Editor {
     this.#voxelSize = voxelSize;
   }
 
-  make(input: Edit): EditChange {
-    const entry = this.#entryFor(parseEdit(input));
-    const { edit } = entry;
+  check(input: Edit): Edit {
+    const edit = parseEdit(input);
     // One that other edits have removed may be felled, so that a list of edits is valid in any order.
     if (edit.op === 'fell' && !this.#plants?.wasGenerated(edit.id)) {
       throw new KarstError(`edit.id is ${show(edit.id)}; this world has no such plant`);
     }
+    return edit;
+  }
+
+  make(checked: Edit): EditChange {
+    const entry = this.#entryFor(checked);
     this.#log.push(entry);
     return this.#announce(entry, false);
   }

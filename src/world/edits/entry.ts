@@ -31,3 +31,27 @@ export function entriesBetween(
   }
   return { undone, added: added.reverse() };
 }
+
+/**
+ * Of those that were undone and added, leaves out the edits that were only made again in the same order. Where none
+ * of the rest reaches, the world is as it was.
+ */
+export function netChange<T extends Entry>({
+  undone,
+  added,
+}: {
+  undone: T[];
+  added: T[];
+}): { undone: T[]; added: T[] } {
+  const former = new Map(undone.map((entry) => [entry.edit, entry]));
+  const repeated = new Set<T>();
+  let lastOrder = -1;
+  for (const entry of added) {
+    const twin = former.get(entry.edit);
+    if (!twin || twin.order <= lastOrder) continue;
+    lastOrder = twin.order;
+    repeated.add(twin).add(entry);
+  }
+  const isChange = (entry: T): boolean => !repeated.has(entry);
+  return { undone: undone.filter(isChange), added: added.filter(isChange) };
+}
