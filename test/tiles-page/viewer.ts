@@ -22,6 +22,12 @@ const sun = new DirectionalLight('white', 3);
 sun.position.set(2, 3, 1);
 const scene = new Scene().add(tiles.group, sun, new HemisphereLight('#cde', '#554', 1.5));
 
+/** `loadProgress` will not do: it can read 1 while a tile passes from one queue to the next. */
+function isBusy() {
+  const { queued, downloading, parsing } = tiles.stats;
+  return !tiles.root || queued + downloading + parsing > 0 || tiles.processNodeQueue.running;
+}
+
 /** Loads all that a pose needs. Returns the files drawn, and for each pixel from the bottom left whether it is. */
 window.look = async ({ from, to, errorTarget }) => {
   tiles.errorTarget = errorTarget;
@@ -29,11 +35,7 @@ window.look = async ({ from, to, errorTarget }) => {
   camera.lookAt(...to);
   camera.updateMatrixWorld();
   scene.updateMatrixWorld();
-  for (
-    let calm = 0;
-    calm < 5;
-    calm = tiles.root && tiles.loadProgress === 1 && !tiles.processNodeQueue.running ? calm + 1 : 0
-  ) {
+  for (let calm = 0; calm < 5; calm = isBusy() ? 0 : calm + 1) {
     tiles.update();
     await new Promise(requestAnimationFrame);
   }
