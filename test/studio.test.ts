@@ -152,7 +152,6 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     expect(psnr(met, await watcher.picture())).toBeLessThan(40);
     await watcher.hold('w', 1);
     expect(watcher.eye[1]).toBeLessThan(0.7);
-    await watcher.hold('s', 0.1);
 
     await digger.lookAt([4, 0, 0]);
     await digger.click('right');

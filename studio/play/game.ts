@@ -48,7 +48,6 @@ export class Game implements InputListener {
     if (action === 'dig' || action === 'fill') tools.start(action);
     else if (action === 'size') tools.nextSize();
     else if (action === 'undo') this.session.undo();
-    else if (action === 'up') player.jump();
     else if (action === 'fly') player.toggleFlight();
     else if (action === 'spawn') player.goTo(spawnOf(this.session.world));
     else if (action === 'torch')

@@ -31,7 +31,6 @@ export class Player {
   readonly #wish = new Vector3();
   /** There is none in flight. */
   #character: Character | undefined;
-  #wantsJump = false;
 
   constructor(world: World, camera: Camera, place: Place) {
     this.#world = world;
@@ -82,11 +81,6 @@ export class Player {
     if (this.#character) this.#carryEye(this.#character, Infinity);
   }
 
-  /** A tap counts even if no time passes while the key is down. */
-  jump(): void {
-    this.#wantsJump = this.travel === 'walk';
-  }
-
   turn(right: number, down: number): void {
     const { rotation } = this.#camera;
     rotation.set(MathUtils.clamp(rotation.x - down, -MAX_PITCH, MAX_PITCH), rotation.y - right, 0);
@@ -98,9 +92,7 @@ export class Player {
   }
 
   #step(character: Character, input: Input, seconds: number): void {
-    const jump = this.#wantsJump || input.isHeld('up');
-    this.#wantsJump = false;
-    character.step(seconds, { velocity: this.#wishedVelocity(input), jump });
+    character.step(seconds, { velocity: this.#wishedVelocity(input), jump: input.isHeld('up') });
     this.#carryEye(character, seconds);
   }
 
