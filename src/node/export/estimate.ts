@@ -38,8 +38,9 @@ export function estimateOf(world: World, order: Order, hasTextures: boolean, sid
   const meshBytes = sumOver(
     meshed,
     ({ request, ground, water }) =>
-      (ground ? trianglesIn(order.box, world.meshChunk(request)) * BYTES[hasTextures ? 'textured' : 'plain'] : 0) +
-      (water ? trianglesIn(order.box, world.meshWater(request)) * BYTES.water : 0),
+      (ground
+        ? trianglesIn(order.box, world.meshChunk(request)) * BYTES[hasTextures ? 'textured' : 'plain']
+        : 0) + (water ? trianglesIn(order.box, world.meshWater(request)) * BYTES.water : 0),
   );
 
   let plants = 0;
@@ -62,7 +63,15 @@ function trianglesIn(box: Box, mesh: Omit<Surface, 'normals'> | null): number {
   let count = 0;
   for (let corner = 0; corner < indices.length; corner += 3) {
     const at = 3 * indices[corner];
-    if (boxContains(box, origin[0] + positions[at], origin[1] + positions[at + 1], origin[2] + positions[at + 2])) count++;
+    if (
+      boxContains(
+        box,
+        origin[0] + positions[at],
+        origin[1] + positions[at + 1],
+        origin[2] + positions[at + 2],
+      )
+    )
+      count++;
   }
   return count;
 }
