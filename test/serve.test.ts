@@ -153,9 +153,15 @@ test('karst serve keeps what it confirmed through a kill, and its players carry 
   expect((await loadWorld(first.save)).edits).toEqual([digAt(1), digAt(2)]);
 });
 
-test('karst serve does not take a world for the address of --host', async () => {
+test.each([
+  ['--host maze', 'maze is a world, not an address; put it before --host'],
+  ['plain --allow-host a:1', '"a:1" is not a host\'s name; give one with no scheme or port'],
+])('karst serve %s names the mistake, and leaves no save', async (args, message) => {
   const cwd = await folderWith();
-  const stderr = 'karst: maze is a world, not an address; put it before --host\n';
-  expect(await karst('serve --host maze', { cwd })).toEqual({ code: 1, stdout: '', stderr });
+  expect(await karst(`serve ${args}`, { cwd })).toEqual({
+    code: 1,
+    stdout: '',
+    stderr: `karst: ${message}\n`,
+  });
   expect(readdirSync(cwd)).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { KarstError, presetNamed, presets, type Save } from '../index.ts';
 import { hashText, normalizeSeed } from '../math/hash.ts';
@@ -48,6 +48,10 @@ export const serveCommand = worldCommand('serve')
       allowHosts: flags.allowHost,
       token: process.env.KARST_TOKEN || undefined,
       launch: { world: path.basename(file), materials },
+    }).catch((error) => {
+      // It holds no edit, and would hold the next start to this recipe.
+      if (save.isNew) rmSync(file);
+      throw error;
     });
     const lines = [`The shared world is at ${url} (Ctrl+C stops it)`];
     // A browser gives WebGPU to plain HTTP only on loopback.
