@@ -129,8 +129,8 @@ export class World {
     const spawn = (): Vec3 | undefined => this.#madeStart?.feet;
     this.plants =
       recipe.plants && new Plants(recipe.plants, this.#assembly, { real, spawn, edits: this.editLog });
-    this.#editor = new Editor(this.editLog, this.#unedited, this.voxelSize, this.plants);
     this.hamlets = this.#assembly.hamlets;
+    this.#editor = new Editor(this.editLog, this.#unedited, this.voxelSize, this.plants, this.hamlets);
     this.doors = new Doors(this.hamlets);
     this.matter = new Matter(this.#field, this);
     this.strata = strata.map(({ name, top, bottom, footing, water }) => ({

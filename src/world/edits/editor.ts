@@ -2,6 +2,7 @@
 import type { FieldReader } from '../../field/compile.ts';
 import { KarstError, show } from '../../math/error.ts';
 import { type Box, pointBetween } from '../../math/space.ts';
+import type { Hamlets } from '../houses/hamlets.ts';
 import type { Plants } from '../plants/plants.ts';
 import { type Site, siteOf } from '../plants/sites.ts';
 import { type Edit, parseEdit } from './edit.ts';
@@ -30,11 +31,19 @@ export class Editor {
   readonly #unedited: FieldReader;
   readonly #voxelSize: number;
   readonly #plants: Plants | undefined;
+  readonly #hamlets: Hamlets | undefined;
   readonly #listeners = new Set<EditListener>();
   readonly #untold: EditChange[] = [];
   #isHoldingBack = false;
 
-  constructor(log: EditLog, unedited: FieldReader, voxelSize: number, plants: Plants | undefined) {
+  constructor(
+    log: EditLog,
+    unedited: FieldReader,
+    voxelSize: number,
+    plants: Plants | undefined,
+    hamlets: Hamlets | undefined,
+  ) {
+    this.#hamlets = hamlets;
     this.#plants = plants;
     this.#log = log;
     this.#unedited = unedited;
@@ -87,7 +96,7 @@ export class Editor {
 
   #entryFor(edit: Edit): Entry {
     const previous = this.#log.head;
-    if (edit.op !== 'fell') return new Stroke(edit, previous, this.#voxelSize);
+    if (edit.op !== 'fell') return new Stroke(edit, previous, this.#voxelSize, this.#hamlets);
     const { box } = siteOf(edit.id) as Site;
     const center = pointBetween(box.min, box.max, 0.5);
     return { edit, previous, order: orderAfter(previous), center, influence: box };

@@ -41,6 +41,7 @@ export function measureMoved(
   const sums = MATERIALS.map(() => 0);
   for (let i = 0; i < POINTS; i++) {
     const [x, y, z] = points.subarray(3 * i, 3 * i + 3);
+    if (stroke.distance(x, y, z) >= 0) continue;
     const last = solids.findLast((each) => each.distance(x, y, z) < 0);
     const wasRock = last ? last.op === 'fill' : density[i] < 0;
     if (wasRock !== (stroke.op === 'dig')) continue;
@@ -60,7 +61,7 @@ function spreadThrough(stroke: Stroke): { points: Float64Array; volume: number }
     for (let axis = 0; axis < 3; axis++) {
       points[at + axis] = stroke.center[axis] + u * axes[0][axis] + v * axes[1][axis] + w * axes[2][axis];
     }
-    if (stroke.distance(points[at], points[at + 1], points[at + 2]) < 0) found++;
+    if (stroke.distanceToShape(points[at], points[at + 1], points[at + 2]) < 0) found++;
   }
   return { points, volume };
 }

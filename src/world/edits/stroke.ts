@@ -1,5 +1,7 @@
 // An edit of the ground, made ready to evaluate. A dig is `max(density, -distance)` and a fill `min(density, distance)`.
 import { AXES, type Box, clamp, perAxis, pointBetween, type Vec3 } from '../../math/space.ts';
+import type { Hamlets } from '../houses/hamlets.ts';
+import { Hollows } from '../houses/hollows.ts';
 import { MATERIALS } from '../materials.ts';
 import type { GroundEdit } from './edit.ts';
 import { type Entry, orderAfter } from './entry.ts';
@@ -16,6 +18,7 @@ const REACH_VOXELS = [4, 64];
  */
 const ROUNDER = 2 ** 32;
 const ROUNDING = 2 ** -19;
+const rounded = (distance: number): number => Math.fround(distance + ROUNDER - ROUNDER);
 
 export class Stroke implements Entry {
   readonly edit: GroundEdit;
@@ -38,8 +41,10 @@ export class Stroke implements Entry {
   readonly #frame: readonly number[];
   /** One over the square of the arm's length, or zero if there is none. */
   readonly #perArm: number;
+  /** What a fill leaves out. */
+  readonly #hollows: Hollows | undefined;
 
-  constructor(edit: GroundEdit, previous: Entry | undefined, voxelSize: number) {
+  constructor(edit: GroundEdit, previous: Entry | undefined, voxelSize: number, hamlets?: Hamlets) {
     this.edit = edit;
     this.op = edit.op;
     this.material = edit.op === 'dig' ? -1 : MATERIALS.indexOf(edit.material ?? 'soil');
@@ -64,6 +69,7 @@ export class Stroke implements Entry {
         ? voxelSize
         : clamp(halfThickness, REACH_VOXELS[0] * voxelSize, REACH_VOXELS[1] * voxelSize);
     this.influence = this.around(this.reach + ROUNDING);
+    this.#hollows = hamlets && edit.op === 'fill' ? new Hollows(hamlets, this.influence) : undefined;
   }
 
   /** The shape's bounding box, with a margin. */
@@ -76,8 +82,14 @@ export class Stroke implements Entry {
     };
   }
 
-  /** The signed distance to its shape, which a float32 holds exactly. */
-  distance(worldX: number, worldY: number, worldZ: number): number {
+  /** The signed distance to what it changes, which a float32 holds exactly. */
+  distance(x: number, y: number, z: number): number {
+    const distance = this.distanceToShape(x, y, z);
+    return this.#hollows ? Math.max(distance, rounded(this.#hollows.depthAt(x, y, z))) : distance;
+  }
+
+  /** The same, with no houses left out. */
+  distanceToShape(worldX: number, worldY: number, worldZ: number): number {
     const frame = this.#frame;
     let x = worldX - frame[0];
     let y = worldY - frame[1];
@@ -97,7 +109,7 @@ export class Stroke implements Entry {
       y -= share * frame[4];
       z -= share * frame[5];
     }
-    return Math.fround(Math.sqrt(x * x + y * y + z * z) - depth + ROUNDER - ROUNDER);
+    return rounded(Math.sqrt(x * x + y * y + z * z) - depth);
   }
 
   /** What it makes of a density, where its shape is at this distance. */
@@ -117,17 +129,19 @@ export class Stroke implements Entry {
       gaps += gap * gap;
       diagonal += (max[axis] - min[axis]) * (max[axis] - min[axis]);
     }
-    const middle = this.distance((min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2);
+    const middle = this.distanceToShape((min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2);
     const outside = gaps > 0 || this.radius > 0 ? Math.sqrt(gaps) - this.radius : -Infinity;
     const nearest = Math.max(outside, middle - Math.sqrt(diagonal) / 2);
     return nearest - ROUNDING * (1 + Math.abs(middle));
   }
 
   /** No point of the box has a distance above this. Every shape is convex, so the farthest is a corner. */
-  farthestIn({ min, max }: Box): number {
+  farthestIn(box: Box): number {
+    if (this.#hollows?.areNear(box)) return Infinity;
+    const { min, max } = box;
     let farthest = -Infinity;
     for (let corner = 0; corner < 8; corner++) {
-      const distance = this.distance(
+      const distance = this.distanceToShape(
         (corner & 1 ? max : min)[0],
         (corner & 2 ? max : min)[1],
         (corner & 4 ? max : min)[2],

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Character, HOUSE_PLANS, housePlan, openWorld, pointOfHouse, presets } from '../../index.ts';
+import { boxAround, perAxis } from '../../math/space.ts';
+import { minus } from '../../math/vectors.ts';
 import { createCellGraph, floodPortals } from '../../visibility/index.ts';
 import { grown, middleOf, overlap } from './frame.ts';
 import { CELLAR_FLOOR, LAYOUTS } from './layout.ts';
@@ -38,7 +40,41 @@ test.each(HOUSE_PLANS)('%s: a dig opens the floor of the cellar, and a fill or a
   expect(below().distance).toBeCloseTo(1, 2);
 });
 
+test.each(HOUSE_PLANS)(
+  '%s: a fill over the whole house blocks its door, and leaves its rooms as they were',
+  (plan) => {
+    const { world, house } = openCellar(plan);
+    const { rooms, apertures } = LAYOUTS[plan];
+    world.doors.setOpen(house, 'front', true);
+    // A small ball reaches the corners, where a mesh cuts across.
+    const toCorners = () =>
+      rooms.flatMap(({ box }) =>
+        Array.from({ length: 8 }, (_, corner) => {
+          const at = perAxis((axis) => ((corner >> axis) & 1 ? box.max[axis] - 0.02 : box.min[axis] + 0.02));
+          const from = pointOfHouse(house, at);
+          return [
+            world.sweepCapsule({ from, to: from, radius: 0.01 }, [0, 1, 0], 0)?.material,
+            world.density(...from) > 0,
+          ];
+        }),
+      );
+    const before = toCorners();
+    world.edit({ op: 'fill', shape: 'sphere', center: house.position, radius: 20, material: 'sand' });
+    expect(toCorners()).toEqual(before);
+    const [inside, outside] = [-0.3, 1].map((z) => pointOfHouse(house, apertures[0].frame.at(0, 1, z)));
+    expect(world.raycast(inside, minus(outside, inside))).toMatchObject({
+      material: 'sand',
+      distance: expect.closeTo(0.3),
+    });
+    expect(world.classify(boxAround(inside, [0.1, 0.1, 0.1]))).not.toBe('solid');
+  },
+);
+
 describe('in a cottage', () => {
+  test('a fill that lies wholly in a room moves nothing', () => {
+    expect(openCellar('cottage').edit('fill', 1, 0.5).volume).toBe(0);
+  });
+
   test('a character falls through the hole that is dug under it', () => {
     const { world, at, edit } = openCellar('cottage');
     const character = new Character(world, { position: at(0.1) });

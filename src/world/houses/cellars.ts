@@ -73,7 +73,7 @@ export class Cellars {
     const source = boxOver(middles);
     const strokes = this.#log.near(source).filter(({ op }) => op === 'dig' || op === 'fill');
     const isLifted = (index: number): boolean =>
-      strokes.findLast((stroke) => stroke.distance(...middles[index]) < 0)?.op === 'dig';
+      strokes.findLast((stroke) => stroke.distanceToShape(...middles[index]) < 0)?.op === 'dig';
     return { source, holes: stones.filter((_, index) => isLifted(index)) };
   }
 }

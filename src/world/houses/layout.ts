@@ -14,7 +14,7 @@ export const STOREY = 2.65;
 export const SLAB = 0.25;
 /** Walls rise this far over the top ceiling, so that the eaves of one wing hang above the rooms of the next. */
 const ATTIC_WALL = 0.42;
-const WALL = { outer: 0.35, inner: 0.08 };
+export const WALL = { outer: 0.35, inner: 0.08 };
 
 const DOOR = { width: 1, height: 2.05, sill: 0 };
 const WINDOW = { width: 1, height: 1.1, sill: 0.9 };

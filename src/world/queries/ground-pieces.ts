@@ -20,6 +20,8 @@ interface Patch {
 const CELLS = 7;
 const SIDE = CELLS + 1;
 const PATCHES_KEPT = 2048;
+/** A proof costs about as much as cutting a patch, but is not kept. */
+const MOST_UNPROVED = 64;
 /** Metres. Finer voxels would cost a walker thousands of triangles, so a coarser level stands in for them. */
 const LEAST_CELL = 0.1;
 
@@ -41,13 +43,10 @@ export class GroundPieces implements PieceSource {
 
   visit(reach: Reach, visit: PieceVisitor): void {
     const { min, max } = boxOfReach(reach);
-    const width = CELLS * this.#cell;
-    for (let z = Math.floor(min[2] / width); z <= max[2] / width; z++) {
-      for (let y = Math.floor(min[1] / width); y <= max[1] / width; y++) {
-        for (let x = Math.floor(min[0] / width); x <= max[0] / width; x++)
-          this.#patchAt(x, y, z).pieces.visit(reach, visit);
-      }
-    }
+    const [first, last] = [min, max].map((corner) =>
+      perAxis((axis) => Math.floor(corner[axis] / (CELLS * this.#cell))),
+    );
+    this.#visitPatches(first, last, reach, visit);
   }
 
   /** Whether a point is behind the triangles. The density may say otherwise, of what is smaller than a cell. */
@@ -68,6 +67,37 @@ export class GroundPieces implements PieceSource {
     );
     const contact = sweep(pieces, { from: point, to: point, radius: 0 }, way, 1e-4);
     return contact ? contact.isBehind : samples[first + STRIDES[corner]] < 0;
+  }
+
+  /** A large block of patches is halved until it is proved to have no surface, so that open air costs little. */
+  #visitPatches(first: Vec3, last: Vec3, reach: Reach, visit: PieceVisitor): void {
+    const counts = perAxis((axis) => last[axis] - first[axis] + 1);
+    if (counts[0] * counts[1] * counts[2] <= MOST_UNPROVED) {
+      for (let z = first[2]; z <= last[2]; z++) {
+        for (let y = first[1]; y <= last[1]; y++)
+          for (let x = first[0]; x <= last[0]; x++) this.#patchAt(x, y, z).pieces.visit(reach, visit);
+      }
+      return;
+    }
+    const [low, high] = this.#field.bounds({
+      min: perAxis((axis) => first[axis] * CELLS * this.#cell),
+      max: perAxis((axis) => (last[axis] + 1) * CELLS * this.#cell),
+    });
+    if (low >= 0 || high < 0) return;
+    const longest = counts.indexOf(Math.max(...counts));
+    const middle = first[longest] + (counts[longest] >> 1);
+    this.#visitPatches(
+      first,
+      perAxis((axis) => (axis === longest ? middle - 1 : last[axis])),
+      reach,
+      visit,
+    );
+    this.#visitPatches(
+      perAxis((axis) => (axis === longest ? middle : first[axis])),
+      last,
+      reach,
+      visit,
+    );
   }
 
   #patchAt(x: number, y: number, z: number): Patch {

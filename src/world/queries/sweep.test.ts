@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { Line3, Ray, Triangle, Vector3 } from 'three';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { anyEdit, dig } from '../../../test/support/random-edits.ts';
 import { boxMesh } from '../../../test/support/walking.ts';
 import { field, heightOps, KarstError, openWorld, ops, presets } from '../../index.ts';
@@ -95,6 +95,14 @@ test('a sweep names the material, ends where it is told to, and goes a kilometre
     material: 'grass',
   });
   expect(world.sweepCapsule(ball([0, -50, 0], 1), [0, 1, 0], 5).distance).toBe(0);
+});
+
+test('the largest capsule meets fine ground, and samples none of the air on its way', () => {
+  const world = openWorld({ density: field.y.sub(field.x.mul(0.75)), voxelSize: 0.1 });
+  const sampleGrid = vi.spyOn(world.field, 'sampleGrid');
+  const hit = world.sweepCapsule({ from: [0, 40, 0], to: [0, 56, 0], radius: 8 }, [0, -1, 0], 1000);
+  expect(hit.distance).toBeCloseTo(30);
+  expect(sampleGrid.mock.calls.length).toBeLessThan(10_000);
 });
 
 test('a point is in rock just where it is behind the triangles', () => {
