@@ -11,14 +11,14 @@ import { createView, openView, PLAIN_LOOK } from './support/views.ts';
 
 const [WIDTH, HEIGHT] = [72, 48];
 const FAR = 1e7;
-const [TALL, RADIUS] = [16, 2];
+const [TALL, RADIUS, BURIED] = [16, 2, 1];
 
 /** Red columns, hundreds of metres apart, on a lawn. The ground is not drawn, so all that is not sky is a plant. */
 const recipe = {
   ops: [ops.terrain({ height: [] })],
   plants: { forest: { share: 0 }, species: [{ name: 'column', height: [TALL, TALL], open: 0.03 }] },
 };
-const shaft = new CylinderGeometry(RADIUS, RADIUS, TALL, 24).translate(0, TALL / 2, 0);
+const shaft = new CylinderGeometry(RADIUS, RADIUS, TALL + BURIED, 24).translate(0, (TALL - BURIED) / 2, 0);
 const { scene: column } = await loadGltf(urlOf(await plantGlb(shaft, { color: [1, 0, 0, 1] })));
 const settings = {
   plantModels: { column },
@@ -72,6 +72,17 @@ describe.skipIf(lacksChromium)('plants, 10,000 km out', () => {
     expect(Math.min(...triangles)).toBeGreaterThan(0);
     rig.camera.fov = 60;
     rig.camera.updateProjectionMatrix();
+  });
+
+  test('an impostor, which stands in front of the ground, leaves out what is buried', async () => {
+    rig.camera.zoom = 24;
+    rig.camera.updateProjectionMatrix();
+    const pixels = pixelsOf(await rig.shoot(from(120, 8, 0), [-120, -8, 0]));
+    rig.camera.zoom = 1;
+    rig.camera.updateProjectionMatrix();
+    // The foot is in the middle, beyond the grass, and a metre is 8 pixels.
+    const isRedAt = (row) => isRed(pixels[row * WIDTH + WIDTH / 2]);
+    expect([isRedAt(HEIGHT / 2 - 4), isRedAt(HEIGHT / 2 + 4)]).toEqual([true, false]);
   });
 
   test('grass sways by the clock, and one time gives one picture, wherever the camera has been', async () => {

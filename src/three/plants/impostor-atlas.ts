@@ -155,7 +155,12 @@ function bakingMaterial(surface: Node<'vec4'>): NodeMaterial {
     corner.mul(0.5).add(vec2(column.add(0.5), -0.5)),
     local.dot(out).div(frame.y).mul(0.5),
   );
-  material.maskNode = surface.a.greaterThan(ALPHA_CUT).and(varying(corner).y.abs().lessThan(1));
+  // A card is drawn in front of the ground at its foot, which therefore cannot hide what is buried.
+  const isAboveGround = point.y.greaterThanEqual(0);
+  material.maskNode = surface.a
+    .greaterThan(ALPHA_CUT)
+    .and(isAboveGround)
+    .and(varying(corner).y.abs().lessThan(1));
   material.colorNode = mix(surface.rgb.sqrt(), shape, varying(column.step(VIEWS - 0.5)));
   return material;
 }
