@@ -115,22 +115,26 @@ describe.skipIf(lacksChromium)('in IndexedDB', () => {
 
   test('records of format 1 open to the world that they were, and spoilt ones are refused', async () => {
     const codes = await page.evaluate(
-      async ({ origin, pages }) => {
+      async ({ origin, pages, checksum }) => {
         await listBrowserSaves();
         const database = await openDB('karst');
-        const put = async (name, record, number) => {
+        const put = async (name, record, number, page = pages[0]) => {
           if (record) await database.put('origins', record, name);
-          await database.put('pages', pages[0], [name, number]);
+          await database.put('pages', page, [name, number]);
+          await database.put('checksums', checksum, name);
         };
         await put('old', origin, 0);
         await put('newer', { ...origin, format: 2 }, 0);
         await put('gap', origin, 1);
         await put('headless', undefined, 0);
-        return Promise.all(['newer', 'gap', 'headless'].map((name) => codeOf(openBrowserSave(name))));
+        await put('changed', origin, 0, pages[0].replace('1', '2'));
+        return Promise.all(
+          ['newer', 'gap', 'headless', 'changed'].map((name) => codeOf(openBrowserSave(name))),
+        );
       },
       JSON.parse(readFileSync(FIXTURES.records, 'utf8')),
     );
-    expect(codes).toEqual(['SAVE_NEWER', 'SAVE_DAMAGED', 'SAVE_DAMAGED']);
+    expect(codes).toEqual(['SAVE_NEWER', 'SAVE_DAMAGED', 'SAVE_DAMAGED', 'SAVE_DAMAGED']);
     expect(digestOf(readSave(await exported('old')))).toBe(FIXTURE_DIGEST);
   });
 });

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import {
   copyFileSync,
   existsSync,
+  linkSync,
   readdirSync,
   readFileSync,
   rmSync,
@@ -12,6 +13,7 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
+import { crc32 } from 'node:zlib';
 import { Ajv } from 'ajv';
 import { exportSave, field, hashWorld, KarstError, openWorld, readSave, SaveError } from 'karst';
 import { loadWorld, openSave } from 'karst/node';
@@ -105,7 +107,7 @@ describe('a save', () => {
     const sparse = {
       ops: [{ op: 'terrain' }],
       hamlets: {},
-      plants: {},
+      plants: { species: [{ name: 'oak', height: [8, 9] }] },
       strata: { layers: [{ name: 'a', ops: [{ op: 'rooms' }, { op: 'carve' }] }] },
     };
     const database = new Database(await savedFile([], { recipe: sparse }));
@@ -139,7 +141,7 @@ describe('a save', () => {
     readFileSync(file).forEach((byte, at) => {
       if (byte !== before[at]) changed.add(at >> 12);
     });
-    expect(changed.size).toBeLessThan(5);
+    expect(changed.size).toBeLessThan(6);
   });
 
   test('is a world for every command, also while it is open', async () => {
@@ -162,6 +164,22 @@ describe('the file', () => {
     save.world.undo();
     await save.flush();
     expect([readSave(fixtureBytes()).edits, await editsIn(file)]).toEqual([edits, edits.slice(0, -1)]);
+  });
+
+  test('has the CRC-32 of its rows, and is read from pages that SQLite has freed, reused and moved', async () => {
+    const file = await savedFile(digs(2000), { recipe: plain, seed: 'é€😀'.repeat(1000) });
+    for (const sql of ['PRAGMA page_size = 512; VACUUM', 'PRAGMA auto_vacuum = FULL; VACUUM']) {
+      runSql(file, sql);
+      const save = await openSave(file);
+      for (let i = 0; i < 700; i++) save.world.undo();
+      await save.flush();
+      for (const edit of digs(300)) save.world.edit(edit);
+      await save.close();
+      expect(await editsIn(file)).toEqual(save.world.edits);
+    }
+    const database = new Database(file);
+    const textOf = (table) => database.prepare(`SELECT json FROM ${table}`).pluck().all().join('');
+    expect(textOf('checksum')).toBe(`${crc32(textOf('origin') + textOf('edits'))}`);
   });
 
   test('that a browser writes is sound to SQLite, and the other way round, in trees of three levels', async () => {
@@ -223,6 +241,8 @@ describe('refused, and left as it was:', () => {
 
   const bySql = (sql) => (file) => runSql(file, sql);
   const overwritten = (byte, from, to) => (file) => readFileSync(file).fill(byte, from, to);
+  const replaced = (text, other) => (file) =>
+    Buffer.from(readFileSync(file, 'latin1').replaceAll(text, other), 'latin1');
   test.each([
     ['an empty file', 'SAVE_EMPTY', () => Buffer.alloc(0)],
     ['text', 'SAVE_FOREIGN', () => Buffer.from(JSON.stringify(plain))],
@@ -235,12 +255,50 @@ describe('refused, and left as it was:', () => {
     ['a lost recipe', 'SAVE_DAMAGED', bySql('DELETE FROM origin')],
     ['a lost edit', 'SAVE_DAMAGED', bySql('DELETE FROM edits WHERE number = 50')],
     ['a bad edit', 'SAVE_DAMAGED', bySql(`UPDATE edits SET json = '{"op":"dig"}' WHERE number = 99`)],
+    ['a lost last edit', 'SAVE_DAMAGED', bySql('DELETE FROM edits WHERE number = 99')],
+    ['a lost checksum', 'SAVE_DAMAGED', bySql('DELETE FROM checksum')],
+    ['another digit in an edit', 'SAVE_DAMAGED', replaced('[57,', '[56,')],
+    ['another digit in the recipe', 'SAVE_DAMAGED', replaced('"voxelSize":0.5', '"voxelSize":0.4')],
+    ['another digit in the seed', 'SAVE_DAMAGED', replaced('"seed":"7"', '"seed":"6"')],
+    [
+      'a table with no key',
+      'SAVE_DAMAGED',
+      replaced('edits (number INTEGER PRIMARY KEY', 'edits (number INTEGER PRIMARX KEX'),
+    ],
+    [
+      'an endless view for a table',
+      'SAVE_DAMAGED',
+      bySql(`DROP TABLE edits; CREATE VIEW edits AS
+        WITH RECURSIVE endless (number, json) AS (VALUES (0, NULL) UNION ALL SELECT * FROM endless) SELECT * FROM endless`),
+    ],
     ['a blank page', 'SAVE_DAMAGED', overwritten(0, 4 * 4096)],
     ['bytes that are not text', 'SAVE_DAMAGED', overwritten(255, 2 * 4096 - 20, 2 * 4096 - 10)],
     ['a garbled schema', 'SAVE_DAMAGED', overwritten(255, 4096 - 60, 4096 - 40)],
   ])('%s', async (_, code, spoil) => {
     const file = await savedFile(digs(100));
     expect(await refusalOf(spoil(file), file)).toBe(code);
+  });
+
+  test('a page whose cells all stand for one long row', () => {
+    const bytes = Buffer.from(exportSave(openWorld(plain, { seed: 's'.repeat(1000) })));
+    const page = bytes.subarray(4096);
+    page.writeUInt16BE(1000, 3);
+    page.fill(page.subarray(8, 10), 10, 2008);
+    expect(() => readSave(bytes)).toThrow(
+      expect.objectContaining({ cause: new RangeError('the rows are longer than their file') }),
+    );
+  });
+
+  test('for writing, a file whose list of free pages has one that is in use', async () => {
+    const file = await savedFile(digs(100));
+    const bytes = runSql(file, 'CREATE TABLE spare (a); DROP TABLE spare');
+    const freeList = bytes.subarray((bytes.readUInt32BE(32) - 1) * 4096);
+    freeList.writeUInt32BE(1, 4);
+    freeList.writeUInt32BE(2, 8);
+    bytes.writeUInt32BE(2, 36);
+    writeFileSync(file, bytes);
+    expect(await codeOf(() => openSave(file))).toBe('SAVE_DAMAGED');
+    expect([await editsIn(file), readFileSync(file).equals(bytes)]).toEqual([digs(100), true]);
   });
 
   test('another seed', async () => {
@@ -280,7 +338,11 @@ test('a writer whose file was changed under it stops, and says so unasked', asyn
   const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
   onTestFinished(() => logged.mockRestore());
   const save = await openSave(file, { recipe: plain });
-  runSql(file, `INSERT INTO edits VALUES (0, '${JSON.stringify(digs(1)[0])}')`);
+  // A hard link leads to another lock.
+  linkSync(file, `${file}.link`);
+  const other = await openSave(`${file}.link`);
+  other.world.edit(digs(1)[0]);
+  await other.close();
   save.world.edit(dig([5, 5, 5], 1));
   await vi.waitUntil(() => save.error, 20_000);
   expect(logged.mock.calls).toEqual([[expect.stringContaining('another writer has changed it')]]);
@@ -302,6 +364,14 @@ describe('in another process,', () => {
     await writer.ask('dig', 5);
     await writer.end();
     expect([await editsIn(file), filesBeside(file)]).toEqual([digs(5), ['main.karst', 'main.karst.copy']]);
+  });
+
+  test('one that exits at once, unflushed, loses nothing', async () => {
+    const [file, writer] = [await savedFile([]), startWriter()];
+    await writer.ask('open', file);
+    await writer.ask('digAndExit', 5);
+    await writer.end();
+    expect([await editsIn(file), filesBeside(file)]).toEqual([digs(5), ['main.karst']]);
   });
 
   test('what was confirmed survives kill -9, and the lock does not', async () => {

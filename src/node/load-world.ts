@@ -1,5 +1,5 @@
 import { openWorld, presetNamed, type Seed, type World } from '../index.ts';
-import { worldOf } from '../save/contents.ts';
+import { restore } from '../save/contents.ts';
 import { MAGIC } from '../save/sqlite-pages.ts';
 import { loadRecipe } from './load-recipe.ts';
 import { headOf, readSaveFile } from './save.ts';
@@ -10,7 +10,7 @@ import { headOf, readSaveFile } from './save.ts';
  */
 export async function loadWorld(nameOrFile: string, { seed }: { readonly seed?: Seed } = {}): Promise<World> {
   if (!namesAFile(nameOrFile)) return openWorld(presetNamed(nameOrFile), { seed });
-  if (namesASave(nameOrFile)) return worldOf(await readSaveFile(nameOrFile), nameOrFile, seed);
+  if (namesASave(nameOrFile)) return restore(await readSaveFile(nameOrFile), nameOrFile, seed).world;
   return openWorld(await loadRecipe(nameOrFile), { seed });
 }
 

@@ -6,11 +6,14 @@ import { reasonFor } from './reason.ts';
 export type Connection = Database.Database;
 export type Statement = Database.Statement<unknown[]>;
 
+/** How long a reader waits for a write to end, and a write for readers. */
+const WAIT_MS = 10_000;
+
 /**
  * Opens a file as the schema `file`. libsql's own `close` leaves a database open until its statements have been
  * collected, where an attached one can be closed at once.
  */
-export async function connect(file: string, waitMs: number): Promise<Connection> {
+export async function connect(file: string, waitMs = WAIT_MS): Promise<Connection> {
   const { default: Database } = await import('libsql');
   const connection = new Database(':memory:');
   connection.exec(`PRAGMA busy_timeout = ${waitMs}`);

@@ -3,17 +3,11 @@
 // It is on an empty file beside the save. On the save itself it would be lost as soon as the process read or copied
 // that file, since POSIX drops a process's locks when it closes any descriptor of the same file.
 import { existsSync, rmSync } from 'node:fs';
+import { atExit } from './at-exit.ts';
 import { connect, disconnect } from './save-database.ts';
 
 /** Enough for two that start together to settle which has it. */
 const WAIT_MS = 50;
-
-/** The files of the locks that this thread holds. */
-const held = new Set<string>();
-
-function removeHeld(): void {
-  for (const file of held) remove(file);
-}
 
 /** A file that stays behind locks nothing. */
 function remove(file: string): void {
@@ -38,11 +32,9 @@ export async function lockSave(save: string): Promise<() => void> {
     return lockSave(save);
   }
 
-  if (held.size === 0) process.on('exit', removeHeld);
-  held.add(file);
+  const cancel = atExit(() => remove(file));
   return () => {
-    held.delete(file);
-    if (held.size === 0) process.off('exit', removeHeld);
+    cancel();
     // Only Windows cannot remove an open file, and only there is it safe to remove a freed one.
     if (process.platform !== 'win32') remove(file);
     disconnect(connection);

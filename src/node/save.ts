@@ -8,6 +8,7 @@ import {
   fsyncSync,
   lstatSync,
   openSync,
+  readFileSync,
   readSync,
   realpathSync,
   renameSync,
@@ -16,18 +17,15 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { KarstError, show } from '../math/error.ts';
-import { type Contents, checkNumbering } from '../save/contents.ts';
-import { orDamaged, SaveError } from '../save/error.ts';
+import type { Contents } from '../save/contents.ts';
+import { SaveError } from '../save/error.ts';
 import { openStored, type Save, type SaveOptions, type Store } from '../save/save.ts';
-import { checkKind, checkLength, saveFileOf } from '../save/save-file.ts';
+import { checkKind, checkLength, decodeSave, encodeSave } from '../save/save-file.ts';
 import { HEADER } from '../save/sqlite-pages.ts';
-import type { Edit } from '../world/edits/edit.ts';
-import { type Connection, connect, disconnect, rollBack, saveErrorFor } from './save-database.ts';
+import { atExit } from './at-exit.ts';
+import { connect, disconnect, saveErrorFor } from './save-database.ts';
 import { lockSave } from './save-lock.ts';
 import { EditWriter } from './save-writer.ts';
-
-/** How long a reader waits for a write to end, and a write for readers. */
-const WAIT_MS = 10_000;
 
 /** Opens a save file for writing, or creates it from `recipe` and `seed`. Failures are `SaveError`s. */
 export function openSave(file: string, options: SaveOptions = {}): Promise<Save> {
@@ -37,9 +35,7 @@ export function openSave(file: string, options: SaveOptions = {}): Promise<Save>
 /** What a save file holds, whether or not a writer has it open. */
 export async function readSaveFile(file: string): Promise<Contents> {
   if (!existsSync(file)) throw new SaveError('SAVE_MISSING', `${file} does not exist`);
-  const { connection, contents } = await openAndRead(file, file);
-  disconnect(connection);
-  return contents;
+  return readContents(file, file);
 }
 
 /** A file's first bytes, and its length. */
@@ -60,7 +56,7 @@ class FileStore implements Store {
   readonly #file: string;
   readonly #unlock: () => void;
   #writer: EditWriter | undefined;
-  #connection: Connection | undefined;
+  #cancelAtExit: (() => void) | undefined;
 
   static async take(label: string, mayCreate: boolean): Promise<FileStore> {
     if (typeof label !== 'string' || label === '') {
@@ -92,20 +88,15 @@ class FileStore implements Store {
 
   async read(): Promise<Contents | undefined> {
     if (!isThere(this.#file)) return undefined;
-    const { connection, contents } = await openAndRead(this.#file, this.label);
-    this.#connection = connection;
-    try {
-      this.#writer = new EditWriter(connection, this.label);
-    } catch (error) {
-      throw saveErrorFor(error, this.label, 'open');
-    }
+    const contents = await readContents(this.#file, this.label);
+    this.#writer = await EditWriter.open(this.#file, this.label, contents.checksum);
     return contents;
   }
 
-  async create(origin: string): Promise<void> {
+  async create(contents: Contents): Promise<void> {
     const draft = `${this.#file}-new`;
     try {
-      writeFileSync(draft, saveFileOf(origin, []));
+      writeFileSync(draft, encodeSave(contents));
       sync(draft, 'r+');
       // SQLite would play the journal of a save that once had this name back into the new one.
       rmSync(`${this.#file}-journal`, { force: true });
@@ -115,59 +106,52 @@ class FileStore implements Store {
       rmSync(draft, { force: true });
       throw saveErrorFor(error, this.label, 'write');
     }
-    await this.read();
+    this.#writer = await EditWriter.open(this.#file, this.label, contents.checksum);
   }
 
-  async write(kept: number, edits: readonly Edit[]): Promise<void> {
-    (this.#writer as EditWriter).write(kept, edits);
+  write(kept: number, edits: readonly string[], checksum: number): void {
+    (this.#writer as EditWriter).write(kept, edits, checksum);
+  }
+
+  atExit(write: () => void): void {
+    this.#cancelAtExit = atExit(write);
   }
 
   async close(): Promise<void> {
+    this.#cancelAtExit?.();
     try {
-      if (this.#connection) disconnect(this.#connection);
+      this.#writer?.close();
     } finally {
       this.#unlock();
     }
   }
 }
 
-async function openAndRead(
-  file: string,
-  label: string,
-): Promise<{ connection: Connection; contents: Contents }> {
-  let connection: Connection | undefined;
+async function readContents(file: string, label: string): Promise<Contents> {
   try {
     // Before SQLite sees it, which would take an empty file for a new database, and may tidy another program's.
     checkKind(headOf(file)[0], label);
-    try {
-      connection = await connect(path.resolve(file), WAIT_MS);
-      connection.exec('BEGIN');
-      const contents = {
-        origin: textOf(connection, 'origin', label),
-        edits: textOf(connection, 'edits', label),
-      };
-      return { connection, contents };
-    } finally {
-      // Only now has an unfinished write been rolled back. If it is short, that explains any other failure.
+    const bytes = await bytesBetweenWrites(file).catch((error) => {
+      // If it is short, that explains the failure.
       checkLength(...headOf(file), label);
-      if (connection) rollBack(connection);
-    }
+      throw error;
+    });
+    return decodeSave(bytes, label);
   } catch (error) {
-    if (connection) disconnect(connection);
     throw saveErrorFor(error, label, 'open');
   }
 }
 
-/** A table's JSON, with commas between its rows. It is read as bytes, since libsql aborts on text that is not UTF-8. */
-function textOf(connection: Connection, table: string, label: string): string {
-  const [count, last, bytes] = connection
-    .prepare(`SELECT count(*), max(number), CAST(group_concat(json) AS BLOB) FROM ${table}`)
-    .raw()
-    .all()[0] as [number, number | null, ArrayBuffer | null];
-  return orDamaged(label, () => {
-    checkNumbering(count, last ?? -1);
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes ?? undefined);
-  });
+/** A query makes SQLite roll back a write that was cut short, and keep others out until its transaction ends. */
+async function bytesBetweenWrites(file: string): Promise<Uint8Array> {
+  const connection = await connect(path.resolve(file));
+  try {
+    connection.exec('BEGIN');
+    connection.prepare('SELECT count(*) FROM file.sqlite_schema').all();
+    return readFileSync(file);
+  } finally {
+    disconnect(connection);
+  }
 }
 
 /** A link to a disk that is not mounted is there, and must not be replaced by a new save. */

@@ -1,18 +1,19 @@
 // Saves in IndexedDB. All of a site's are in one database, so that replacing one is a single transaction.
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from 'idb';
 import { KarstError, show } from '../math/error.ts';
-import type { Edit } from '../world/edits/edit.ts';
-import { type Contents, checkNumbering, checkVersion, originOf, SAVE_FORMAT_VERSION } from './contents.ts';
+import { type Contents, checkVersion, contentsOf, SAVE_FORMAT_VERSION } from './contents.ts';
 import { orDamaged, SaveError } from './error.ts';
 import { openStored, type Save, type SaveOptions, type Store } from './save.ts';
 import { readSave } from './save-file.ts';
 
 interface Schema extends DBSchema {
   origins: { key: string; value: { format: number; json: string } };
-  /** By name and number: a JSON list of `EDITS_PER_PAGE` edits, or of fewer in the last. */
+  /** By name and number: `EDITS_PER_PAGE` edits, one to a line, or fewer in the last. */
   pages: { key: [string, number]; value: string };
+  checksums: { key: string; value: number };
 }
-type Change = IDBPTransaction<Schema, ['origins', 'pages'], 'readwrite'>;
+const STORES = ['origins', 'pages', 'checksums'] as const;
+type Change = IDBPTransaction<Schema, typeof STORES, 'readwrite'>;
 
 /** IndexedDB's cost is mostly by the record. */
 const EDITS_PER_PAGE = 256;
@@ -36,7 +37,7 @@ export async function importBrowserSave(
     if (!replace && (await listBrowserSaves()).includes(name)) {
       throw new SaveError('SAVE_EXISTS', `${store.label} exists already; choose another name, or replace it`);
     }
-    await store.create(originOf(world), world.edits);
+    await store.create(contentsOf(world));
   } finally {
     await store.close();
   }
@@ -93,40 +94,48 @@ class BrowserStore implements Store {
   }
 
   async read(): Promise<Contents | undefined> {
-    const [origin, keys, pages] = await Promise.all([
+    const [origin, keys, pages, checksum] = await Promise.all([
       this.#database.get('origins', this.#name),
       this.#database.getAllKeys('pages', this.#pagesFrom(0)),
       this.#database.getAll('pages', this.#pagesFrom(0)),
+      this.#database.get('checksums', this.#name),
     ]).catch(failure(this.label));
     if (!origin && pages.length === 0) return undefined;
     return orDamaged(this.label, () => {
       if (!origin) throw new KarstError('its recipe is missing');
       checkVersion(this.label, 'format', origin.format, SAVE_FORMAT_VERSION);
-      checkNumbering(keys.length, keys.at(-1)?.[1] ?? -1);
-      return { origin: origin.json, edits: pages.map((page) => page.slice(1, -1)).join() };
+      if (checksum === undefined || keys.some(([, number], index) => number !== index)) {
+        throw new KarstError('some of its records are missing');
+      }
+      return { origin: origin.json, edits: pages.flatMap((page) => page.split('\n')), checksum };
     });
   }
 
-  create(origin: string, edits: readonly Edit[] = []): Promise<void> {
+  create({ origin, edits, checksum }: Contents): Promise<void> {
     return this.#change((change) => [
       change.objectStore('origins').put({ format: SAVE_FORMAT_VERSION, json: origin }, this.#name),
+      change.objectStore('checksums').put(checksum, this.#name),
       ...this.#replacePages(change, 0, edits),
     ]);
   }
 
-  write(kept: number, edits: readonly Edit[]): Promise<void> {
+  write(kept: number, edits: readonly string[], checksum: number): Promise<void> {
     const first = Math.floor(kept / EDITS_PER_PAGE);
     const rewrite = async (change: Change): Promise<unknown> => {
-      const page: Edit[] = JSON.parse((await change.objectStore('pages').get([this.#name, first])) ?? '[]');
-      const start = page.slice(0, kept % EDITS_PER_PAGE);
+      const page = await change.objectStore('pages').get([this.#name, first]);
+      const start = page?.split('\n', kept % EDITS_PER_PAGE) ?? [];
       return Promise.all(this.#replacePages(change, first, start.concat(edits)));
     };
-    return this.#change((change) => [rewrite(change)]);
+    return this.#change((change) => [
+      change.objectStore('checksums').put(checksum, this.#name),
+      rewrite(change),
+    ]);
   }
 
   delete(): Promise<void> {
     return this.#change((change) => [
       change.objectStore('origins').delete(this.#name),
+      change.objectStore('checksums').delete(this.#name),
       ...this.#replacePages(change, 0, []),
     ]);
   }
@@ -138,18 +147,18 @@ class BrowserStore implements Store {
 
   async #change(request: (change: Change) => Promise<unknown>[]): Promise<void> {
     try {
-      const change = this.#database.transaction(['origins', 'pages'], 'readwrite', { durability: 'strict' });
+      const change = this.#database.transaction(STORES, 'readwrite', { durability: 'strict' });
       await Promise.all([change.done, ...request(change)]);
     } catch (error) {
       failure(this.label)(error);
     }
   }
 
-  #replacePages(change: Change, first: number, edits: readonly Edit[]): Promise<unknown>[] {
+  #replacePages(change: Change, first: number, edits: readonly string[]): Promise<unknown>[] {
     const pages = change.objectStore('pages');
     const requests: Promise<unknown>[] = [pages.delete(this.#pagesFrom(first))];
     for (let at = 0; at < edits.length; at += EDITS_PER_PAGE) {
-      const page = JSON.stringify(edits.slice(at, at + EDITS_PER_PAGE));
+      const page = edits.slice(at, at + EDITS_PER_PAGE).join('\n');
       requests.push(pages.put(page, [this.#name, first + at / EDITS_PER_PAGE]));
     }
     return requests;
@@ -168,8 +177,7 @@ async function connect(label: string): Promise<IDBPDatabase<Schema>> {
     );
   }
   const upgrade = (database: IDBPDatabase<Schema>): void => {
-    database.createObjectStore('origins');
-    database.createObjectStore('pages');
+    for (const store of STORES) database.createObjectStore(store);
   };
   try {
     return await openDB<Schema>('karst', SAVE_FORMAT_VERSION, { upgrade });

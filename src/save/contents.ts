@@ -4,6 +4,7 @@ import { normalizeSeed, type Seed } from '../math/hash.ts';
 import { integer, parse } from '../math/schema.ts';
 import { GENERATOR_VERSION } from '../world/version.ts';
 import { openWorld, type World } from '../world/world.ts';
+import { checksumOf, runningChecksums } from './checksum.ts';
 import { orDamaged, SaveError } from './error.ts';
 
 /** How saves are laid out. It goes up when an older Karst could no longer read them. */
@@ -13,16 +14,27 @@ export const SAVE_FORMAT_VERSION = 1;
 export interface Contents {
   /** The generator's version, the seed and the recipe. */
   readonly origin: string;
-  /** The edits, oldest first, with commas between them. */
-  readonly edits: string;
+  /** Oldest first. */
+  readonly edits: readonly string[];
+  /** Of the origin and the edits, end to end. */
+  readonly checksum: number;
 }
 
-export function originOf({ seed, recipe }: World): string {
-  return JSON.stringify({ generator: GENERATOR_VERSION, seed, recipe });
+/** A world that was read from a save. */
+export interface Restored {
+  readonly world: World;
+  /** By a number of its edits, the checksum of a save that ends after so many. */
+  readonly checksums: number[];
+}
+
+export function contentsOf({ seed, recipe, edits }: World): Contents {
+  const origin = JSON.stringify({ generator: GENERATOR_VERSION, seed, recipe });
+  const texts = edits.map((edit) => JSON.stringify(edit));
+  return { origin, edits: texts, checksum: runningChecksums(checksumOf(origin), texts)[texts.length] };
 }
 
 /** `label` names the save in messages. With a `seed`, a save of any other is refused. */
-export function worldOf(contents: Contents, label: string, seed?: Seed): World {
+export function restore(contents: Contents, label: string, seed?: Seed): Restored {
   const wanted = seed === undefined ? undefined : normalizeSeed(seed);
   return orDamaged(label, () => {
     const origin = JSON.parse(contents.origin);
@@ -32,6 +44,8 @@ export function worldOf(contents: Contents, label: string, seed?: Seed): World {
       parse(integer(0, 2 ** 31), origin.generator, 'its generator'),
       GENERATOR_VERSION,
     );
+    const checksums = runningChecksums(checksumOf(contents.origin), contents.edits);
+    if (checksums.at(-1) !== contents.checksum) throw new KarstError('it does not match its checksum');
     if (typeof origin.seed !== 'string') throw new KarstError('it has no seed');
     if (wanted !== undefined && wanted !== origin.seed) {
       throw new SaveError(
@@ -40,8 +54,8 @@ export function worldOf(contents: Contents, label: string, seed?: Seed): World {
       );
     }
     const world = openWorld(origin.recipe, { seed: origin.seed });
-    world.restoreEdits(JSON.parse(`[${contents.edits}]`));
-    return world;
+    world.restoreEdits(contents.edits.map((text) => JSON.parse(text)));
+    return { world, checksums };
   });
 }
 
@@ -51,9 +65,4 @@ export function checkVersion(label: string, kind: string, found: number, own: nu
   throw found > own
     ? new SaveError('SAVE_NEWER', `${label} is from a newer Karst: ${versions}; upgrade Karst to open it`)
     : new SaveError('SAVE_OLDER', `${label} is from an older Karst: ${versions}; open it with that Karst`);
-}
-
-/** Records are numbered from 0, with no gap. */
-export function checkNumbering(count: number, last: number): void {
-  if (last !== count - 1) throw new KarstError('some of its records are missing');
 }

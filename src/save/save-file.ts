@@ -2,27 +2,20 @@
 import { KarstError, show } from '../math/error.ts';
 import { checkWorld } from '../math/options.ts';
 import type { World } from '../world/world.ts';
-import {
-  type Contents,
-  checkNumbering,
-  checkVersion,
-  originOf,
-  SAVE_FORMAT_VERSION,
-  worldOf,
-} from './contents.ts';
+import { type Contents, checkVersion, contentsOf, restore, SAVE_FORMAT_VERSION } from './contents.ts';
 import { orDamaged, SaveError } from './error.ts';
-import { HEADER, MAGIC, pageSizeOf, readTable, type Table, viewOf, writeTables } from './sqlite-pages.ts';
+import { HEADER, MAGIC, pageSizeOf, readTable, viewOf, writeTables } from './sqlite-pages.ts';
 
 /** "KRST" */
 const APPLICATION_ID = 0x4b525354;
 
+const sqlOf = (table: string): string =>
+  `CREATE TABLE ${table} (number INTEGER PRIMARY KEY, json TEXT NOT NULL)`;
+
 /** The save file of any world as it is now, edits included. */
 export function exportSave(world: World): Uint8Array<ArrayBuffer> {
   checkWorld(world);
-  return saveFileOf(
-    originOf(world),
-    world.edits.map((edit) => JSON.stringify(edit)),
-  );
+  return encodeSave(contentsOf(world));
 }
 
 /** The world in the bytes of a save file. Edits to it are stored nowhere. */
@@ -31,25 +24,36 @@ export function readSave(file: Uint8Array | ArrayBuffer): World {
     throw new KarstError(`file is ${show(file)}; it must be a Uint8Array or an ArrayBuffer`);
   }
   const [bytes, label] = [file instanceof Uint8Array ? file : new Uint8Array(file), 'the file'];
-  checkKind(bytes, label);
-  checkLength(bytes, bytes.length, label);
-  const textOf = (name: string): string => {
-    const rows = readTable(bytes, name);
-    if (!rows) throw new KarstError(`it has no table ${show(name)}`);
-    checkNumbering(rows.length, rows.at(-1)?.id ?? -1);
-    return rows.map(({ values }) => values[1]).join();
-  };
-  const contents = orDamaged(label, (): Contents => ({ origin: textOf('origin'), edits: textOf('edits') }));
-  return worldOf(contents, label);
+  return restore(decodeSave(bytes, label), label).world;
 }
 
-export function saveFileOf(origin: string, edits: readonly string[]): Uint8Array<ArrayBuffer> {
-  const table = (name: string, texts: readonly string[]): Table => ({
-    name,
-    sql: `CREATE TABLE ${name} (number INTEGER PRIMARY KEY, json TEXT NOT NULL)`,
-    rows: texts.map((text, id) => ({ id, values: [null, text] })),
-  });
-  return writeTables([table('origin', [origin]), table('edits', edits)], APPLICATION_ID, SAVE_FORMAT_VERSION);
+export function encodeSave({ origin, edits, checksum }: Contents): Uint8Array<ArrayBuffer> {
+  const tables = Object.entries({ origin: [origin], edits, checksum: [`${checksum}`] }).map(
+    ([name, texts]) => ({
+      name,
+      sql: sqlOf(name),
+      rows: texts.map((text, id) => ({ id, values: [null, text] })),
+    }),
+  );
+  return writeTables(tables, APPLICATION_ID, SAVE_FORMAT_VERSION);
+}
+
+export function decodeSave(file: Uint8Array, label: string): Contents {
+  checkKind(file, label);
+  checkLength(file, file.length, label);
+  const textsOf = (name: string): string[] => {
+    const table = readTable(file, name);
+    if (table?.sql !== sqlOf(name)) throw new KarstError(`its table ${show(name)} is missing or altered`);
+    return table.rows.map(({ id, values: [, text] }, number) => {
+      if (id === number && typeof text === 'string') return text;
+      throw new KarstError(`row ${number} of its table ${show(name)} is missing`);
+    });
+  };
+  return orDamaged(label, () => ({
+    origin: textsOf('origin')[0],
+    edits: textsOf('edits'),
+    checksum: Number(textsOf('checksum')[0]),
+  }));
 }
 
 /** Refuses a file whose first bytes are not those of a save in this format. */

@@ -2,11 +2,11 @@
 import * as z from 'zod/mini';
 import { normalizeSeed, type Seed } from '../math/hash.ts';
 import { callback, object, parse } from '../math/schema.ts';
-import type { Edit } from '../world/edits/edit.ts';
 import { type Entry, entriesBetween } from '../world/edits/entry.ts';
 import type { RecipeInput } from '../world/recipe.ts';
 import { openWorld, type World } from '../world/world.ts';
-import { type Contents, originOf, worldOf } from './contents.ts';
+import { runningChecksums } from './checksum.ts';
+import { type Contents, contentsOf, type Restored, restore } from './contents.ts';
 import { SaveError } from './error.ts';
 
 export interface SaveOptions {
@@ -26,9 +26,11 @@ export interface Store {
   readonly delayMs: number;
   /** Gives nothing if there is no such save. */
   read(): Promise<Contents | undefined>;
-  create(origin: string): Promise<void>;
+  create(contents: Contents): Promise<void>;
   /** Keeps the first so many edits, and puts these after them. */
-  write(kept: number, edits: readonly Edit[]): Promise<void>;
+  write(kept: number, edits: readonly string[], checksum: number): Promise<void> | void;
+  /** For a store that writes at once: has `write` called if the process exits with the store open. */
+  atExit?(write: () => void): void;
   close(): Promise<void>;
 }
 
@@ -48,15 +50,15 @@ export async function openStored(take: () => Promise<Store>, options: SaveOption
   const store = await take();
   try {
     const contents = await store.read();
-    if (contents) return new Save(worldOf(contents, store.label, seed), store, false, onError);
+    if (contents) return new Save(restore(contents, store.label, seed), store, false, onError);
     if (recipe === undefined) {
       throw new SaveError('SAVE_MISSING', `${store.label} does not exist; give a recipe to create it`);
     }
-    const origin = originOf(openWorld(recipe, { seed }));
+    const made = contentsOf(openWorld(recipe, { seed }));
     // Opened from what is stored, so that the first visit is to the very world of every later one.
-    const world = worldOf({ origin, edits: '' }, store.label);
-    await store.create(origin);
-    return new Save(world, store, true, onError);
+    const restored = restore(made, store.label);
+    await store.create(made);
+    return new Save(restored, store, true, onError);
   } catch (error) {
     await store.close();
     throw error;
@@ -73,6 +75,8 @@ export class Save {
   readonly #stopListening: () => void;
   /** The newest edit that the store is known to hold. */
   #stored: Entry | undefined;
+  /** Those of what it holds. */
+  readonly #checksums: number[];
   #error: SaveError | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   /** Settles when the last write that was asked for has ended, well or not. */
@@ -82,17 +86,29 @@ export class Save {
   #closing: Promise<void> | undefined;
 
   /** @internal */
-  constructor(world: World, store: Store, isNew: boolean, onError: (error: SaveError) => void) {
+  constructor(
+    { world, checksums }: Restored,
+    store: Store,
+    isNew: boolean,
+    onError: (error: SaveError) => void,
+  ) {
     this.world = world;
     this.isNew = isNew;
     this.#store = store;
     this.#stored = world.editLog.head;
+    this.#checksums = checksums;
     const writeUnasked = (): void => {
       const wasFailing = this.#error !== undefined;
       this.flush().catch((error) => wasFailing || onError(error));
     };
     this.#stopListening = world.onEdit(() => {
       this.#timer ??= setTimeout(writeUnasked, store.delayMs);
+    });
+    store.atExit?.(() => {
+      const wasFailing = this.#error !== undefined;
+      // No promise settles from here on.
+      this.#write().catch(() => {});
+      if (this.#error && !wasFailing) onError(this.#error);
     });
   }
 
@@ -130,9 +146,13 @@ export class Save {
     this.#next = undefined;
     if (this.isSaved) return;
     const { head, entries } = this.world.editLog;
-    const edits = entriesBetween(this.#stored, head).added.map(({ edit }) => edit);
+    const edits = entriesBetween(this.#stored, head).added.map(({ edit }) => JSON.stringify(edit));
+    const kept = entries.length - edits.length;
+    const checksums = runningChecksums(this.#checksums[kept], edits);
     try {
-      await this.#store.write(entries.length - edits.length, edits);
+      await this.#store.write(kept, edits, checksums[edits.length]);
+      this.#checksums.length = kept;
+      for (const checksum of checksums) this.#checksums.push(checksum);
       this.#stored = head;
       this.#error = undefined;
     } catch (error) {

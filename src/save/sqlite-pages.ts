@@ -28,6 +28,8 @@ const PAGE_SIZE = 4096;
 const [INTERIOR, LEAF] = [5, 13];
 /** An interior page has room for this many children, whatever their ids. */
 const FAN_OUT = 256;
+/** The schema's own table has this many. Any more are not read. */
+const MOST_COLUMNS = 5;
 /** A record's types up to this one are whole numbers of so many bytes. From `TEXT` on, odd ones are text. */
 const [INT32, TEXT] = [4, 13];
 
@@ -49,16 +51,17 @@ function localLength(length: number, usable: number): number {
   return even <= usable - 35 ? even : least;
 }
 
-/** The rows of the table of this name, or nothing if the file has none. */
-export function readTable(file: Uint8Array, name: string): Row[] | undefined {
-  const entry = readTree(file, 1).find(({ values }) => values[0] === 'table' && values[1] === name);
-  return entry && readTree(file, entry.values[3] as number);
+/** The table of this name, if the file has one. The work is in proportion to the file's length, whatever it holds. */
+export function readTable(file: Uint8Array, name: string): Table | undefined {
+  const entry = readTree(file, 1).find(({ values }) => values[0] === 'table' && values[1] === name)?.values;
+  return entry && { name, sql: entry[4] as string, rows: readTree(file, entry[3] as number) };
 }
 
 function readTree(file: Uint8Array, root: number): Row[] {
   const view = viewOf(file);
   const pageSize = pageSizeOf(view);
   const usable = pageSize - file[HEADER.reservedBytes];
+  let unread = file.length;
   const rows: Row[] = [];
   const seen = new Set<number>();
   const startOf = (page: number): number => {
@@ -70,7 +73,9 @@ function readTree(file: Uint8Array, root: number): Row[] {
   const readCell = (at: number): Row => {
     const cursor = { bytes: file, at };
     const [length, id] = [readVarint(cursor), readVarint(cursor)];
-    if (length > file.length) throw new RangeError(`row ${id} is longer than its file`);
+    // Cells that overlap could stand for gigabytes on every page.
+    unread -= cursor.at - at + length;
+    if (unread < 0) throw new RangeError('the rows are longer than their file');
     let link = cursor.at + localLength(length, usable);
     const parts = [file.subarray(cursor.at, link)];
     for (let left = length - parts[0].length; left > 0; left -= usable - 4) {
@@ -101,7 +106,7 @@ function readRecord(bytes: Uint8Array): Value[] {
   const cursor = { bytes, at: 0 };
   const values: Value[] = [];
   const body = readVarint(cursor);
-  for (let at = body; cursor.at < body; ) {
+  for (let at = body; cursor.at < body && values.length < MOST_COLUMNS; ) {
     const type = readVarint(cursor);
     const length = type >= TEXT - 1 ? Math.floor(type / 2) - 6 : [0, 1, 2, 3, 4, 6, 8, 8, 0, 0, 0, 0][type];
     const value = bytes.subarray(at, at + length);

@@ -18,6 +18,10 @@ const commands = {
     save = await openSave(file, { ...options, onError: ({ code }) => say(`unasked ${code}`) });
   },
   dig: digMore,
+  digAndExit(count) {
+    digMore(count);
+    process.exit();
+  },
   flush: () => save.flush(),
   close: () => save.close(),
   async digForever() {
