@@ -22,10 +22,30 @@ test.each([
   expect(await loadRecipe(path.join(folder, name))).toEqual(groundAt(3));
 });
 
-test('a JSON file in another encoding is refused, since its names would salt another world', async () => {
-  const file = path.join(await folderWith(), 'latin.json');
-  await writeFile(file, JSON.stringify({ strata: { layers: [{ name: 'Höhle', ops: [] }] } }), 'latin1');
-  await expect(loadRecipe(file)).rejects.toThrow(/latin\.json: .*utf-8/);
+const utf16 = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
+const latin1 = (text) => Buffer.from(text, 'latin1');
+const HALL = { strata: { layers: [{ name: 'Höhle', ops: [] }] } };
+
+async function loadBytes(name, bytes) {
+  const file = path.join(await folderWith(), name);
+  await writeFile(file, bytes);
+  return loadRecipe(file);
+}
+
+test.each([
+  ["PowerShell's UTF-16", 'a.json', utf16(JSON.stringify(HALL)), HALL],
+  ['big-endian UTF-16', 'a.json', utf16(JSON.stringify(HALL)).swap16(), HALL],
+  ['a module in UTF-16', 'a.ts', utf16(moduleWith(3)), groundAt(3)],
+  ['a comment in Latin-1', 'a.json', latin1(`// 3°\n${JSON.stringify(groundAt(3))}`), groundAt(3)],
+])('reads %s', async (_, name, bytes, recipe) => {
+  expect(await loadBytes(name, bytes)).toEqual(defineWorld(recipe));
+});
+
+test.each([
+  ['a.json', JSON.stringify(HALL)],
+  ['a.js', `export default ${JSON.stringify(HALL)}`],
+])('refuses a name in Latin-1 in %s, which would salt another world', async (name, text) => {
+  await expect(loadBytes(name, latin1(text))).rejects.toThrow(/"H.hle" .* save the file as UTF-8$/);
 });
 
 test('follows imports, and sees changes', async () => {

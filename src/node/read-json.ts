@@ -1,20 +1,19 @@
-import { readFile } from 'node:fs/promises';
 import type { ParseError } from 'jsonc-parser';
 import { KarstError } from '../math/error.ts';
+import { readText } from './read-text.ts';
 import { reasonFor } from './reason.ts';
 
 export async function readJson(file: string): Promise<unknown> {
   try {
-    return await parseJson(await readFile(file));
+    return await parseJson(await readText(file));
   } catch (cause) {
     throw new KarstError(`cannot read ${file}: ${reasonFor(cause)}`, { cause });
   }
 }
 
 /** JSON as people write it, with comments and trailing commas. An error gives its place, and quotes nothing. */
-export async function parseJson(bytes: Uint8Array): Promise<unknown> {
+export async function parseJson(text: string): Promise<unknown> {
   const { parse, printParseErrorCode } = await import('jsonc-parser');
-  const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   const errors: ParseError[] = [];
   const value = parse(text, errors, { allowTrailingComma: true });
   if (errors.length === 0) return value;
