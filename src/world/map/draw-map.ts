@@ -1,14 +1,16 @@
 // Draws a world from above, with no GPU: chooses the kind of map and its frame, then has it painted and marked.
 import * as z from 'zod/mini';
+import { compileField } from '../../field/compile.ts';
 import { KarstError, show } from '../../math/error.ts';
 import { callback, integer, number, object, parse, text, vec3 } from '../../math/schema.ts';
-import type { Vec3 } from '../../math/space.ts';
+import type { Grid, Vec3 } from '../../math/space.ts';
 import { suggest } from '../../math/suggest.ts';
 import { PLAYER } from '../footing.ts';
+import type { Ground } from '../ground.ts';
 import type { World } from '../world.ts';
 import { MapCanvas } from './canvas.ts';
 import { markHouses, markMouths, markRoutes, markScale, markSpawn } from './marks.ts';
-import { paintRelief } from './relief.ts';
+import { type Cover, paintRelief } from './relief.ts';
 import { paintSlice } from './slice.ts';
 import { firstSurface, type Progress } from './surface.ts';
 
@@ -147,5 +149,13 @@ function paintFromSky(canvas: MapCanvas, world: World, onProgress: Progress): vo
   const heights = world.ground?.sampleGrid(grid) ?? firstSurface(world, grid, -CEILING, onProgress);
   const { water, ops } = world.recipe;
   const snowLine = ops.findLast(({ op }) => op === 'terrain')?.snowLine as number | undefined;
-  paintRelief(canvas, heights, { water, snowLine });
+  paintRelief(canvas, heights, { water, snowLine, photo: world.ground && photoOn(world.ground, grid) });
+}
+
+function photoOn({ chart, options }: Ground, grid: Grid): Cover['photo'] {
+  if (!chart?.cover) return undefined;
+  const [share, snow] = [chart.cover.share, chart.cover.snow].map((graph) =>
+    compileField(graph, options).sampleGrid(grid),
+  );
+  return { share, snow };
 }

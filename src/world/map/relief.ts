@@ -1,5 +1,5 @@
 // Paints heights as a shaded relief map.
-import { clamp } from '../../math/space.ts';
+import { clamp, lerp } from '../../math/space.ts';
 import { type Color, colorAlong, type MapCanvas, mixColors } from './canvas.ts';
 import { Hillshade } from './light.ts';
 
@@ -26,15 +26,17 @@ const LEAST_RELIEF = 200;
 /** Metres of water at which lakes are darkest. */
 const DEEP = 16;
 
-/** The heights, in metres, of what lies on the ground. */
+/** What lies on the ground. Heights are in metres. */
 export interface Cover {
   readonly water?: number;
   readonly snowLine?: number;
+  /** For each pixel, from 0 to 1: how far a photograph overrules the snow line, and the snow that it shows. */
+  readonly photo?: { readonly share: Float32Array; readonly snow: Float32Array };
 }
 
 /** `heights` has one for each pixel, or −Infinity where there is no ground. */
 export function paintRelief(canvas: MapCanvas, heights: Float32Array, cover: Cover): void {
-  const { water = -Infinity, snowLine = Infinity } = cover;
+  const { water = -Infinity, snowLine = Infinity, photo } = cover;
   const hillshade = new Hillshade(heights, canvas);
   const grounded = heights.filter(Number.isFinite);
   const lowest = Math.max(
@@ -52,7 +54,9 @@ export function paintRelief(canvas: MapCanvas, heights: Float32Array, cover: Cov
     let color = colorAlong(LAND, (height - lowest) / (highest - lowest));
     color = mixColors(color, SAND, 1.5 - (height - water) / 0.6);
     color = mixColors(color, CRAG, 0.85 * clamp((slope - 0.7) / 0.7, 0, 1));
-    color = mixColors(color, SNOW, (height - snowLine) / 50 + 1.5 - slope);
+    const overLine = Math.max((height - snowLine) / 50 + 1.5, 0);
+    const snow = photo ? lerp(overLine, 2 * photo.snow[index], photo.share[index]) : overLine;
+    color = mixColors(color, SNOW, snow - slope);
     return hillshade.lit(color, index, hillshade.shadowAt(index));
   });
 }
