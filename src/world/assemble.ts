@@ -183,7 +183,7 @@ function withMouthGround(open: Open, routes: Routes, workshop: Workshop): Field 
   const density = open.isBare
     ? open.density
     : withClearings(open.density, open.terrain.height, routes, workshop);
-  return filled({ ...open, density }, outcropsOf(routes, workshop), 3).density;
+  return filled({ ...open, density }, outcropsOf(routes, open.terrain.charts, workshop), 3).density;
 }
 
 function hasSky({ density }: Open): boolean {

@@ -23,7 +23,8 @@ export interface MouthSearch {
 }
 
 const CANDIDATES_A_SIDE = 16;
-const IDEAL_SLOPE = 0.16;
+/** A mouth on a map has no crag, and needs the hillside for its roof. */
+const IDEAL_SLOPE = { underCrag: 0.16, onMap: 0.45 };
 /** The steepest ground, as rise over run, that a walker must cross to reach a mouth. */
 const STEEPEST_APPROACH = 0.6;
 /** Metres in front of a mouth, and behind it, over which the ground is checked. */
@@ -35,7 +36,7 @@ const STATIONS = Array.from(
 /** More than the height and the half width of any passage, with its swelling. */
 const CLEARANCE = { height: 10, width: 8 };
 
-/** A map of fewer square metres than this has no mouth within so many metres, since a crag would hide too much of it. */
+/** A map of fewer square metres than this has no mouth within so many metres, since one would cut away too much of it. */
 const SMALL_MAP = { area: 1_000_000, margin: 130 };
 
 /** The floor of the way down from the best mouth, or nothing if there is no place for one. */
@@ -57,8 +58,9 @@ export function findEntrance(search: MouthSearch): Vec3[] | undefined {
     const mouth: Vec3 = [origin[0] + column * step, height, origin[2] + row * step];
     const [dx, dz] = [(east[index] - height) / 8, (south[index] - height) / 8];
     const slope = Math.sqrt(dx * dx + dz * dz);
+    const ideal = ground.chart && ground.isCharted(mouth) ? IDEAL_SLOPE.onMap : IDEAL_SLOPE.underCrag;
     // Every metre of height is four more to walk.
-    const cost = height + 150 * Math.abs(slope - IDEAL_SLOPE);
+    const cost = height + 150 * Math.abs(slope - ideal);
     return { mouth, uphill: headingBetween([0, 0, 0], [dx, 0, dz]), slope, cost };
   });
   const best = candidates

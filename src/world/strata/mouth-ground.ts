@@ -2,8 +2,9 @@
 import { field, type ItemFields } from '../../field/builders.ts';
 import { Field } from '../../field/field.ts';
 import type { ListItem, ListSource } from '../../field/list.ts';
-import { advance, headingBetween, type Vec3 } from '../../math/space.ts';
+import { advance, boxContains, headingBetween, type Vec3 } from '../../math/space.ts';
 import { turn } from '../../math/turns.ts';
+import type { Chart } from '../heights/height-op.ts';
 import type { Shape } from '../ops/op.ts';
 import { cellSource } from '../planners/cells.ts';
 import type { Dice } from '../planners/dice.ts';
@@ -87,7 +88,8 @@ export function withClearings(density: Field, height: Field, routes: Routes, wor
   return above.mix(density, Field.of(1).mix(beyond, aside.smoothstep(CLEARING.side[1], CLEARING.side[0])));
 }
 
-export function outcropsOf(routes: Routes, workshop: Workshop): Shape {
+/** A map of real land gets none, since it would stand over the map's own samples. */
+export function outcropsOf(routes: Routes, charts: readonly Chart[], workshop: Workshop): Shape {
   const buttresses = field.fbm3({
     wavelength: 10,
     stretch: 1.8,
@@ -101,7 +103,11 @@ export function outcropsOf(routes: Routes, workshop: Workshop): Shape {
       .sub(0.5)
       .mul(0.3 * RUGGEDNESS),
   );
-  const source = atMouths(routes, (entrance, x, z) => cragOver(entrance, workshop.dice.at(x, z)));
+  const source = atMouths(routes, (entrance, x, z) =>
+    charts.some(({ area }) => boxContains(area, ...entrance[0]))
+      ? []
+      : cragOver(entrance, workshop.dice.at(x, z)),
+  );
   const distance = workshop.list('outcrops', source, {
     reach: CRAG_REACH,
     blend: 2,
