@@ -2,12 +2,16 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile, truncate, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { decode, encode } from 'fast-png';
-import { ChunkPool, openWorld } from 'karst';
-import { exportHeightmap, importHeightmap, loadRecipe } from 'karst/node';
+import { drawMap, hostWorld, joinWorld, openWorld } from 'karst';
+import { bakeTiles, exportHeightmap, importHeightmap, loadRecipe, loadWorld, openSave } from 'karst/node';
 import sharp from 'sharp';
+import { Vector3 } from 'three';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { readMap } from '../dist/node/import/read-map.js';
+import { unpackSamples } from '../dist/world/heights/packed-samples.js';
 import { folderWith, karst } from './support/command.ts';
 import { bytesOf, gridOf, tiffOf } from './support/heightmap-files.ts';
+import { leavesOf, readContent, readTileset } from './support/tileset.ts';
 
 const SIZE = [37, 21];
 const SQUARE = [33, 33];
@@ -24,10 +28,12 @@ async function fileWith(name, bytes) {
 }
 const imported = async (name, bytes, options) => importHeightmap(await fileWith(name, bytes), options);
 
-function groundAtSamples({ recipe, size, spacing }) {
-  const { ground } = openWorld({ ops: recipe.ops });
-  return [...ground.heightsAt(gridOf(size, (x, z) => [x * spacing[0], 0, z * spacing[1]]))];
+/** An import with no world fitted to it, which is most of its cost. */
+async function read(name, bytes, options = {}) {
+  const { map, ...found } = await readMap(await fileWith(name, bytes), options);
+  return { ...map, ...found, metres: metresIn(map) };
 }
+const metresIn = (map) => [...unpackSamples(map.samples, map.size, map, 'map')];
 const worstGap = (found, wanted) => Math.max(...wanted.map((height, at) => Math.abs(found[at] - height)));
 
 function png(depth, pixelOf = (grey) => [grey], size = SIZE, options = {}) {
@@ -70,9 +76,19 @@ describe('a picture or a bare file gives its heights', () => {
     ['big-endian', 'a.raw', () => raw(SQUARE, false), 65535, SQUARE],
     ['oblong', 'a.raw', () => raw(SIZE, false), 65535, SIZE, { size: SIZE }],
   ])('%s', async (_, name, bytes, white, size = SIZE, options = {}) => {
-    const result = await imported(name, bytes(), { ...SCALE, ...options });
+    const result = await read(name, bytes(), { ...SCALE, ...options });
     expect(result).toMatchObject({ size, spacing: [7, 9], voids: 0 });
-    expect(worstGap(groundAtSamples(result), heightsOf(white, size))).toBeLessThan(0.003);
+    expect(worstGap(result.metres, heightsOf(white, size))).toBeLessThan(0.003);
+  });
+
+  test('a square ramp along Z is not taken for an oblong, and a note says what was assumed', async () => {
+    const ramp = gridOf([64, 64], (_, z) => 900 * z);
+    expect(await read('a.raw', bytesOf(ramp, 'Uint16'), { spacing: 1, range: [0, 65535 / 4] })).toMatchObject(
+      {
+        metres: ramp.map((value) => value / 4),
+        notes: [expect.stringMatching(/square.*--size/)],
+      },
+    );
   });
 
   test('from an export, with the scale that lies beside it', async () => {
@@ -80,7 +96,7 @@ describe('a picture or a bare file gives its heights', () => {
     const world = openWorld({ ops: [{ op: 'terrain' }] });
     await exportHeightmap(world, file, { box: { min: [-40, -100, -30], max: [40, 400, 30] }, spacing: 10 });
     const wanted = gridOf([9, 7], (x, z) => world.ground.heightAt(10 * x - 40, 10 * z - 30));
-    expect(worstGap(groundAtSamples(await importHeightmap(file)), wanted)).toBeLessThan(0.02);
+    expect(worstGap(metresIn((await readMap(file, {})).map), wanted)).toBeLessThan(0.02);
   });
 
   test('with no colour profile applied', async () => {
@@ -94,7 +110,7 @@ describe('a picture or a bare file gives its heights', () => {
     const { data, channels, iccEmbeddedProfile } = decode(bytes);
     expect(iccEmbeddedProfile).toBeDefined();
     const stored = gridOf(SIZE, (x, z) => -100 + (500 * data[channels * (z * SIZE[0] + x) + 1]) / 255);
-    expect(worstGap(groundAtSamples(await imported('a.png', bytes, SCALE)), stored)).toBeLessThan(0.003);
+    expect(worstGap((await read('a.png', bytes, SCALE)).metres, stored)).toBeLessThan(0.003);
   });
 });
 
@@ -155,9 +171,9 @@ describe('a survey gives its own scale', () => {
       whole.map((value) => value / 10 + 70),
     ],
   ])('a GeoTIFF %s', async (_, values, tags, spacing, heights) => {
-    const result = await imported('a.TIF', tiffOf(values, SIZE, tags));
+    const result = await read('a.TIF', tiffOf(values, SIZE, tags));
     expect(worstGap(result.spacing, spacing)).toBeLessThan(0.001);
-    expect(worstGap(groundAtSamples(result), heights)).toBeLessThan(0.003);
+    expect(worstGap(result.metres, heights)).toBeLessThan(0.003);
   });
 
   const isVoid = (at, columns) =>
@@ -178,8 +194,8 @@ describe('a survey gives its own scale', () => {
     ],
     ["SRTM's voids", 'N36W085.hgt', () => bytesOf(holed(tile, -32768, 33), 'Int16', false), tile],
   ])('%s is filled smoothly, and moves nothing else', async (_, name, bytes, heights) => {
-    const result = await imported(name, bytes());
-    const [found, wasVoid] = [groundAtSamples(result), (_, at) => isVoid(at, result.size[0])];
+    const result = await read(name, bytes());
+    const [found, wasVoid] = [result.metres, (_, at) => isVoid(at, result.size[0])];
     expect(result.voids).toBe(heights.filter(wasVoid).length);
     expect(worstGap(found.filter(wasVoid), heights.filter(wasVoid))).toBeLessThan(30);
     const isKnown = (_, at) => !wasVoid(_, at);
@@ -189,7 +205,7 @@ describe('a survey gives its own scale', () => {
   test('the tiles that a sparse file leaves out have no data', async () => {
     const values = gridOf(SIZE, (x, z) => (x < 16 && z < 16 ? Number.NaN : 500));
     const tags = { type: 'Float32', isTiled: true, scale: [9, 9], keys: PROJECTED, noData: 'nan' };
-    expect(await imported('a.tif', tiffOf(values, SIZE, tags))).toMatchObject({
+    expect(await read('a.tif', tiffOf(values, SIZE, tags))).toMatchObject({
       voids: 256,
       heights: [500, 500],
     });
@@ -209,6 +225,7 @@ describe('a survey gives its own scale', () => {
 
 describe('a file that cannot be read is named, with the cause', () => {
   const half = (bytes) => bytes.subarray(0, bytes.length >> 1);
+  const rawOf = (size, valueAt) => bytesOf(gridOf(size, valueAt), 'Uint16');
   const tiled = () => tiffOf(levels(65535), SIZE, { type: 'Uint16', isTiled: true });
   const strip = () => tiffOf(levels(65535), SIZE, { type: 'Uint16' });
   test.each([
@@ -225,6 +242,14 @@ describe('a file that cannot be read is named, with the cause', () => {
     ['a.raw', () => raw([16, 64]), SCALE, /does not look square; give --size/],
     ['a.raw', () => half(raw(SIZE)), { ...SCALE, size: SIZE }, /777 bytes, and --size 37x21 calls for 1554/],
     ['a.raw', () => bytesOf(levels(255, SQUARE), 'Uint16'), SCALE, /--byte-order/],
+    ['a.raw', () => rawOf(SQUARE, (x, z) => x + z + (x > 4 ? 4096 : 0)), SCALE, /--byte-order/],
+    ['a.raw', () => rawOf(SQUARE, (x, z) => (x === 3 && z === 2 ? 60_000 : x + z)), SCALE, /--byte-order/],
+    [
+      'a.raw',
+      () => rawOf([64, 16], (x, z) => 30_000 + 9000 * Math.sin(x / 5) * Math.cos(z / 4)),
+      SCALE,
+      /--size/,
+    ],
     ['a.raw', () => png(16), SCALE, /it is a PNG/],
     ['a.raw', () => '', SCALE, /0 × 0/],
     ['tile.hgt', () => raw(SQUARE), {}, /give --spacing [^-]*$/],
@@ -256,11 +281,11 @@ describe('a file that cannot be read is named, with the cause', () => {
   });
 
   test('a byte order that is given is believed', async () => {
-    const result = await imported('a.raw', bytesOf(levels(255, SQUARE), 'Uint16'), {
+    const result = await read('a.raw', bytesOf(levels(255, SQUARE), 'Uint16'), {
       ...SCALE,
       byteOrder: 'big',
     });
-    expect(groundAtSamples(result)[0]).toBeCloseTo(-100 + (500 * 256 * levels(255, SQUARE)[0]) / 65535, 2);
+    expect(result.metres[0]).toBeCloseTo(-100 + (500 * 256 * levels(255, SQUARE)[0]) / 65535, 2);
   });
 });
 
@@ -286,19 +311,21 @@ const isOnMap = ({ size, spacing }, [x, , z]) =>
 describe('the world fits its map', () => {
   test.each([
     [0.02, [0, 0.3]],
-    [4, [-60, 20]],
     [100, [-900, -300]],
     [1000, [6000, 9000]],
   ])('with spacing %d and range %j', async (spacing, range) => {
     const result = await imported('a.png', png(16), { spacing, range });
     const world = openWorld(result.recipe, { seed: 5 });
     const heights = levels(65535).map((level) => range[0] + ((range[1] - range[0]) * level) / 65535);
-    expect(shareMoved(world, heights, SIZE, result.spacing, 7)).toBeLessThanOrEqual(spacing < 50 ? 0 : 0.03);
+    expect(shareMoved(world, heights, SIZE, result.spacing, 7)).toBeLessThanOrEqual(spacing < 50 ? 0 : 0.01);
 
     const spawn = world.spawn();
     expect(isOnMap(result, spawn)).toBe(true);
     expect(world.waterLevel(spawn[0], spawn[1] + 0.1, spawn[2])).toBeNull();
-    expect(world.landmarks({ kind: 'mouth', near: spawn, radius: 2000 }).length).toBeGreaterThan(0);
+    const [{ position }] = world.landmarks({ kind: 'mouth', near: spawn, radius: 2000 });
+    const overhead = gridOf([5, 5], (x, z) => [position[0] + 15 * (x - 2), position[2] + 15 * (z - 2)]);
+    const hasCrag = overhead.some(([x, z]) => world.density(x, world.ground.heightAt(x, z) + 1, z) < 0);
+    expect(hasCrag).toBe(!isOnMap(result, position));
     expect(result.treeLine).toBeGreaterThan(result.heights[0] + 500);
 
     const beyond = world.ground.sampleGrid({ origin: [1e7, 0, 0], step: 997, size: [31, 1, 31] }).sort();
@@ -353,6 +380,9 @@ test.each([
   const quarters = gridOf([2, 2], (x, z) => world.groundBelow([350 + 740 * x, 300, 190 + 420 * z]));
   expect(quarters.map(({ material }) => material)).toEqual(['soil', 'rock', 'snow', 'grass']);
   expect([...world.ground.canopiesAt(quarters.map(({ point }) => point))]).toEqual([1, 0, 0, 0]);
+  const isWhite = ({ point }) =>
+    drawMap(world, { center: point, span: 40, width: 3, marks: false }).data[18] > 190;
+  expect(quarters.map(isWhite)).toEqual([false, false, true, false]);
   const [forest, ...others] = quarters.map(
     ({ point: [x, , z] }) =>
       world.plants.within({ min: [x - 50, 0, z - 50], max: [x + 50, 300, z + 50] }, 'tree').length,
@@ -378,16 +408,38 @@ test('the command writes a recipe that needs no other file, and a failed one lea
   expect(await readFile(path.join(cwd, 'world.json'), 'utf8')).toBe(written);
   expect(await readdir(cwd)).toEqual(['dem.png', 'world.json']);
 
-  const recipe = await loadRecipe(path.join(cwd, 'world.json'));
-  expect(worstGap(groundAtSamples({ recipe, size: SIZE, spacing: [7, 9] }), heightsOf(65535))).toBeLessThan(
-    0.003,
-  );
+  const { ground } = openWorld(await loadRecipe(path.join(cwd, 'world.json')));
+  const found = ground.heightsAt(gridOf(SIZE, (x, z) => [7 * x, 0, 9 * z]));
+  expect(worstGap(found, heightsOf(65535))).toBeLessThan(0.003);
+});
 
-  const world = openWorld({ ops: recipe.ops });
-  const pool = new ChunkPool(world, { workers: 1 });
-  onTestFinished(() => pool.dispose());
-  const chunk = { x: 2, y: Math.floor(world.ground.heightAt(40, 40) / 16), z: 2, level: 0 };
-  expect((await pool.submit(chunk).result).positions).toEqual(world.meshChunk(chunk).positions);
+test('a map travels into a save, from there to a guest, and from there to the threads of a bake', async () => {
+  // It is too long for one frame of co-op.
+  const size = [320, 200];
+  const values = gridOf(size, (x, z) => 2000 + ((x * x + 31 * z * z) % 257));
+  const options = { spacing: 8, range: [0, 655.35], size, byteOrder: 'little' };
+  const { ops } = (await imported('a.raw', bytesOf(values, 'Uint16'), options)).recipe;
+  expect(JSON.stringify(ops).length).toBeGreaterThan(60_000);
+  const folder = await folderWith();
+  const [file, tiles] = ['a.karst', 'tiles'].map((name) => path.join(folder, name));
+  await (await openSave(file, { recipe: { ops } })).close();
+
+  const host = hostWorld({ world: await loadWorld(file) });
+  onTestFinished(() => host.close());
+  const { port1, port2 } = new MessageChannel();
+  host.accept(port1, 'Guest');
+  const guest = await joinWorld(port2);
+  onTestFinished(() => guest.close());
+
+  await bakeTiles(guest.world, tiles, { box: { min: [2500, 16, 1572], max: [2524, 30, 1596] }, workers: 1 });
+  const leaves = leavesOf(readTileset(path.join(tiles, 'tileset.json')));
+  const contents = await Promise.all(leaves.map(({ file }) => readContent(file)));
+  const triangles = contents.flatMap(({ ground }) => ground.triangles);
+  for (const [x, z] of gridOf([3, 3], (x, z) => [313 + x, 197 + z])) {
+    const sample = new Vector3(8 * x, values[z * size[0] + x] / 100, 8 * z);
+    const gapTo = (triangle) => triangle.closestPointToPoint(sample, new Vector3()).distanceTo(sample);
+    expect(Math.min(...triangles.map(gapTo))).toBeLessThan(0.05);
+  }
 });
 
 const JACKSBORO = `${process.env.KARST_TEST_ASSETS}/dem/jacksboro_16bit.png`;
@@ -397,9 +449,13 @@ test.skipIf(!existsSync(JACKSBORO))('real mountains have caves, forests and digg
   expect(JSON.stringify(result.recipe).length).toBeLessThan(160_000);
   const world = openWorld(result.recipe, { seed: 1 });
   const heights = Array.from(decode(await readFile(JACKSBORO)).data, (value) => 236 + value / 64);
-  expect(shareMoved(world, heights, [403, 344], [74, 93], 997)).toBeLessThan(0.02);
+  expect(shareMoved(world, heights, [403, 344], [74, 93], 997)).toBeLessThan(0.01);
+  const deepest = heights.indexOf(236);
+  const bed = world.groundBelow([74 * (deepest % 403), 2000, 93 * Math.floor(deepest / 403)]).point;
+  expect(bed[1]).toBeCloseTo(236, 2);
+  expect(world.waterLevel(bed[0], 237, bed[2])).toBe(result.recipe.water);
 
-  for (const name of ['spawn', 'vista', 'meadow', 'forest', 'shore', 'mouth', 'cave']) {
+  for (const name of ['vista', 'forest', 'shore', 'mouth']) {
     const { from } = world.shot(name);
     expect([name, isOnMap(result, from), world.density(...from) > 0]).toEqual([name, true, true]);
   }

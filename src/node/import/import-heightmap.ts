@@ -1,4 +1,3 @@
-import path from 'node:path';
 import * as z from 'zod/mini';
 import { KarstError } from '../../math/error.ts';
 import { integer, number, object, oneOf, pair, parse, type Range } from '../../math/schema.ts';
@@ -7,25 +6,15 @@ import type { GridSize } from '../../world/heights/packed-samples.ts';
 import type { Recipe } from '../../world/recipe.ts';
 import { defineWorld } from '../../world/world.ts';
 import { reasonFor } from '../reason.ts';
-import type { Elevations, Scaling, Spacing } from './elevations.ts';
+import type { Spacing } from './elevations.ts';
 import { fitWorld } from './fit-world.ts';
-import { packMap, rangeOf } from './pack-map.ts';
-import { HEIGHT_UNITS, type HeightUnit, readGeoTiff } from './read-geotiff.ts';
+import { HEIGHT_UNITS, type HeightUnit } from './read-geotiff.ts';
+import { type MapOptions, readMap, spacingSchema } from './read-map.ts';
 import { readPhoto } from './read-photo.ts';
-import { readPng } from './read-png.ts';
-import { BYTE_ORDERS, type ByteOrder, readHgt, readRaw } from './read-raw.ts';
+import { BYTE_ORDERS } from './read-raw.ts';
 
-/** Each is the flag of `karst import` that has its name. Those that a file states for itself overrule it. */
-export interface ImportOptions {
-  /** Metres between samples, or between columns and between rows. */
-  readonly spacing?: number | Spacing;
-  /** The heights of the lowest and highest value that the file's format can hold. */
-  readonly range?: Range;
-  /** The columns and rows of a file with no header. */
-  readonly size?: GridSize;
-  readonly byteOrder?: ByteOrder;
-  /** What a GeoTIFF's heights are in. */
-  readonly heightUnit?: HeightUnit;
+/** Each is the flag of `karst import` that has its name. They overrule what a file states for itself. */
+export interface ImportOptions extends MapOptions {
   /** The path of an aerial photograph of the same area. */
   readonly photo?: string;
   /** The height of lakes and the sea. It is chosen from the map by default. */
@@ -48,16 +37,6 @@ export interface ImportedMap {
   readonly notes: readonly string[];
 }
 
-const READERS: Record<string, (file: string, options: ImportOptions) => Promise<Elevations>> = {
-  '.png': readPng,
-  '.raw': readRaw,
-  '.r16': readRaw,
-  '.hgt': readHgt,
-  '.tif': readGeoTiff,
-  '.tiff': readGeoTiff,
-};
-
-const spacingSchema = number(...MAP_SPACINGS);
 const optionsSchema = object({
   spacing: z.optional(
     z.union([spacingSchema, pair(spacingSchema)], {
@@ -88,15 +67,14 @@ const optionsSchema = object({
  */
 export async function importHeightmap(file: string, given: ImportOptions = {}): Promise<ImportedMap> {
   const options: ImportOptions = parse(optionsSchema, given, 'options');
-  const { elevations, map, heights, voids } = await naming(file, () => readMap(file, options));
+  const { map, latitude, ...found } = await naming(file, () => readMap(file, options));
   const { photo } = options;
   const cover = photo === undefined ? undefined : await naming(photo, () => readPhoto(photo, map));
-  const { latitude, notes = [] } = elevations;
   const { recipe, treeLine } = await naming(file, async () => {
     const fitted = fitWorld(map, { ...options, latitude, cover });
     return { ...fitted, recipe: defineWorld(fitted.recipe) };
   });
-  return { recipe, size: map.size, spacing: map.spacing, heights, voids, treeLine, notes };
+  return { recipe, size: map.size, spacing: map.spacing, treeLine, ...found };
 }
 
 async function naming<T>(file: string, work: () => Promise<T>): Promise<T> {
@@ -105,38 +83,4 @@ async function naming<T>(file: string, work: () => Promise<T>): Promise<T> {
   } catch (cause) {
     throw new KarstError(`cannot import ${file}: ${reasonFor(cause)}`, { cause });
   }
-}
-
-async function readMap(file: string, options: ImportOptions) {
-  const read = READERS[path.extname(file).toLowerCase()];
-  if (!read) throw new KarstError(`a heightmap's name ends in one of ${Object.keys(READERS).join(', ')}`);
-  const elevations = await read(file, options);
-  const spacing =
-    typeof options.spacing === 'number'
-      ? ([options.spacing, options.spacing] as const)
-      : (options.spacing ?? elevations.spacing);
-  const scaling = options.range ? scalingTo(options.range, elevations) : elevations.toMetres;
-  if (!spacing || !scaling) {
-    const wanted = [
-      spacing ? [] : '--spacing X,Z (the metres between its samples)',
-      scaling ? [] : `--range LOW,HIGH (the heights of its values ${elevations.possible?.join(' and ')})`,
-    ];
-    throw new KarstError(`it does not state its scale; give ${wanted.flat().join(' and ')}`);
-  }
-  if (!spacing.every((metres) => spacingSchema.safeParse(metres).success))
-    throw new KarstError(
-      `it states a spacing of ${spacing.join(' by ')} m; give the true one with --spacing X,Z`,
-    );
-  return { elevations, ...packMap(elevations, scaling, spacing) };
-}
-
-/** Terrain tools keep floats between 0 and 1. */
-function scalingTo([low, high]: Range, { possible, values }: Elevations): Scaling {
-  if (!possible && rangeOf(values).some((value) => value < -0.01 || value > 1.01))
-    throw new KarstError(
-      'its floats do not lie between 0 and 1, so they are heights already; leave out --range',
-    );
-  const [least, most] = possible ?? [0, 1];
-  const scale = (high - low) / (most - least);
-  return { scale, offset: low - scale * least };
 }

@@ -39,13 +39,20 @@ export async function readRaw(file: string, options: RawOptions): Promise<Elevat
         bytes.getUint16(2 * index, isLittle),
   );
   const readings = { little, big };
-  if (!options.size && [little, big].some((read) => isOblong(read, size[0]))) {
+  const order = options.byteOrder ?? byteOrderOf(readings, size);
+  const likely = order ? [readings[order]] : [little, big];
+  if (!options.size && likely.some((read) => isOblong(read, size[0]))) {
     throw new KarstError(
       `it has the length of ${size[0]} × ${size[1]} samples, and does not look square; give --size WIDTHxHEIGHT`,
     );
   }
-  const read = readings[options.byteOrder ?? byteOrderOf(readings, size)];
-  return { size, values: valuesOf(read, size), possible: [0, 0xffff] };
+  if (!order) {
+    throw new KarstError(
+      'its byte order is ambiguous; give --byte-order little, as most tools write, or --byte-order big',
+    );
+  }
+  const notes = options.size ? [] : ['It was taken to be square. If it is not, give --size WIDTHxHEIGHT.'];
+  return { size, values: valuesOf(readings[order], size), possible: [0, 0xffff], notes };
 }
 
 export async function readHgt(file: string, options: RawOptions): Promise<Elevations> {
@@ -105,46 +112,67 @@ function meanOf(count: number, measure: (index: number) => number): number {
   return probes > 0 ? sum / probes : 0;
 }
 
-/** In the wrong order, the low bytes turn land into noise. Where they do not, as with 8-bit heights, nothing tells. */
-function byteOrderOf(readings: Record<ByteOrder, Reading>, [columns, rows]: GridSize): ByteOrder {
-  const count = columns * rows;
+/**
+ * In the wrong order land is rougher, and leaps wherever a slope carries from one byte into the other. Either alone
+ * would take a cliff or a spike for noise. With neither, as with 8-bit heights, nothing tells.
+ */
+function byteOrderOf({ little, big }: Record<ByteOrder, Reading>, size: GridSize): ByteOrder | undefined {
+  const count = size[0] * size[1];
   let same = 0;
-  while (same < count && readings.little(same) === readings.big(same)) same++;
-  if (same === count) return 'little';
+  while (same < count && little(same) === big(same)) same++;
+  const isBetter = (read: Reading, other: Reading): boolean =>
+    roughnessOf(other, size) > CLEARLY * roughnessOf(read, size) &&
+    carriesIn(read, other, size) > CLEARLY * carriesIn(other, read, size);
+  if (same === count || isBetter(little, big)) return 'little';
+  return isBetter(big, little) ? 'big' : undefined;
+}
 
-  const [little, big] = BYTE_ORDERS.map((order) => {
-    const read = readings[order];
-    const mean = meanOf(count, read);
-    const bend = (at: number, stride: number): number =>
-      Math.abs(read(at - stride) - 2 * read(at) + read(at + stride));
-    const inner = (index: number): number =>
-      (1 + Math.floor(index / (columns - 2))) * columns + 1 + (index % (columns - 2));
-    const roughness = meanOf(
-      (columns - 2) * (rows - 2),
-      (index) => bend(inner(index), 1) + bend(inner(index), columns),
-    );
-    return roughness / meanOf(count, (index) => Math.abs(read(index) - mean));
+/** The mean of a measure along both axes, over the samples that are not on the edge. */
+function meanInside([columns, rows]: GridSize, measure: (at: number, stride: number) => number): number {
+  return meanOf((columns - 2) * (rows - 2), (index) => {
+    const at = (1 + Math.floor(index / (columns - 2))) * columns + 1 + (index % (columns - 2));
+    return measure(at, 1) + measure(at, columns);
   });
-  if (big > CLEARLY * little) return 'little';
-  if (little > CLEARLY * big) return 'big';
-  throw new KarstError(
-    'its byte order is ambiguous; give --byte-order little, as most tools write, or --byte-order big',
+}
+
+function bendOf(read: Reading, at: number, stride: number): number {
+  return Math.abs(read(at - stride) - 2 * read(at) + read(at + stride));
+}
+
+/** How much the land bends, for its relief. */
+function roughnessOf(read: Reading, size: GridSize): number {
+  const count = size[0] * size[1];
+  const mean = meanOf(count, read);
+  return (
+    meanInside(size, (at, stride) => bendOf(read, at, stride)) /
+    meanOf(count, (at) => Math.abs(read(at) - mean))
   );
+}
+
+/** How often a short step changes both bytes, and is a leap over half the range when they are `swapped`. */
+function carriesIn(read: Reading, swapped: Reading, size: GridSize): number {
+  const isCarry = (from: number, to: number): boolean => {
+    const [step, leap] = [read(to) - read(from), swapped(to) - swapped(from)];
+    return leap % 256 !== 0 && Math.abs(leap) > Math.max(0x8000, 4 * Math.abs(step));
+  };
+  return meanInside(size, (at, stride) => Number(isCarry(at - stride, at) || isCarry(at, at + stride)));
 }
 
 /** Whether rows of another length would clearly fit together better: 512 × 128 samples are as many as 256 × 256. */
 function isOblong(read: Reading, side: number): boolean {
   const count = side * side;
-  const gapOver = (stride: number): number =>
-    meanOf(count - stride, (at) => Math.abs(read(at + stride) - read(at)));
-  const [beside, below] = [gapOver(1), gapOver(side)];
+  const jumpAt = (at: number): number => (at % side === 0 ? 0 : Math.abs(read(at) - read(at - 1)));
+  const endsInJumps = (columns: number): boolean =>
+    meanOf(count / columns - 1, (row) => jumpAt((row + 1) * columns)) > CLEARLY * meanOf(count, jumpAt);
   for (let columns = Math.max(Math.ceil(side / 8), 2); columns <= Math.min(8 * side, count / 4); columns++) {
     if (columns === side || count % columns !== 0) continue;
-    if (columns > side && CLEARLY * gapOver(columns) < below) return true;
-    if (columns > side || gapOver(columns) >= below) continue;
-    // Shorter rows always look smoother on a ramp, so they must also end in a jump.
-    const jumpAt = (at: number): number => (at % side === 0 ? 0 : Math.abs(read(at) - read(at - 1)));
-    if (meanOf(count / columns - 1, (row) => jumpAt((row + 1) * columns)) > CLEARLY * beside) return true;
+    // Both are measured on the same samples. Rounding alone bends land by up to 1.
+    const margin = Math.max(columns, side);
+    const [oblong, square] = [columns, side].map(
+      (stride) => 1 + meanOf(count - 2 * margin, (at) => bendOf(read, at + margin, stride)),
+    );
+    // Shorter rows always look smoother on a slope, so they must also end in a jump.
+    if (columns > side ? CLEARLY * oblong < square : oblong < square && endsInJumps(columns)) return true;
   }
   return false;
 }
