@@ -207,6 +207,11 @@ describe.skipIf(lacksChromium)("the ground's shader", () => {
     },
   );
 
+  test('grows nothing green on soil, which digs lay bare', async () => {
+    const pixels = pixelsOf(await draw(['soil'], { size: 2 }));
+    expect(pixels.filter(([red, green]) => green > red).length / pixels.length).toBeLessThan(0.01);
+  });
+
   test('does not repeat from one tile to the next', async () => {
     const detailAt = async (x) => {
       const pose = { at: [x, 0, 0], normal: [0, 0, 1], size: 2.25 };

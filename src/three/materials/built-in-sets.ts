@@ -64,7 +64,7 @@ const grass: Painter = ({ rolling, cloudy, blotchy, gritty }) => {
   return painting.finish({ roughness: 0.85, cavity: 0.14, bump: 0.35 });
 };
 
-/** Earth under a litter of needles and twigs, with moss. */
+/** Earth under a litter of needles and twigs, damp in patches. Digs bare it, so nothing on it is green. */
 const soil: Painter = ({ rolling, cloudy, blotchy, gritty }) => {
   const bed = sum([cloudy, 2], [blotchy, 1.1], [gritty, 0.3]);
   const painting = new Painting(bed, [0.8, 0.8, 0.85]).shade(cloudy, 0.12, 0.12, 0.13);
@@ -80,7 +80,7 @@ const soil: Painter = ({ rolling, cloudy, blotchy, gritty }) => {
     ]);
   });
   return painting
-    .stain(sum([rolling, 0.35], [blotchy, 0.25], [gritty, 0.2]), 0.2, [0.8, 1.4, 0.55])
+    .stain(sum([rolling, 0.35], [blotchy, 0.25], [gritty, 0.2]), 0.2, [0.72, 0.7, 0.68])
     .shade(gritty, 0.16)
     .finish({ roughness: 0.92, cavity: 0.22, bump: 0.7 });
 };

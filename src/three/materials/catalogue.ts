@@ -101,7 +101,7 @@ const BUILT_IN: Record<string, BuiltIn> = {
   soil: {
     ...LOOSE,
     set: 'soil',
-    color: '#4e4833',
+    color: '#524633',
     luminance: [0.03, 0.09],
     metres: 2,
     where: { on: ['grass'], share: 0.012 },
