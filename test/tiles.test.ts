@@ -29,6 +29,10 @@ async function bake(name, world, options) {
 
 const gather = (tiles, part, what) => tiles.flatMap(({ parts }) => parts[part]?.[what] ?? []);
 
+/** Skirts stand in the planes between tiles. */
+const isSkirt = ({ a, b, c }) =>
+  ['x', 'z'].some((axis) => a[axis] === b[axis] && b[axis] === c[axis] && a[axis] % 32 === 0);
+
 function isWellFormed(baked) {
   test('every file belongs to one tile, and passes the validator', async () => {
     const { folder, root, result, json } = baked();
@@ -80,9 +84,6 @@ describe('rough hills with a lake and a pit', () => {
   });
   isWellFormed(() => baked);
 
-  /** Skirts stand in the planes between tiles. */
-  const isSkirt = ({ a, b, c }) =>
-    ['x', 'z'].some((axis) => a[axis] === b[axis] && b[axis] === c[axis] && a[axis] % 32 === 0);
   const surfaceOf = (tiles) => gather(tiles, 'ground', 'triangles').filter((triangle) => !isSkirt(triangle));
   const verticesOf = (triangles) => [...new Set(triangles.flatMap(({ a, b, c }) => [a, b, c]))];
 
@@ -130,36 +131,6 @@ describe('rough hills with a lake and a pit', () => {
     expect(ratios.length).toBeGreaterThan(10);
     expect(Math.min(...ratios)).toBeGreaterThan(0.999);
     expect(Math.max(...ratios)).toBeLessThan(2);
-  });
-
-  test('no ray slips between a tile and a neighbour of any level', () => {
-    const tiles = tilesOf(baked.root).filter(({ file }) => file);
-    const beside = (side) =>
-      tiles.filter(({ bounds }) => Math.abs(bounds[side].x) < 0.01 && bounds.max.z > 1);
-    const nearBorder = (tile) => tile.parts.ground.triangles.filter(({ a }) => Math.abs(a.x) <= 4);
-    const hit = (ray, triangles) =>
-      triangles
-        .map(({ a, b, c }) => ray.intersectTriangle(a, b, c, true, new Vector3()))
-        .filter(Boolean)
-        .sort((p, q) => p.distanceTo(ray.origin) - q.distanceTo(ray.origin))[0];
-    let gaps = 0;
-    for (const west of beside('max')) {
-      for (const east of beside('min')) {
-        const [left, right] = [west, east].map(nearBorder);
-        for (let z = 0.3; z < 6.5; z += 0.7) {
-          const [high, low] = [
-            hit(new Ray(new Vector3(-1e-4, 99, z), new Vector3(0, -1, 0)), left).y,
-            hit(new Ray(new Vector3(1e-4, 99, z), new Vector3(0, -1, 0)), right).y,
-          ];
-          if (Math.abs(high - low) < 0.01) continue;
-          gaps++;
-          const side = Math.sign(high - low);
-          const across = new Ray(new Vector3(side * 1e-3, (high + low) / 2, z), new Vector3(-side, 0, 0));
-          expect(hit(across, [...left, ...right])?.x).toBeCloseTo(0, 3);
-        }
-      }
-    }
-    expect(gaps).toBeGreaterThan(50);
   });
 
   test.skipIf(lacksChromium)(
@@ -234,10 +205,10 @@ describe('a hamlet among trees, over caves, compressed and placed on Earth', () 
     expect(readFileSync(leaves[0].file, 'latin1')).toContain('EXT_meshopt_compression');
   });
 
-  test('a tile that leaves out a house or a tree has at least its height as its error', () => {
+  test('a tile that leaves out a house, a tree or a cave has at least its height as its error', () => {
     const lacking = (part) =>
       tilesOf(baked.root).filter(
-        (tile) => !tile.parts[part] && tile.children.some((child) => child.parts[part]),
+        (tile) => !tile.external && !tile.parts[part] && tile.children.some((child) => child.parts[part]),
       );
     for (const [part, height] of [
       ['buildings', house.bounds.max[1] - house.bounds.min[1]],
@@ -246,6 +217,11 @@ describe('a hamlet among trees, over caves, compressed and placed on Earth', () 
       expect(lacking(part).length).toBeGreaterThan(0);
       for (const { error } of lacking(part)) expect(error).toBeGreaterThan(height);
     }
+    const caves = lacking('ground').flatMap(({ error, children }) =>
+      children.map(({ bounds }) => ({ error, height: bounds.max.y - bounds.min.y })),
+    );
+    expect(Math.max(...caves.map(({ height }) => height))).toBeGreaterThan(8);
+    expect(caves.filter(({ error, height }) => error < height)).toEqual([]);
   });
 
   test('the middle of the box lies at the location, with X east and Y up', () => {
@@ -258,19 +234,68 @@ describe('a hamlet among trees, over caves, compressed and placed on Earth', () 
   });
 
   test('`only` leaves the rest out', async () => {
-    const { root } = await bake('houses', world, { box, only: ['buildings'] });
+    const { root } = await bake('houses', world, { box: house.bounds, only: ['buildings'] });
     expect(new Set(tilesOf(root).flatMap(({ parts }) => Object.keys(parts)))).toEqual(new Set(['buildings']));
   });
 });
 
+test('no ray slips between a tile and a neighbour of any level, and no skirt crosses a passage', async () => {
+  // A gentle ridge and a steep one, both between the samples of the coarsest tiles.
+  const ridge = (z, slope) => field.z.sub(z).abs().sub(6.1).mul(-slope);
+  const rise = ridge(8, 1.2).max(ridge(24, 3)).max(0).add(40.2);
+  const world = openWorld({ ops: [ops.terrain({ height: [heightOps.custom({ rise })] })] });
+  const passages = [8, 20.2, 22.2, 24.2];
+  for (const z of passages)
+    world.edit({ op: 'dig', shape: 'capsule', from: [-3, 33, z], to: [3, 33, z], radius: 0.7 });
+  // So tall a box has six levels.
+  const { root } = await bake('border', world, { box: { min: [-1, -8000, 1], max: [1, 8000, 31] } });
+  const [wests, easts] = ['max', 'min'].map((side) =>
+    tilesOf(root)
+      .filter(({ file, bounds }) => file && Math.abs(bounds[side].x) < 0.1)
+      .map(({ parts }) => parts.ground.triangles),
+  );
+  expect([wests.length, easts.length]).toEqual([6, 6]);
+  const hit = (triangles, from, along) => {
+    const [ray, point] = [new Ray(new Vector3(...from), new Vector3(...along)), new Vector3()];
+    return triangles
+      .flatMap(({ a, b, c }) => ray.intersectTriangle(a, b, c, true, point)?.clone() ?? [])
+      .sort((p, q) => p.distanceTo(ray.origin) - q.distanceTo(ray.origin))[0];
+  };
+  let widest = 0;
+  for (let z = 1.3; z < 31; z += 1.7) {
+    for (const [west, east] of wests.flatMap((west) => easts.map((east) => [west, east]))) {
+      const [left, right] = [hit(west, [-1e-4, 99, z], [0, -1, 0]).y, hit(east, [1e-4, 99, z], [0, -1, 0]).y];
+      if (Math.abs(left - right) < 0.05) continue;
+      widest = Math.max(widest, Math.abs(left - right));
+      const side = Math.sign(left - right);
+      const overLower = Math.min(left, right) + 0.025;
+      expect(hit(side > 0 ? west : east, [side * 1e-3, overLower, z], [-side, 0, 0])?.x).toBeCloseTo(0, 3);
+    }
+  }
+  expect(widest).toBeGreaterThan(12);
+
+  const skirts = wests.at(-1).filter(isSkirt);
+  for (const z of passages) expect(hit(skirts, [1, 33, z], [-1, 0, 0])).toBeUndefined();
+});
+
+test('a passage that coarse tiles miss counts by its width, and not by the mountain over it', async () => {
+  const height = [heightOps.custom({ rise: field.fbm2({ wavelength: 99, octaves: 1 }).add(100) })];
+  const world = openWorld({ ops: [ops.terrain({ height })] });
+  world.edit({ op: 'dig', shape: 'capsule', from: [2, 1.5, 1.5], to: [9, 1.5, 1.5], radius: 0.6 });
+  const { root } = await bake('buried', world, { box: { min: [0, 0, 0], max: [12, 110, 3] } });
+  expect(tilesOf(root).map(({ parts }) => parts.ground.points.some(({ y }) => y < 3))).toEqual([false, true]);
+  expect(root.error).toBeGreaterThan(1.2);
+  expect(root.error).toBeLessThan(2);
+});
+
 test('with a focus, far leaves are coarse, and still cover the box', async () => {
   const world = openWorld({ density: field.y.sub(0.3) });
-  const [x, length] = [1e7, 2000];
+  const [x, length] = [1e7, 1000];
   const box = { min: [x, -10, 0], max: [x + length, 10, 2] };
   const { root } = await bake('focus', world, { box, focus: [x, 0, 0] });
   const leaves = leavesOf(root).sort((a, b) => a.bounds.min.x - b.bounds.min.x);
   expect([leaves[0].file, leaves.at(-1).file].map((file) => Number(file.split(path.sep).at(-3)))).toEqual([
-    0, 5,
+    0, 4,
   ]);
   const shadow = gather(leaves, 'ground', 'triangles').map(
     (each) => each.getArea() * each.getNormal(new Vector3()).y,

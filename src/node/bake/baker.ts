@@ -1,20 +1,15 @@
 // One job: a tile's file, and how far it strays from its children. It is a pure function of the order and the tile.
-import { boxOfPoints, distanceBetween, grown, perAxis } from '../../math/space.ts';
-import type { WaterSheet } from '../../world/water-sheet.ts';
+import { grown } from '../../math/space.ts';
 import { openWorld, type World } from '../../world/world.ts';
 import { type Contents, documentOf, glbOf } from '../export/document.ts';
 import { mayBePlanted } from '../export/order.ts';
 import { housesIn, plantsIn } from '../export/standing.ts';
 import { type Column, meshColumn } from './column.ts';
-import { farthestVertex, type Points } from './distance.ts';
-import type { Mesh } from './meshes.ts';
+import { gapBetween } from './gap.ts';
 import { digestOf, type Order, type Parcel, type Report } from './order.ts';
 import { Plan, type Tile } from './plan.ts';
 import { skirtsOf } from './skirts.ts';
-import { boxAroundAll } from './tileset.ts';
 
-/** Level ground has the same shape at every level, but not the same colours, so a gap is at least this many cells. */
-const LEAST_GAP = 1 / 16;
 /** Metres along the widest cell whose ground a house can be seen to stand on. */
 const HOUSE_CELL = 4;
 /** The size in metres of what a closed shell or a coarse tree leaves out. */
@@ -59,7 +54,7 @@ export class Baker {
     const cell = this.#plan.cellOf(level);
     const { novelty, coarse, ...standing } =
       tile.tree === 'plants' ? this.#plantsOf(tile) : this.#housesOf(tile);
-    const skirts = skirtsOf(ground, this.#plan.boxOf(tile), this.#plan.box, cell);
+    const skirts = skirtsOf(ground, this.#plan, tile);
     const contents = {
       ground: [...ground, ...skirts].map((mesh) => ({ level, mesh })),
       water: water.map((mesh) => ({ level, mesh })),
@@ -79,7 +74,13 @@ export class Baker {
       bytes: file.length,
       digest: digestOf(file),
     };
-    return { ...report, content };
+    const isTopOfCaves =
+      this.#plan.hasSurfaces(tile) && !this.#plan.hasSurfaces({ ...tile, level: level + 1 });
+    return {
+      ...report,
+      content,
+      novelty: isTopOfCaves ? Math.max(novelty, bounds.max[1] - bounds.min[1]) : novelty,
+    };
   }
 
   /** Whole at the leaves, and closed shells above. */
@@ -113,47 +114,11 @@ export class Baker {
     return { plants, novelty, coarse: above > 0 };
   }
 
-  /** The Hausdorff distance between a tile's surfaces and its children's, taken at the vertices of both. */
   #gap(own: Column, children: readonly Column[]): number {
-    const cell = this.#plan.cellOf(own.tile.level);
     if (children.length === 0) return 0;
-    // Such a tile draws nothing, and stands for caves that are hidden from afar, or for plants, which tell their size.
+    const cell = this.#plan.cellOf(own.tile.level);
+    // Such a tile draws nothing. The caves or plants under it tell their own size, as their novelty.
     if (!this.#plan.hasSurfaces(own.tile)) return cell;
-
-    const finer = {
-      ground: children.flatMap(({ ground }) => ground),
-      water: children.flatMap(({ water }) => water),
-    };
-    let gap = LEAST_GAP * cell;
-    for (const [from, to] of [
-      [finer, own],
-      [own, finer],
-    ]) {
-      gap = strayOf(from.ground, to.ground, gap);
-      gap = strayOf(from.water.flatMap(openWaterOf), [...to.water, ...to.ground], gap);
-    }
-    return gap;
+    return gapBetween(own, children, cell, own.tile.tree === 'land' && this.#world.ground !== undefined);
   }
-}
-
-/** A sheet runs on into the shore by a cell, where nobody sees it. */
-function openWaterOf({ origin, positions, depths }: WaterSheet): Points[] {
-  const open = positions.filter((_, at) => depths[Math.floor(at / 3)] > 0);
-  return open.length > 0 ? [{ origin, positions: open }] : [];
-}
-
-/** What one level has where the other has nothing strays by its whole size. */
-function strayOf(from: readonly Points[], to: readonly Mesh[], atLeast: number): number {
-  if (from.length === 0) return atLeast;
-  if (to.length > 0) return farthestVertex(from, to, atLeast);
-  const { min, max } = boxAroundAll(
-    from.map(({ origin, positions }) => {
-      const box = boxOfPoints(positions, 0, positions.length / 3);
-      return {
-        min: perAxis((axis) => origin[axis] + box.min[axis]),
-        max: perAxis((axis) => origin[axis] + box.max[axis]),
-      };
-    }),
-  );
-  return Math.max(atLeast, distanceBetween(min, max));
 }

@@ -2,7 +2,10 @@
 import { AXES, type Axis, boxOfPoints, clamp, type Vec3 } from '../../math/space.ts';
 import type { Mesh } from './meshes.ts';
 
-export type Points = Pick<Mesh, 'origin' | 'positions'>;
+export interface Points extends Pick<Mesh, 'origin' | 'positions'> {
+  /** None of them counts as farther than this. */
+  readonly atMost?: number;
+}
 
 /** Triangles in a leaf of the tree. */
 const RUN = 4;
@@ -21,11 +24,12 @@ export function farthestVertex(from: readonly Points[], to: readonly Mesh[], atL
   const base = to[0].origin;
   const tree = new TriangleTree(cornersOf(to, base));
   let record = atLeast * atLeast;
-  for (const { origin, positions } of from) {
+  for (const { origin, positions, atMost = Infinity } of from) {
+    const limit = atMost * atMost;
     const [x, y, z] = origin.map((metres, axis) => metres - base[axis]);
-    for (let at = 0; at < positions.length; at += 3) {
+    for (let at = 0; at < positions.length && record < limit; at += 3) {
       const found = tree.search(x + positions[at], y + positions[at + 1], z + positions[at + 2], record);
-      if (found > record) record = found;
+      if (found > record) record = Math.min(found, limit);
     }
   }
   return Math.sqrt(record);
@@ -114,7 +118,6 @@ class TriangleTree {
         boxes[6 * node + side] = Math.min(boxes[12 * node + side], boxes[12 * node + 6 + side]);
     }
     this.#corners = corners;
-
     this.#boxes = boxes;
     this.#firstLeaf = firstLeaf;
   }

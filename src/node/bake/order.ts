@@ -57,7 +57,7 @@ export interface Report {
   };
   /** Metres by which its surfaces and its children's stray from each other. */
   readonly gap: number;
-  /** The size in metres of the largest house, plant or detail of one that it has and its parent lacks. */
+  /** The size in metres of the largest cave, house, plant or detail of one that it has and its parent lacks. */
   readonly novelty: number;
   /** The children that the same job baked. */
   readonly baked: readonly Report[];

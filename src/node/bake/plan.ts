@@ -37,6 +37,7 @@ export class Plan {
   readonly box: Box;
   /** The level of the leaves of plants. */
   readonly plantLevel: number;
+  readonly #topLevel: number;
   readonly #world: World;
   readonly #focus: Vec3 | undefined;
   readonly #parts: readonly ExportPart[];
@@ -49,16 +50,17 @@ export class Plan {
     let level = 0;
     while (this.#widthOf(level + 1) <= PLANT_LEAF) level++;
     this.plantLevel = level;
+
+    const [width, height, depth] = AXES.map((axis) => box.max[axis] - box.min[axis]);
+    const widest = Math.max(width, depth, (2 * height) / MOST_TOP_LAYERS);
+    this.#topLevel = 1;
+    while (this.#topLevel < 19 && this.#widthOf(this.#topLevel) < widest) this.#topLevel++;
   }
 
   /** The coarsest tiles, up to four in each tree. It throws if the bake would be absurdly large. */
   tops(): Tile[] {
     const { min, max } = this.box;
-    const [width, height, depth] = AXES.map((axis) => max[axis] - min[axis]);
-    let level = 1;
-    while (level < 19 && this.#widthOf(level) < Math.max(width, depth, (2 * height) / MOST_TOP_LAYERS))
-      level++;
-
+    const level = this.#topLevel;
     const ceilings = [Infinity, ...this.#world.strata.map(({ top }) => top), -Infinity];
     const trees: Pick<Tile, 'tree' | 'bottom' | 'top'>[] = ceilings.slice(1).map((floor, index) => ({
       tree: index === 0 ? 'land' : `caves${index}`,
@@ -69,7 +71,7 @@ export class Plan {
       trees.push({ tree: 'plants', bottom: min[1], top: max[1] });
     const [x, z] = [min[0], min[2]].map((metres) => Math.floor(metres / this.#widthOf(level)));
     const tops = trees.flatMap((tree) => this.#squareOf({ ...tree, level, x, z }));
-    this.#checkSize(tops, Math.max(width, height, depth));
+    this.#checkSize(tops);
     return tops;
   }
 
@@ -111,6 +113,17 @@ export class Plan {
     );
   }
 
+  /** The cell of the coarsest tile that a viewer may draw across a tile's side, which lies at this x or z. */
+  coarsestCellBeside(tile: Tile, at: number): number {
+    const mayBorder = (level: number): boolean =>
+      level <= this.#topLevel &&
+      this.hasSurfaces({ ...tile, level }) &&
+      Math.round(at / this.#widthOf(tile.level)) % 2 ** (level - tile.level) === 0;
+    let { level } = tile;
+    while (mayBorder(level + 1)) level++;
+    return this.cellOf(level);
+  }
+
   /** A tile's path in the tileset, with no extension. */
   nameOf({ tree, level, x, z, bottom }: Tile): string {
     const layer = Math.floor(bottom / chunkSize(level, this.#world.voxelSize));
@@ -137,7 +150,7 @@ export class Plan {
     });
   }
 
-  #checkSize(tops: readonly Tile[], longestSide: number): void {
+  #checkSize(tops: readonly Tile[]): void {
     const count = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: 2 });
     const { min, max } = this.box;
     const leafArea = this.#widthOf(0) * this.#widthOf(0);
@@ -148,6 +161,7 @@ export class Plan {
         `the box needs about ${count(leaves)} tiles and ${describeBytes(leaves * BYTES_PER_LEAF)}, and the limit is ${MOST_LEAVES.toLocaleString('en')} tiles; give a smaller box, or a focus`,
       );
     }
+    const longestSide = Math.max(...AXES.map((axis) => max[axis] - min[axis]));
     if (longestSide > LONGEST_SIDE) {
       throw new KarstError(
         `the box has a side of ${longestSide / 1000} km, and the limit is ${LONGEST_SIDE / 1000} km; give a smaller box`,

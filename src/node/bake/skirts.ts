@@ -3,8 +3,10 @@
 import { AXES, type Axis, type Box, clamp, perAxis, type Vec3 } from '../../math/space.ts';
 import type { Surface } from '../../mesh/chunk.ts';
 import { copyOf } from './meshes.ts';
+import type { Plan, Tile } from './plan.ts';
 
-const SKIRT_CELLS = 4;
+/** A skirt is this many of its own cells deep, or this many of its coarsest neighbour's. */
+const SKIRT_CELLS = { own: 4, neighbour: 2 };
 /** The mesher keeps a vertex 1/1024 of a cell from any face that it does not lie on. */
 const ON_FACE = 1 / 4096;
 /** Where rock is thin, a skirt crosses this share of it, and so stays out of the cave behind. */
@@ -19,12 +21,15 @@ interface Face {
 interface RimEdge {
   readonly vertices: readonly [number, number];
   readonly ends: readonly Vec3[];
+  /** For each end, the direction of its hem. */
+  readonly inwards: readonly Vec3[];
 }
 
-/** The skirts of a tile's ground, along each face of `tile` that is inside `whole`, the box of the bake. */
-export function skirtsOf<M extends Surface>(ground: readonly M[], tile: Box, whole: Box, cell: number): M[] {
+/** The skirts of a tile's ground, along each of its faces that is inside the box of the bake. */
+export function skirtsOf<M extends Surface>(ground: readonly M[], plan: Plan, tile: Tile): M[] {
+  const [box, whole, cell] = [plan.boxOf(tile), plan.box, plan.cellOf(tile.level)];
   const faces = AXES.flatMap((axis) =>
-    [tile.min[axis], tile.max[axis]]
+    [box.min[axis], box.max[axis]]
       .filter((at) => at > whole.min[axis] && at < whole.max[axis])
       .map((at): Face => ({ axis, at })),
   );
@@ -32,14 +37,26 @@ export function skirtsOf<M extends Surface>(ground: readonly M[], tile: Box, who
     faces.filter(({ axis, at }) => axis !== 1 && Math.abs(point[axis] - at) < ON_FACE * cell).length > 1;
 
   return faces.flatMap((face) => {
-    const rims = ground.map((mesh) => rimOf(mesh, face, cell));
+    const rims = ground.map((mesh) => rimOf(mesh, face, cell, isCorner));
     const wholeRim = rims.flat();
-    const hemOf = (point: Vec3, normal: Vec3): Vec3 => {
-      const inwards = intoRock(normal, face, isCorner(point));
-      const depth = Math.min(
-        SKIRT_CELLS * cell,
-        SHARE_OF_WALL * wallAlong(point, inwards, wholeRim, face, cell),
-      );
+    const least = SKIRT_CELLS.own * cell;
+    const most = face.axis === 1 ? 0 : SKIRT_CELLS.neighbour * plan.coarsestCellBeside(tile, face.at);
+    // A vertex belongs to two edges, perhaps of two chunks, and takes the shorter of their depths.
+    const hems = new Map<string, { depth: number; inwards: Vec3 }>();
+    for (const edge of wholeRim) {
+      const room = most > least ? SHARE_OF_WALL * roomBehind(edge, wholeRim, face, least) : 0;
+      for (const [end, point] of edge.ends.entries()) {
+        const inwards = edge.inwards[end];
+        const depth = Math.min(
+          hems.get(`${point}`)?.depth ?? SHARE_OF_WALL * wallAlong(point, inwards, wholeRim, face, cell),
+          // The rim says nothing of what lies beyond the tile.
+          Math.max(least, Math.min(most, room, metresWithin(box, point, inwards))),
+        );
+        hems.set(`${point}`, { depth, inwards });
+      }
+    }
+    const hemOf = (point: Vec3): Vec3 => {
+      const { depth, inwards } = hems.get(`${point}`) as { depth: number; inwards: Vec3 };
       return perAxis((axis) => clamp(point[axis] + depth * inwards[axis], whole.min[axis], whole.max[axis]));
     };
     return ground.flatMap((mesh, index) =>
@@ -49,20 +66,12 @@ export function skirtsOf<M extends Surface>(ground: readonly M[], tile: Box, who
 }
 
 /** Each vertex of the rim comes twice: where it is, and at the hem. */
-function skirtOf<M extends Surface>(
-  mesh: M,
-  rim: readonly RimEdge[],
-  hemOf: (point: Vec3, normal: Vec3) => Vec3,
-): M {
+function skirtOf<M extends Surface>(mesh: M, rim: readonly RimEdge[], hemOf: (point: Vec3) => Vec3): M {
   const vertices = [...new Set(rim.flatMap((edge) => edge.vertices))];
   const skirt = copyOf(mesh, [...vertices, ...vertices]);
-  const { origin, positions, normals } = skirt;
+  const { origin, positions } = skirt;
   for (let at = 3 * vertices.length; at < positions.length; at += 3) {
-    const point = perAxis((axis) => origin[axis] + positions[at + axis]);
-    const hem = hemOf(
-      point,
-      perAxis((axis) => normals[at + axis]),
-    );
+    const hem = hemOf(perAxis((axis) => origin[axis] + positions[at + axis]));
     for (const axis of AXES) positions[at + axis] = hem[axis] - origin[axis];
   }
   const indices = rim.flatMap((edge) => {
@@ -73,7 +82,13 @@ function skirtOf<M extends Surface>(
 }
 
 /** The mesher lays no diagonal in a face, so every edge there is open. */
-function rimOf({ origin, positions, indices }: Surface, { axis, at }: Face, cell: number): RimEdge[] {
+function rimOf(
+  { origin, positions, normals, indices }: Surface,
+  face: Face,
+  cell: number,
+  isCorner: (point: Vec3) => boolean,
+): RimEdge[] {
+  const { axis, at } = face;
   const [plane, tolerance] = [at - origin[axis], ON_FACE * cell];
   const rim: RimEdge[] = [];
   for (let i = 0; i < indices.length; i++) {
@@ -81,7 +96,14 @@ function rimOf({ origin, positions, indices }: Surface, { axis, at }: Face, cell
     const vertices = [indices[i], indices[i % 3 === 2 ? i - 2 : i + 1]] as const;
     if (Math.abs(positions[3 * vertices[1] + axis] - plane) >= tolerance) continue;
     const ends = vertices.map((vertex) => perAxis((each) => origin[each] + positions[3 * vertex + each]));
-    rim.push({ vertices, ends });
+    const inwards = vertices.map((vertex, end) =>
+      intoRock(
+        perAxis((each) => normals[3 * vertex + each]),
+        face,
+        isCorner(ends[end]),
+      ),
+    );
+    rim.push({ vertices, ends, inwards });
   }
   return rim;
 }
@@ -94,13 +116,22 @@ function intoRock(normal: Vec3, face: Face, isCorner: boolean): Vec3 {
   return [x / length, y / length, z / length];
 }
 
+/** Measures places in a face from a ray in it. */
+function rulerOf(
+  point: Vec3,
+  direction: Vec3,
+  { axis }: Face,
+): Record<'aside' | 'ahead', (place: Vec3) => number> {
+  const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+  return {
+    aside: (place) => (place[u] - point[u]) * direction[v] - (place[v] - point[v]) * direction[u],
+    ahead: (place) => (place[u] - point[u]) * direction[u] + (place[v] - point[v]) * direction[v],
+  };
+}
+
 /** Metres from a point of the rim, along a direction in its face, to where the rim is next met. */
 function wallAlong(point: Vec3, direction: Vec3, rim: readonly RimEdge[], face: Face, cell: number): number {
-  const [u, v] = [(face.axis + 1) % 3, (face.axis + 2) % 3];
-  const aside = (end: Vec3): number =>
-    (end[u] - point[u]) * direction[v] - (end[v] - point[v]) * direction[u];
-  const ahead = (end: Vec3): number =>
-    (end[u] - point[u]) * direction[u] + (end[v] - point[v]) * direction[v];
+  const { aside, ahead } = rulerOf(point, direction, face);
   let nearest = Infinity;
   for (const { ends } of rim) {
     const from = aside(ends[0]);
@@ -110,4 +141,24 @@ function wallAlong(point: Vec3, direction: Vec3, rim: readonly RimEdge[], face: 
     if (metres > ON_FACE * cell && metres < nearest) nearest = metres;
   }
   return nearest;
+}
+
+/** Metres to the nearest of the rim, past `least`, between an edge's two rays. Long ones can part around a passage. */
+function roomBehind({ ends, inwards }: RimEdge, rim: readonly RimEdge[], face: Face, least: number): number {
+  const [first, second] = ends.map((point, end) => rulerOf(point, inwards[end], face));
+  let nearest = Infinity;
+  for (const { ends } of rim) {
+    if (first.aside(ends[0]) * second.aside(ends[0]) >= 0) continue;
+    const metres = Math.min(first.ahead(ends[0]), second.ahead(ends[0]));
+    if (metres > least) nearest = Math.min(nearest, metres);
+  }
+  return nearest;
+}
+
+/** How far a ray goes before it leaves a box. */
+function metresWithin({ min, max }: Box, point: Vec3, direction: Vec3): number {
+  const exits = AXES.filter((axis) => direction[axis] !== 0).map(
+    (axis) => ((direction[axis] > 0 ? max : min)[axis] - point[axis]) / direction[axis],
+  );
+  return Math.min(...exits);
 }
