@@ -9,6 +9,9 @@ import { lacksRedis, startRedis } from '../test/support/redis.js';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
+/** Metres along the square that a queue bakes. */
+const QUEUE_SIDE = 1024;
+
 /** One bake, in a process of its own so that its memory is its own. */
 const BAKE = `
   import { heightOps, openWorld, ops } from 'karst';
@@ -29,18 +32,18 @@ async function bake(scratch, [width, depth], options) {
   return JSON.parse((await promisify(execFile)(process.execPath, args, { cwd: ROOT })).stdout);
 }
 
-/** The same bake on two warm workers, each of one thread, and then on one of them. */
+/** The same bake on two workers, each of one thread, and then on one of them. Another box warms them up. */
 async function bakeOnQueue(scratch) {
   const redis = await startRedis();
   const args = ['dist/cli/main.js', 'bake-worker', '--queue', redis.url, '--workers', '1'];
   const workers = [0, 1].map(() => spawn(process.execPath, args, { cwd: ROOT }));
-  const bakeSquare = () => bake(scratch, [512, 512], { queue: redis.url });
+  const bakeSquare = (side) => bake(scratch, [side, side], { queue: redis.url });
   try {
-    await bakeSquare();
-    const two = await bakeSquare();
+    await bakeSquare(384);
+    const two = await bakeSquare(QUEUE_SIDE);
     workers[1].kill();
     await once(workers[1], 'exit');
-    return [await bakeSquare(), two];
+    return [await bakeSquare(QUEUE_SIDE), two];
   } finally {
     for (const worker of workers) worker.kill('SIGKILL');
     await redis.stop();
@@ -73,7 +76,7 @@ export default async function bench() {
     const [one, two] = await bakeOnQueue(scratch);
     return [
       ...rows,
-      row('512 m square, on one worker', one),
+      row(`${QUEUE_SIDE} m square, on one worker`, one),
       row('on two workers', two, `${(one.seconds / two.seconds).toFixed(2)}× as fast`, 'at least 1.7×'),
     ];
   } finally {

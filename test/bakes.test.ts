@@ -1,7 +1,7 @@
 // How tiles get baked: resumed, refused, and spread over a queue. What they hold is in tiles.test.ts.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, renameSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, rm, symlink, truncate, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -15,11 +15,11 @@ import { digestsOf } from './support/tileset.ts';
 
 const recipe = defineWorld({ density: field.fbm2({ wavelength: 60, octaves: 2 }).add(field.y).sub(8) });
 const world = openWorld(recipe, { seed: 1 });
-const box = { min: [-1000, 0, -3], max: [0, 16, -1] };
+const box = { min: [-500, 0, -3], max: [0, 16, -1] };
 const speck = { min: [1, 0, 1], max: [3, 16, 3] };
-const EXPORT = 'export world.json --seed 1 --box -1000,0,-3,0,16,-1 --format 3dtiles -o out --json';
+const EXPORT = 'export world.json --seed 1 --box -500,0,-3,0,16,-1 --format 3dtiles -o out --json';
 
-const until = (isSo) => vi.waitUntil(isSo, { timeout: 60_000, interval: 5 });
+const until = (isSo) => vi.waitUntil(isSo, { timeout: 60_000, interval: 10 });
 
 /** Runs the command until it ends or the test does. */
 function start(commandLine, { cwd, bin = 'dist/cli/main.js' } = {}) {
@@ -52,7 +52,7 @@ describe('on this machine', () => {
     await writeFile(path.join(out, 'land/0/-1/7_7.glb'), 'a tile of an older bake');
     const before = digestsOf(out);
 
-    const killed = start(`${EXPORT} --workers 1`, { cwd });
+    const killed = start(`${EXPORT} --workers 2`, { cwd });
     await until(() => /Baking: \d\d%, \d+ s left/.test(killed.stderr));
     killed.kill('SIGSTOP');
     await expect(bakeTiles(world, out, { box })).rejects.toThrow(/another bake is writing/);
@@ -70,7 +70,7 @@ describe('on this machine', () => {
       ),
       20,
     );
-    expect((await bakeTiles(world, out, { box, workers: 2 })).resumed).toBeGreaterThan(2);
+    expect((await bakeTiles(world, out, { box, workers: 0 })).resumed).toBeGreaterThan(2);
     expect(digestsOf(out)).toEqual(reference.digests);
     expect(readdirSync(cwd).sort()).toEqual(['out', 'world.json']);
   });
@@ -100,6 +100,27 @@ describe('on this machine', () => {
       });
     }
   });
+
+  test.skipIf(process.platform !== 'linux')(
+    'a full disk is an error that keeps the output and the work',
+    async () => {
+      const out = path.join(await folderWith(), 'out');
+      await cp(reference.folder, out, { recursive: true });
+      const lastFile = () =>
+        path.join(
+          `${out}.partial`,
+          readdirSync(`${out}.partial`).find((name) => name.length === 64),
+          'tileset/tileset.json',
+        );
+      const onProgress = (share) => share > 0 && symlinkSync('/dev/full', lastFile());
+      await expect(bakeTiles(world, out, { box: speck, workers: 0, onProgress })).rejects.toThrow(
+        `cannot write ${out}: no space left on device`,
+      );
+      expect(digestsOf(out)).toEqual(reference.digests);
+      await rm(lastFile());
+      expect(await bakeTiles(world, out, { box: speck, workers: 0 })).toMatchObject({ resumed: 2 });
+    },
+  );
 
   test('a bake killed between its two renames gives the old output back', async () => {
     const out = path.join(await folderWith(), 'out');
@@ -162,88 +183,105 @@ describe.skipIf(lacksRedis)('on a queue', () => {
     return redis;
   }
 
-  test('two workers, of which one is killed, make the bytes of a local bake, and leave Redis clean', async () => {
-    const { url, password } = await openQueue();
+  const fails = (promise, how, why = '') =>
+    expect(promise).rejects.toThrow(
+      new RegExp(`^${how} the queue at redis://127.0.0.1:\\d+: (?!.*sesame).*${why}`),
+    );
+
+  // One test, since each worker takes seconds to warm up.
+  test('the bytes are those of a local bake when a worker is killed, two bakes share one, or Redis dies', async () => {
+    const { url: queue, password, stop } = await openQueue();
     const cwd = await folderWith({ 'world.json': recipe });
-    const client = new Redis(url);
+    const digestsIn = (name) => digestsOf(path.join(cwd, name));
+    const client = new Redis(queue);
     onTestFinished(() => client.disconnect());
-    const victim = start(`bake-worker --queue ${url} --workers 1`);
-    const bake = start(`${EXPORT} --queue ${url}`, { cwd });
+    const victim = start(`bake-worker --queue ${queue} --workers 1`);
+    const bake = start(`${EXPORT} --queue ${queue}`, { cwd });
     await until(() => /Baking: \d\d%/.test(bake.stderr));
     // The first worker holds jobs for certain, since it has had the queue to itself.
     victim.kill('SIGSTOP');
     const [active] = await client.keys('bull:*:active');
     expect(await client.llen(active)).toBeGreaterThan(0);
     expect((await client.keys('bull:*-*-*-*-*-*-*')).length).toBeLessThan(8);
-    const survivor = start(`bake-worker --queue ${url} --workers 1 --json`);
-    await until(() => survivor.stderr.includes('Taking jobs'));
+    // Were the bake killed now, its order would expire.
+    expect(await client.ttl((await client.keys('karst:*:order'))[0])).toBeGreaterThan(0);
+    const survivor = await startBakeWorker({ queue, workers: 1 });
     victim.kill('SIGKILL');
 
     expect(await bake.ended).toEqual([0, null]);
-    expect(digestsOf(path.join(cwd, 'out'))).toEqual(reference.digests);
-    survivor.kill('SIGTERM');
-    expect(await survivor.ended).toEqual([0, null]);
-    expect(JSON.parse(survivor.stdout).jobs).toBeGreaterThan(0);
-    expect(
-      (await client.keys('*')).filter((key) => !/:(meta|id|events|marker|stalled|stalled-check)$/.test(key)),
-    ).toEqual([]);
-    for (const { stdout, stderr } of [victim, survivor, bake])
-      expect(stdout + stderr).not.toContain(password);
+    expect(digestsIn('out')).toEqual(reference.digests);
+    expect(survivor.jobs).toBeGreaterThan(0);
+    const isLeftOver = (key) => !/:(meta|id|events|marker|stalled|stalled-check)$/.test(key);
+    await until(async () => !(await client.keys('*')).some(isLeftOver));
+    client.disconnect();
+    for (const { stdout, stderr } of [victim, bake]) expect(stdout + stderr).not.toContain(password);
+
+    // Its seed is long enough for the order to travel in pieces.
+    const edited = openWorld(recipe, { seed: 'x'.repeat(1.2e6) });
+    edited.edit({ op: 'dig', shape: 'sphere', center: [2, 8, 2], radius: 0.9 });
+    await Promise.all([
+      bakeTiles(world, path.join(cwd, 'plain'), { box: speck, queue }),
+      bakeTiles(edited, path.join(cwd, 'edited'), { box: speck, queue }),
+    ]);
+    await bakeTiles(edited, path.join(cwd, 'local'), { box: speck, workers: 0 });
+    expect(digestsIn('edited')).toEqual(digestsIn('local'));
+    expect(digestsIn('plain')).not.toEqual(digestsIn('local'));
+
+    const cut = path.join(cwd, 'cut');
+    const cutShort = bakeTiles(world, cut, { box, queue, onProgress: (share) => share > 0 && stop() });
+    await Promise.all([fails(cutShort, 'lost'), fails(survivor.closed, 'lost')]);
+    expect((await bakeTiles(world, cut, { box, workers: 0 })).resumed).toBeGreaterThan(0);
+    expect(digestsIn('cut')).toEqual(reference.digests);
   });
 
-  test('a worker of another version refuses two bakes, which a good one then does, edits and all', async () => {
+  test('a worker of another version refuses the jobs, and both sides say so', async () => {
     const { url: queue } = await openQueue();
     const cwd = await folderWith();
-    await cp('dist', path.join(cwd, 'dist'), {
+    cpSync('dist', path.join(cwd, 'dist'), {
       recursive: true,
       filter: (file) => !/studio$|\.d\.ts$/.test(file),
     });
     await cp('package.json', path.join(cwd, 'package.json'));
     await symlink(path.resolve('node_modules'), path.join(cwd, 'node_modules'), 'junction');
     await writeFile(path.join(cwd, 'dist/world/version.js'), 'export const GENERATOR_VERSION = 999;');
-    const stranger = start(`bake-worker --queue ${queue}`, { bin: path.join(cwd, 'dist/cli/main.js') });
+    const stranger = start(`bake-worker --queue ${queue} --json`, {
+      bin: path.join(cwd, 'dist/cli/main.js'),
+    });
     await until(() => stranger.stderr.includes('Taking jobs'));
 
-    // Its seed is long enough for the order to travel in pieces.
-    const edited = openWorld(recipe, { seed: 'x'.repeat(1.2e6) });
-    edited.edit({ op: 'dig', shape: 'sphere', center: [2, 8, 2], radius: 0.9 });
     const notices = [];
-    const options = { box: speck, queue, onNotice: (message) => notices.push(message) };
-    await expect(bakeTiles(world, path.join(cwd, 'plain'), { ...options, wait: 3 })).rejects.toThrow(
+    const options = { box: speck, queue, wait: 3, onNotice: (message) => notices.push(message) };
+    await expect(bakeTiles(world, path.join(cwd, 'out'), options)).rejects.toThrow(
       new RegExp(`no worker .* generator version 999 .* generator version ${GENERATOR_VERSION} `),
     );
     expect(notices).toEqual([
       expect.stringMatching(/refuses the jobs: it has generator version 999/),
       expect.stringMatching(/^Waiting/),
     ]);
+    stranger.kill('SIGTERM');
+    expect(await stranger.ended).toEqual([0, null]);
     expect(stranger.stderr).toMatch(/Refusing the jobs of a bake/);
-
-    const good = await startBakeWorker({ queue, workers: 1 });
-    await Promise.all([
-      bakeTiles(world, path.join(cwd, 'plain'), options),
-      bakeTiles(edited, path.join(cwd, 'edited'), options),
-    ]);
-    await good.close();
-    await bakeTiles(edited, path.join(cwd, 'local'), { box: speck, workers: 0 });
-    expect(digestsOf(path.join(cwd, 'edited'))).toEqual(digestsOf(path.join(cwd, 'local')));
-    expect(digestsOf(path.join(cwd, 'plain'))).not.toEqual(digestsOf(path.join(cwd, 'local')));
+    expect(JSON.parse(stranger.stdout).jobs).toBe(0);
   });
 
-  test('a queue that refuses, goes silent, dies or is gone is an error, with no password in it', async () => {
-    const { url: queue, port, server, stop } = await openQueue();
+  test('a queue that refuses, is silent or is gone is an error, with no password in it', async () => {
+    const { url: queue, server, stop } = await openQueue();
     const cwd = await folderWith();
     const bake = (options) => bakeTiles(world, path.join(cwd, 'out'), { box, queue, ...options });
-    const fails = (promise, how, why = '') =>
-      expect(promise).rejects.toThrow(
-        new RegExp(`^${how} the queue at redis://127.0.0.1:${port}: (?!.*sesame).*${why}`),
-      );
 
     await fails(bake({ queue: queue.replace('open', 'shut') }), 'cannot reach', 'WRONGPASS');
-    server.kill('SIGSTOP');
+    let isSilent = false;
+    const onProgress = () => {
+      isSilent = server.kill('SIGSTOP');
+    };
+    // It must not blame the lack of a worker.
+    const cutShort = fails(
+      bakeTiles(world, path.join(cwd, 'cut'), { box, queue, wait: 1, onProgress }),
+      'lost',
+    );
+    await until(() => isSilent);
     await fails(bake(), 'cannot reach', 'does not answer');
-    server.kill('SIGCONT');
-    const worker = await startBakeWorker({ queue, workers: 1 });
-    await Promise.all([fails(bake({ onProgress: stop }), 'lost'), fails(worker.closed, 'lost')]);
+    await Promise.all([stop(), cutShort]);
     await fails(bake(), 'cannot reach', 'connection refused');
     await fails(startBakeWorker({ queue }), 'cannot reach', 'connection refused');
     expect(readdirSync(cwd)).toEqual([]);

@@ -97,7 +97,7 @@ export async function bakeTiles(world: World, folder: string, options: BakeOptio
     const bounds = boxAroundAll(trees.map((tree) => tree.bounds));
     const root =
       trees.length === 1 ? trees[0] : { bounds, error: errorOfOmitting(bounds, trees), children: trees };
-    await staging.write(ROOT_FILE, tilesetJson(ROOT_FILE, root, transform));
+    staging.write(ROOT_FILE, tilesetJson(ROOT_FILE, root, transform));
     signal?.throwIfAborted();
     await staging.publish();
     options.onProgress?.(1, 0);

@@ -123,7 +123,7 @@ export class Coordinator {
     const parcel = unpack(await this.#runner.run(tile));
     // Starting threads, or waiting for a worker, says nothing of the pace.
     this.#startedAt ??= performance.now();
-    await this.#staging.keep(parcel);
+    this.#staging.keep(parcel);
     return parcel.report;
   }
 
@@ -161,7 +161,7 @@ export class Coordinator {
     if (isLeaf || tile.level % LEVELS_PER_FILE > 0) return node;
 
     const external = `${this.#plan.nameOf(tile)}.json`;
-    await this.#staging.write(external, tilesetJson(external, node));
+    this.#staging.write(external, tilesetJson(external, node));
     return { ...node, file: external, children: [] };
   }
 }

@@ -63,10 +63,12 @@ export class QueueRunner implements Runner {
       await link.guard(Promise.all([redis.rpush(order, piece), redis.expire(order, LIFE_SECONDS)]));
     }
     this.#fetchParcels(await link.connect()).catch(link.fail);
-    this.#watch = setInterval(() => {
-      this.#keepAlive(redis).catch(link.fail);
-      this.#watchWorkers();
-    }, HEARTBEAT_MS);
+    // While Redis is silent, so are the workers, and they are not to blame.
+    const beat = (): void =>
+      void this.#keepAlive(redis)
+        .then(() => this.#watchWorkers())
+        .catch(link.fail);
+    this.#watch = setInterval(beat, HEARTBEAT_MS);
   }
 
   /** This bounds what Redis holds, however large the bake and however slow its disk. */

@@ -1,5 +1,6 @@
 // What a bake and its workers share: their connections to Redis, the names of its keys, and their heartbeats.
 import { randomUUID } from 'node:crypto';
+import { createRequire } from 'node:module';
 import { hostname } from 'node:os';
 import type { Redis } from 'ioredis';
 import { KarstError } from '../../math/error.ts';
@@ -71,7 +72,7 @@ export class Link {
 
   /** Connects, and starts the heartbeat. Returns BullMQ, and a connection for commands that do not block. */
   async open(): Promise<{ bullmq: typeof import('bullmq'); redis: Redis }> {
-    const bullmq = await load(import('bullmq'));
+    const bullmq = load<typeof import('bullmq')>('bullmq');
     const [redis, listener] = await Promise.all([this.connect(), this.connect()]);
     const { role, threads } = this.#options;
     // Channels, unlike keys, are shared by all of a server's databases.
@@ -97,7 +98,7 @@ export class Link {
   }
 
   async connect(): Promise<Redis> {
-    const { Redis } = await this.#unlessLost(load(import('ioredis')));
+    const { Redis } = load<typeof import('ioredis')>('ioredis');
     const redis = new Redis(this.#options.url, {
       protocol: 2,
       lazyConnect: true,
@@ -161,10 +162,13 @@ function addressOf(url: string): string {
   );
 }
 
-function load<Module>(module: Promise<Module>): Promise<Module> {
-  return module.catch((cause) => {
+/** Both packages are CommonJS, and `import` would first parse all their files for the names of exports. */
+function load<Module>(name: string): Module {
+  try {
+    return createRequire(import.meta.url)(name);
+  } catch (cause) {
     throw new KarstError('a queue needs the bullmq and ioredis packages; run: npm install bullmq ioredis', {
       cause,
     });
-  });
+  }
 }

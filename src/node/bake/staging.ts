@@ -1,31 +1,21 @@
 // The folder beside the output in which a bake grows, and from which it resumes.
 //
-//   OUTPUT.partial/lock                 held by the bake that is running
+//   OUTPUT.partial/bake-lock            held by the bake that is running
 //   OUTPUT.partial/DIGEST/tileset/      the files so far, of the order with that digest
 //   OUTPUT.partial/DIGEST/reports/      one for each finished job, with the digests of its files
 //   OUTPUT.partial/previous/            the old output, for the moment of the swap
-import { existsSync } from 'node:fs';
-import {
-  mkdir,
-  opendir,
-  readdir,
-  readFile,
-  realpath,
-  rename,
-  rm,
-  rmdir,
-  stat,
-  writeFile,
-} from 'node:fs/promises';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdir, opendir, readdir, readFile, realpath, rename, rm, rmdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import type Database from 'libsql';
 import { KarstError } from '../../math/error.ts';
 import { readJson } from '../read-json.ts';
+import { reasonFor } from '../reason.ts';
+import { lockSave } from '../save-lock.ts';
 import { digestOf, type Parcel, type Report, withContent } from './order.ts';
 import type { Plan, Tile } from './plan.ts';
 import { isOurTileset, ROOT_FILE } from './tileset.ts';
 
-const STAGED = /^(lock|previous|[0-9a-f]{64})$/;
+const STAGED = /^(bake-lock|previous|[0-9a-f]{64})$/;
 const BAKED = /^(tileset\.json|(land|plants|caves\d+)(\/\d+(\/-?\d+(\/-?\d+_-?\d+\.(glb|json))?)?)?)$/;
 /** What file browsers leave in the folders that they show. */
 const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/;
@@ -35,14 +25,14 @@ export class Staging {
   readonly #folder: string;
   readonly #own: string;
   readonly #plan: Plan;
-  readonly #lock: Database.Database;
+  readonly #unlock: () => void;
 
-  private constructor(output: string, folder: string, digest: string, plan: Plan, lock: Database.Database) {
+  private constructor(output: string, folder: string, digest: string, plan: Plan, unlock: () => void) {
     this.#output = output;
     this.#folder = folder;
     this.#own = path.join(folder, digest);
     this.#plan = plan;
-    this.#lock = lock;
+    this.#unlock = unlock;
   }
 
   /** Throws if the output may not be replaced, or another bake is at work on it. */
@@ -55,14 +45,19 @@ export class Staging {
     if (stranger)
       throw new KarstError(`the bake needs ${folder}, which holds ${stranger}; move that folder away`);
 
-    const lock = await lockOn(path.join(folder, 'lock'), output);
+    const unlock = await lockSave(path.join(folder, 'bake')).catch((error) => {
+      if (error.code !== 'SQLITE_BUSY')
+        throw new KarstError(`cannot write ${folder}: ${reasonFor(error)}`, { cause: error });
+      throw new KarstError(`another bake is writing ${output}; let it end, or give another folder`);
+    });
     const previous = path.join(folder, 'previous');
     if (existsSync(previous) && !existsSync(output)) await rename(previous, output);
-    return new Staging(output, folder, digest, plan, lock);
+    return new Staging(output, folder, digest, plan, unlock);
   }
 
   /** The report of a job that an earlier run finished, if it and all its files are whole. */
   async recall(tile: Tile): Promise<Report | undefined> {
+    if (!existsSync(this.#reportOf(tile))) return undefined;
     try {
       const report: Report = JSON.parse(await readFile(this.#reportOf(tile), 'utf8'));
       for (const { tile, content } of withContent(report)) {
@@ -75,16 +70,16 @@ export class Staging {
     }
   }
 
-  async keep({ report, files }: Parcel): Promise<void> {
+  keep({ report, files }: Parcel): void {
     for (const [index, { tile }] of withContent(report).entries())
-      await this.write(this.#plan.fileOf(tile), files[index]);
-    await writeWithFolders(this.#reportOf(report.tile), JSON.stringify(report));
+      this.write(this.#plan.fileOf(tile), files[index]);
+    writeWithFolders(this.#reportOf(report.tile), JSON.stringify(report));
   }
 
-  async write(file: string, data: Uint8Array | string): Promise<void> {
+  write(file: string, data: Uint8Array | string): void {
     // Workers name the tiles, and must not be able to name anything else.
     if (!BAKED.test(file)) throw new KarstError(`${file} is not the name of a tile`);
-    await writeWithFolders(this.#pathOf(file), data);
+    writeWithFolders(this.#pathOf(file), data);
   }
 
   remove(file: string): Promise<void> {
@@ -103,7 +98,7 @@ export class Staging {
       throw error;
     });
     for (const name of await readdir(this.#folder))
-      if (name !== 'lock') await rm(path.join(this.#folder, name), { recursive: true, force: true });
+      if (name !== 'bake-lock') await rm(path.join(this.#folder, name), { recursive: true, force: true });
   }
 
   /** Forgets this order's tiles. */
@@ -113,11 +108,8 @@ export class Staging {
 
   /** Lets go of the folder, and removes it unless it has work to resume. */
   async close(): Promise<void> {
-    this.#lock.exec('ROLLBACK');
-    this.#lock.close();
-    if ((await readdir(this.#folder)).some((name) => name !== 'lock')) return;
-    await rm(path.join(this.#folder, 'lock'));
-    await rmdir(this.#folder);
+    this.#unlock();
+    await rmdir(this.#folder).catch(() => {});
   }
 
   #pathOf(file: string): string {
@@ -129,23 +121,10 @@ export class Staging {
   }
 }
 
-/** SQLite takes a lock that the system lets go however the process ends, which Node itself cannot. */
-async function lockOn(file: string, output: string): Promise<Database.Database> {
-  const { default: Sqlite } = await import('libsql');
-  const lock = new Sqlite(file, { timeout: 0 });
-  try {
-    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
-    return lock;
-  } catch (error) {
-    lock.close();
-    if ((error as { code?: string }).code !== 'SQLITE_BUSY') throw error;
-    throw new KarstError(`another bake is writing ${output}; let it end, or give another folder`);
-  }
-}
-
-async function writeWithFolders(file: string, data: Uint8Array | string): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true });
-  await writeFile(file, data);
+/** Writing through Node's thread pool costs several times the CPU, which workers on this machine need. */
+function writeWithFolders(file: string, data: Uint8Array | string): void {
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(file, data);
 }
 
 /** Only nothing, an empty folder, or a tileset of ours with nothing added may be replaced. */
