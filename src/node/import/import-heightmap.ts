@@ -8,10 +8,10 @@ import { defineWorld } from '../../world/world.ts';
 import { reasonFor } from '../reason.ts';
 import type { Spacing } from './elevations.ts';
 import { fitWorld } from './fit-world.ts';
+import { BYTE_ORDERS } from './raw-layout.ts';
 import { HEIGHT_UNITS, type HeightUnit } from './read-geotiff.ts';
 import { type MapOptions, readMap, spacingSchema } from './read-map.ts';
 import { readPhoto } from './read-photo.ts';
-import { BYTE_ORDERS } from './read-raw.ts';
 
 /** Each is the flag of `karst import` that has its name. They overrule what a file states for itself. */
 export interface ImportOptions extends MapOptions {

@@ -6,9 +6,10 @@ import { MAP_SPACINGS } from '../../world/heights/heightmap.ts';
 import type { GridSize } from '../../world/heights/packed-samples.ts';
 import type { Elevations, Scaling, Spacing } from './elevations.ts';
 import { packMap, rangeOf } from './pack-map.ts';
+import type { ByteOrder } from './raw-layout.ts';
 import { type HeightUnit, readGeoTiff } from './read-geotiff.ts';
 import { readPng } from './read-png.ts';
-import { type ByteOrder, readHgt, readRaw } from './read-raw.ts';
+import { readHgt, readRaw } from './read-raw.ts';
 
 export interface MapOptions {
   /** Metres between samples, or between columns and between rows. */
