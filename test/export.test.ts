@@ -5,8 +5,10 @@ import { pathToFileURL } from 'node:url';
 import { decode } from 'fast-png';
 import { defineWorld, field, heightOps, housePlan, op, openWorld, ops, pointOfHouse } from 'karst';
 import { estimateGlb, exportGlb, exportHeightmap, importHeightmap, openSave } from 'karst/node';
-import { Matrix4, Vector3 } from 'three/webgpu';
-import { describe, expect, test } from 'vitest';
+import { Matrix4, Triangle, Vector3 } from 'three/webgpu';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { exportCommand } from '../dist/cli/export.js';
+import { CELLAR_FLOOR } from '../dist/world/houses/layout.js';
 import { folderWith, karst } from './support/command.ts';
 import { complaintsAbout, readGlb, surfacesOf, weldGround } from './support/exported.ts';
 import { hills, plain } from './support/recipes.ts';
@@ -16,6 +18,8 @@ const around = ([x, y, z], reach) => boxOf(x - reach, y - reach, z - reach, x + 
 const terrain = (landform) => ops.terrain({ height: [heightOps.landform({ mountains: 0, ...landform })] });
 /** Painting the ground's pictures costs more than a small export. */
 const BARE = { only: ['ground'], textures: false };
+
+const WEED = { name: 'weed', height: [0.3, 0.5], forest: 4000, edge: 4000, open: 4000 };
 
 async function exported(world, options) {
   const file = path.join(await folderWith(), 'out.glb');
@@ -32,15 +36,14 @@ function expectClosed(glb, box) {
   return welded;
 }
 
+const meanOf = (values) => values.reduce((sum, value) => sum + value) / values.length;
 const levelsOf = ({ parts }) => new Set(parts.ground.map((node) => Number(/\d+/.exec(node.getName()))));
 
 describe('the ground', () => {
   test('is cut at the box, faces the air, and is measured from the origin given', async () => {
-    const ball = openWorld({ density: field.sphere({ center: [0, 0, 0], radius: 10 }) });
-    const whole = weldGround(
-      await exported(ball, { ...BARE, box: around([0, 0, 0], 1e5) }),
-      around([0, 0, 0], 1e5),
-    );
+    const ball = openWorld({ density: field.sphere({ center: [0, 0, 0], radius: 10 }), voxelSize: 0.8 });
+    const vast = around([0, 0, 0], 1e5);
+    const whole = weldGround(await exported(ball, { ...BARE, box: vast }), vast);
     expect(whole.faults).toEqual({});
     expect(whole.volume / ((4000 * Math.PI) / 3)).toBeCloseTo(1, 2);
 
@@ -59,7 +62,7 @@ describe('the ground', () => {
     { voxelSize: 0.75, far: -70, meshopt: false },
   ])('stays closed around a focus: %o', async ({ voxelSize, far, meshopt }) => {
     const density = field.fbm3({ wavelength: 14, octaves: 2 }).mul(9).add(field.y);
-    const box = boxOf(far - 5.3, -2.7, far + 3.1, far + 300.7, 3.3, far + 37.9);
+    const box = boxOf(far - 5.3, -2.7, far + 3.1, far + 300.7, 3.3, far + 12.9);
     const glb = await exported(openWorld({ density, voxelSize }), {
       ...BARE,
       box,
@@ -85,7 +88,7 @@ describe('the ground', () => {
         position: [x, y, z],
       },
     ] = world.landmarks({ kind: 'mouth', radius: 2000 });
-    const box = boxOf(x - 700, -70, z - 20, x + 60, 60, z + 20);
+    const box = boxOf(x - 700, -70, z - 10, x + 60, 60, z + 10);
     const glb = await exported(world, { ...BARE, box, focus: [x - 690, y, z], caveDistance: 0 });
     expectClosed(glb, box);
     expect([...levelsOf(glb)].sort()).toEqual([0, 1, 2, 3]);
@@ -102,16 +105,16 @@ describe('the ground', () => {
   test('stays closed under a crust', async () => {
     const cracks = field.fbm3({ wavelength: 12, octaves: 1 }).abs().sub(0.12).mul(6);
     const carve = op(({ density }) => ({ density: density.max(cracks.mul(-1)) }));
-    const world = openWorld({ ops: [terrain({ base: 0, hills: 2, detail: 1 }), carve] });
-    const box = boxOf(0, -6, 0, 100, 8, 10);
+    const world = openWorld({ ops: [terrain({ base: 8, hills: 2, detail: 1 }), carve] });
+    const box = boxOf(0, 2, 0, 100, 16, 5);
     expect(world.hasCrust).toBe(true);
     expectClosed(await exported(world, { ...BARE, box, focus: [0, 0, 0] }), box);
   });
 
   test('shows edits, in the same bytes with workers as without', async () => {
     const world = openWorld(plain);
-    world.edit({ op: 'dig', shape: 'sphere', center: [15, 0, 17], radius: 5 });
-    const options = { ...BARE, box: boxOf(0, -20, 0, 80, 20, 32) };
+    world.edit({ op: 'dig', shape: 'sphere', center: [15, 0, 7], radius: 5 });
+    const options = { ...BARE, box: boxOf(0, -16, 0, 80, 0, 14) };
     const [inline, threaded] = [
       await exported(world, { ...options, workers: 0 }),
       await exported(world, { ...options, workers: 1 }),
@@ -119,10 +122,26 @@ describe('the ground', () => {
     expect(inline.result.bounds.min[1]).toBeCloseTo(-5, 1);
     expect(threaded.bytes.equals(inline.bytes)).toBe(true);
   });
+
+  test('shows none of the edits that are made while it is written', async () => {
+    const world = openWorld({ ...plain, voxelSize: 2 });
+    const box = boxOf(0, -9, 0, 80, 9, 8);
+    const onProgress = () => world.edit({ op: 'dig', shape: 'sphere', center: [64, 0, 4], radius: 5 });
+    const { result } = await exported(world, { ...BARE, box, onProgress });
+    expect(result.bounds.min[1]).toBeCloseTo(0, 1);
+
+    while (world.undo());
+    const { range } = await exportHeightmap(world, path.join(await folderWith(), 'map.png'), {
+      box,
+      onProgress,
+    });
+    expect(range[0]).toBeGreaterThan(-2);
+  });
 });
 
 describe('a hamlet by a wood', () => {
   const world = openWorld({
+    voxelSize: 1,
     ops: [terrain({ base: 20, hills: 2, detail: 1 })],
     hamlets: { spacing: 300, houses: [4, 4], plans: ['cabin'] },
     plants: {
@@ -133,13 +152,12 @@ describe('a hamlet by a wood', () => {
     },
   });
   const [house] = world.houses({ near: world.spawn(), radius: 600 });
-  const box = around(house.position, 24);
+  const box = around(house.position, 16);
 
   test.each([
     {},
-    { meshopt: true },
     { textures: false, instancing: false },
-    { focus: [0, 900, 0], origin: [1, 2, 3], detail: 2 },
+    { meshopt: true, focus: [0, 900, 0], origin: [1, 2, 3], detail: 2 },
   ])('is valid glTF with %o', async (options) => {
     const glb = await exported(world, { box, ...options });
     expect(await complaintsAbout(glb)).toEqual([]);
@@ -151,7 +169,7 @@ describe('a hamlet by a wood', () => {
         glb,
         around(
           house.position.map((at, axis) => at - (options.origin?.[axis] ?? 0)),
-          24,
+          16,
         ),
       ).cracks,
     ).toEqual([]);
@@ -197,6 +215,42 @@ describe('a hamlet by a wood', () => {
       'MASK',
       'image/png',
     ]);
+  });
+
+  test('has ferns that are lit from above on both faces', async () => {
+    const { root } = await exported(world, { box, only: ['plants'], plants: ['herb'] });
+    const [leaves] = root.listMeshes()[0].listPrimitives();
+    const [{ positions, normals, indices }] = surfacesOf([root.listNodes().find((node) => node.getMesh())]);
+    const rises = Array.from({ length: indices.length / 3 }, (_, at) => {
+      const corners = [0, 1, 2].map((corner) =>
+        new Vector3().fromArray(positions, 3 * indices[3 * at + corner]),
+      );
+      return new Triangle(...corners).getNormal(new Vector3()).y;
+    });
+    expect(leaves.getMaterial().getDoubleSided()).toBe(false);
+    expect(meanOf(rises)).toBeCloseTo(0, 1);
+    expect(meanOf(normals.filter((_, at) => at % 3 === 1))).toBeGreaterThan(0.5);
+  });
+
+  test('has its doors as they stand, and the holes that were dug in its cellars', async () => {
+    const seen = async () => {
+      const { parts } = await exported(world, {
+        box: around(house.position, 1),
+        only: ['buildings'],
+        textures: false,
+      });
+      const stones = surfacesOf(parts.buildings).flatMap(({ positions, indices }) =>
+        Array.from(indices, (vertex) => positions[3 * vertex + 1]).filter((y) => y < CELLAR_FLOOR + 0.05),
+      );
+      const door = parts.buildings[0].listChildren().find((node) => node.getName() === 'front door');
+      return { stones: stones.join(), isOpen: door.getRotation()[3] < 0.99 };
+    };
+    const before = await seen();
+    world.doors.setOpen(house, 'front', !before.isOpen);
+    world.edit({ op: 'dig', shape: 'sphere', center: pointOfHouse(house, [0, CELLAR_FLOOR, 0]), radius: 4 });
+    const after = await seen();
+    expect(after.isOpen).toBe(!before.isOpen);
+    expect(after.stones === before.stones).toBe(false);
   });
 });
 
@@ -271,7 +325,7 @@ describe('a refusal', () => {
   const world = openWorld(hills);
 
   test('rests on an estimate that is near the truth', async () => {
-    const box = boxOf(-70, -500, -50, 70, 500, 50);
+    const box = boxOf(-70, -100, 2, 70, 100, 22);
     for (const options of [
       { box, ...BARE },
       { box, focus: [0, 0, 0] },
@@ -282,6 +336,33 @@ describe('a refusal', () => {
         0.2,
       );
     }
+  });
+
+  test.each([
+    [
+      'a thing that is alone in a vast box',
+      { density: field.sphere({ radius: 3000 }) },
+      1e5,
+      /about \d\d GB/,
+    ],
+    [
+      'the plants on a few wide chunks',
+      { voxelSize: 64, ops: [terrain({ base: 20 })], plants: { species: [WEED] } },
+      8000,
+      /about [\d.]+ GB/,
+    ],
+  ])('comes before any work for %s', async (_, recipe, reach, message) => {
+    const options = { box: around([0, 0, 0], reach), onProgress: () => expect.unreachable() };
+    await expect(exported(openWorld(recipe), options)).rejects.toThrow(message);
+  });
+
+  test.each([
+    [90, /about .* of memory to make, where there is 1 MB; use --format 3dtiles/],
+    [20, /over .* of memory to make/],
+  ])('comes when a box of reach %d would not fit in memory', async (reach, message) => {
+    const memory = vi.spyOn(process, 'constrainedMemory').mockReturnValue(1e6);
+    onTestFinished(() => memory.mockRestore());
+    await expect(exported(world, { ...BARE, box: around([0, 0, 0], reach) })).rejects.toThrow(message);
   });
 
   const box = around([0, 0, 0], 30);
@@ -387,14 +468,21 @@ describe('karst export', () => {
       bounds: { min: [-16, expect.closeTo(-4, 1), -16] },
     });
     expect(run.stderr).toContain('Exporting: 100%');
+  });
 
-    const map = await karst(
-      'export dug.karst --box=-16,-9,-16,0,9,0 --range -8,1 --size 3x3 -o a.png --json',
-      { cwd },
+  /** In this process, since starting another costs more than these do. */
+  const run = (line) => exportCommand.parseAsync(line.split(' '), { from: 'user' });
+
+  test("passes on a heightmap's flags, and prints its scale", async () => {
+    const folder = await folderWith({ 'plain.json': plain });
+    const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+    onTestFinished(() => log.mockRestore());
+    await run(
+      `${folder}/plain.json --box=-16,-9,-16,0,9,0 --range -8,1 --size 3x3 -o ${folder}/a.png --json`,
     );
-    expect(JSON.parse(map.stdout)).toMatchObject({
+    expect(JSON.parse(log.mock.lastCall[0])).toMatchObject({
       format: 'png16',
-      scaleFile: 'a.png.json',
+      scaleFile: `${folder}/a.png.json`,
       range: [-8, 1],
       spacing: [8, 8],
     });
@@ -404,9 +492,6 @@ describe('karst export', () => {
     ['--format glb -o main.karst', 'must end in .glb'],
     ['--spacing 2 -o a.glb', '--spacing does not apply to --format glb'],
   ])('refuses %s', async (flags, message) => {
-    expect(await karst(`export --box 0,0,0,1,1,1 ${flags}`, { cwd: await folderWith() })).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining(message),
-    });
+    await expect(run(`--box 0,900,0,1,901,1 ${flags}`)).rejects.toThrow(message);
   });
 });

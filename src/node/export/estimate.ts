@@ -28,23 +28,26 @@ const BYTES = { textured: 31, plain: 23, water: 30, instance: 40, node: 220 };
 /** Sites along the side of a patch in which plants are counted. */
 const PATCH_SITES = 12;
 
-/** @param side It samples this many places along each side of the box. */
-export function estimateOf(world: World, order: Order, hasTextures: boolean, side: number): Estimate {
+/**
+ * @param side It samples this many places along each side of the box.
+ * @param enough If ground and water alone take more bytes than this, plants are not counted: they are slow to place.
+ */
+export function estimateOf(world: World, order: Order, side: number, enough = Infinity): Estimate {
   const candidates = wantsChunks(order) ? candidatesOf(world, order, side) : { items: [], weight: 1 };
   const surveyed = candidates.items
     .map((request) => ({ request, ...wantedOf(order, request, world.surveyChunk(request)) }))
     .filter(({ ground, water }) => ground || water);
   const meshed = thinned({ items: surveyed, weight: candidates.weight }, 2 * side * side);
+  const groundBytes = BYTES[order.textures ? 'textured' : 'plain'];
   const meshBytes = sumOver(
     meshed,
     ({ request, ground, water }) =>
-      (ground
-        ? trianglesIn(order.box, world.meshChunk(request)) * BYTES[hasTextures ? 'textured' : 'plain']
-        : 0) + (water ? trianglesIn(order.box, world.meshWater(request)) * BYTES.water : 0),
+      (ground ? trianglesIn(order.box, world.meshChunk(request)) * groundBytes : 0) +
+      (water ? trianglesIn(order.box, world.meshWater(request)) * BYTES.water : 0),
   );
 
   let plants = 0;
-  for (const { layer, box } of order.planted) {
+  for (const { layer, box } of meshBytes > enough ? [] : order.planted) {
     const patches = patchesOf(box, PATCH_SITES * LAYERS[layer].spacing, side);
     plants += sumOver(patches, (patch) => plantsIn(world, patch, layer).length);
   }
@@ -80,16 +83,22 @@ function candidatesOf(world: World, { box, focus }: Order, side: number): Sample
   const most = 16 * side * side;
   if (focus) return thinned({ items: cutAround(world, box, focus), weight: 1 }, most);
 
-  const { first, end } = spanOf(box, 0, world.voxelSize);
-  const [width, , depth] = widthsOf({ first, end, level: 0 });
-  const columns = scatteredOver(width, depth, side);
-  let spans: Sample<Span> = {
-    items: columns.items.map(([x, z]) => {
-      const cornerAt = (y: number, by: number): Vec3 => [first[0] + x + by, y, first[2] + z + by];
-      return { first: cornerAt(first[1], 0), end: cornerAt(end[1], 1), level: 0 };
-    }),
-    weight: columns.weight,
-  };
+  const whole = spanOf(box, 0, world.voxelSize);
+  const { first, end } = whole;
+  const [width, , depth] = widthsOf(whole);
+  const { items, weight } = scatteredOver(width, depth, side);
+  const columns = items.map(([x, z]): Span => {
+    const cornerAt = (y: number, by: number): Vec3 => [first[0] + x + by, y, first[2] + z + by];
+    return { first: cornerAt(first[1], 0), end: cornerAt(end[1], 1), level: 0 };
+  });
+  const found = chunksOf(world, { items: columns, weight }, most);
+  // Columns are cheap, since few caves must be planned for them, but they can all miss a thing that is alone in the box.
+  return found.items.length > 0 ? found : chunksOf(world, { items: [whole], weight: 1 }, most);
+}
+
+/** Halves spans down to chunks, and keeps `most` of them at each step. */
+function chunksOf(world: World, sample: Sample<Span>, most: number): Sample<ChunkRequest> {
+  let spans = sample;
   while (spans.items.some((span) => countOf(span) > 1)) {
     const items = spans.items.flatMap((span) => (countOf(span) > 1 ? halvesOf(world, span) : span));
     spans = thinned({ ...spans, items }, most);

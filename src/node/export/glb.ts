@@ -6,22 +6,14 @@ import type { ChunkRequest } from '../../mesh/chunk.ts';
 import { ChunkPool } from '../../stream/chunk-pool.ts';
 import { LAYERS } from '../../world/plants/layers.ts';
 import type { World } from '../../world/world.ts';
-import { checkReplaceable, replaceFiles } from '../replace-files.ts';
+import { replaceFiles } from '../replace-files.ts';
 import { blocksOf, type Meshed, quantumAt } from './blocks.ts';
 import { glbOf } from './document.ts';
 import { cutAround } from './focus-cut.ts';
 import { addGround } from './ground.ts';
 import { addHouse } from './houses.ts';
-import { checkAhead, checkSize } from './limits.ts';
-import {
-  type GlbOptions,
-  mayBePlanted,
-  type Order,
-  orderOf,
-  overlapOf,
-  wantedOf,
-  wantsChunks,
-} from './order.ts';
+import { checkSize } from './limits.ts';
+import { type GlbOptions, mayBePlanted, type Order, overlapOf, wantedOf, wantsChunks } from './order.ts';
 import { addPlants } from './plants.ts';
 import { type Counts, Scene } from './scene.ts';
 import { chunksIn, spanOf } from './spans.ts';
@@ -44,8 +36,12 @@ const SQUARE_SITES = { tree: 16, shrub: 24, herb: 128 };
 /** Metres from a focus within which things have all their detail, at a detail of 1. */
 const DETAILED = { plants: 32, houses: 150 };
 
-export async function exportGlb(world: World, file: string, options: GlbOptions): Promise<GlbResult> {
-  const order = orderOf(world, options);
+export async function writeGlb(
+  world: World,
+  file: string,
+  order: Order,
+  options: GlbOptions,
+): Promise<GlbResult> {
   const { onProgress, signal } = options;
   const stage =
     (from: number, to: number): Tick =>
@@ -54,9 +50,7 @@ export async function exportGlb(world: World, file: string, options: GlbOptions)
       await setImmediate();
       signal?.throwIfAborted();
     };
-  await checkReplaceable(file);
   const scene = new Scene(options);
-  checkAhead(world, order, scene.hasTextures);
 
   await stage(0, 0)(0);
   if (wantsChunks(order)) await addChunks(scene, world, order, options.workers, stage(0, 0.75));
@@ -93,7 +87,7 @@ async function addChunks(
   for (const request of focus ? cutAround(world, box, focus) : chunksIn(world, spanOf(box, 0, voxelSize))) {
     if (requests.push(request) % 256 > 0) continue;
     // About half of them prove empty.
-    checkSize({ bytes: 0, chunks: requests.length / 2, plants: 0 }, order, 'over');
+    checkSize({ chunks: requests.length / 2 }, order, 'over');
     await tick(0);
   }
   const coarsest = requests.reduce((most, { level }) => Math.max(most, level), 0);
@@ -129,7 +123,7 @@ async function addChunks(
     )) {
       addGround(scene, world, { ...block, items: ground }, clip);
       addWater(scene, { ...block, items: water }, clip);
-      checkSize({ bytes: scene.bytes, chunks: 0, plants: 0 }, order, 'over');
+      checkSize({ bytes: scene.bytes }, order, 'over');
       done += block.items.length;
       await tick(done / requests.length);
     }
@@ -173,7 +167,7 @@ async function addSquares(scene: Scene, world: World, order: Order, tick: Tick):
       const nearest = perAxis((axis) => clamp(focus?.point[axis] ?? 0, square.min[axis], square.max[axis]));
       const coarse = isFar(order, nearest, DETAILED.plants);
       addPlants(scene, world, plantsIn(world, square, layer), { coarse, instancing });
-      checkSize({ bytes: scene.bytes, chunks: 0, plants: scene.counts.plants }, order, 'over');
+      checkSize({ bytes: scene.bytes, plants: scene.counts.plants }, order, 'over');
       await tick((index + at / (columns * rows)) / planted.length);
     }
   }

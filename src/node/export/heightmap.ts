@@ -9,6 +9,7 @@ import type { World } from '../../world/world.ts';
 import { checkReplaceable, replaceFiles } from '../replace-files.ts';
 import { describeBytes } from './limits.ts';
 import { checkExport, type ExportOptions } from './order.ts';
+import { snapshotOf } from './snapshot.ts';
 import { topSurface } from './top-surface.ts';
 
 type Pair = readonly [x: number, z: number];
@@ -59,10 +60,11 @@ export async function exportHeightmap(
   const wantedRange = options.range && checkHeights(options.range);
   // Its name keeps the picture's ending, so that the scale of world.png never replaces the recipe world.json.
   const scaleFile = `${file}.json`;
+  const snapshot = snapshotOf(world);
   for (const each of [file, scaleFile]) await checkReplaceable(each);
 
   const [bottom, top] = [box.min[1], box.max[1]];
-  const heights = await heightsOf(world, { width, height, origin, spacing }, options);
+  const heights = await heightsOf(snapshot, { width, height, origin, spacing }, options);
   if (!heights.some((each) => each > bottom && each < Math.fround(top)))
     throw new KarstError(`the box holds no ground that can be seen from its top, so ${file} was not written`);
 

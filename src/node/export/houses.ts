@@ -77,6 +77,7 @@ function splitByFinish(parts: readonly LitMesh[]): Map<Finish, Triangles> {
 
   return splitByKind(
     indices,
+    vertices.length,
     (vertex) => vertices[vertex].finish,
     (vertex, triangles) => {
       const { mesh, at, baked, finish } = vertices[vertex];

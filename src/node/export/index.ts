@@ -1,9 +1,11 @@
 // The GLB writer is loaded when it is first used, since it brings large libraries that other commands do not need.
 import type { World } from '../../world/world.ts';
+import { checkReplaceable } from '../replace-files.ts';
 import { type Estimate, estimateOf } from './estimate.ts';
 import type { GlbResult } from './glb.ts';
-import { SAMPLES } from './limits.ts';
+import { checkAhead, SAMPLES } from './limits.ts';
 import { GLB_DEFAULTS, type GlbOptions, orderOf } from './order.ts';
+import { snapshotOf } from './snapshot.ts';
 
 export {
   exportHeightmap,
@@ -15,12 +17,16 @@ export type { ExportOptions } from './order.ts';
 export { EXPORT_PARTS, type ExportPart } from './parts.ts';
 export { type Estimate, GLB_DEFAULTS, type GlbOptions, type GlbResult };
 
-/** Writes a box of a world as a GLB, with no GPU. If it fails, the file is left as it was. */
+/** Writes a box of a world, as it is now, as a GLB, with no GPU. If it fails, the file is left as it was. */
 export async function exportGlb(world: World, file: string, options: GlbOptions): Promise<GlbResult> {
-  return (await import('./glb.ts')).exportGlb(world, file, options);
+  const order = orderOf(world, options);
+  const snapshot = snapshotOf(world);
+  await checkReplaceable(file);
+  checkAhead(snapshot, order);
+  return (await import('./glb.ts')).writeGlb(snapshot, file, order, options);
 }
 
 /** About how large `exportGlb` would make the file, from a sample of the box. */
 export function estimateGlb(world: World, options: GlbOptions): Estimate {
-  return estimateOf(world, orderOf(world, options), options.textures ?? GLB_DEFAULTS.textures, SAMPLES.close);
+  return estimateOf(world, orderOf(world, options), SAMPLES.close);
 }

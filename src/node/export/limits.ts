@@ -22,6 +22,10 @@ const ADVICE = 'use --format 3dtiles, or --focus x,y,z, or a smaller box';
 export const SAMPLES = { rough: 2, close: 10 };
 /** A box of so few chunks is exported about as soon as it is estimated. */
 const FEW_CHUNKS = 1000;
+/** Chunks of wider voxels count as if of these, since they hold no fewer plants for that. */
+const USUAL_VOXEL = 0.5;
+/** A glance is trusted if it is this many times over a limit, or under them all. */
+const CLEARLY = 8;
 
 export function describeBytes(bytes: number): string {
   const units = ['kB', 'MB', 'GB', 'TB', 'PB', 'EB'];
@@ -37,13 +41,13 @@ function excessOf({ bytes, chunks, plants }: Estimate, { instancing }: Order): n
   return Math.max(bytes / mostBytes, chunks / MOST_CHUNKS, instancing ? 0 : plants / MOST_PLANT_NODES);
 }
 
-export function checkAhead(world: World, order: Order, hasTextures: boolean): void {
-  if (countOf(spanOf(order.box, 0, world.voxelSize)) <= FEW_CHUNKS) return;
-  const rough = estimateOf(world, order, hasTextures, SAMPLES.rough);
+export function checkAhead(world: World, order: Order): void {
+  if (countOf(spanOf(order.box, 0, Math.min(world.voxelSize, USUAL_VOXEL))) <= FEW_CHUNKS) return;
+  const rough = estimateOf(world, order, SAMPLES.rough, CLEARLY * MOST_BYTES);
   const excess = excessOf(rough, order);
   // A glance that finds nothing may only have missed it.
-  const isClear = excess > 8 || (excess > 0 && excess < 1 / 8);
-  checkSize(isClear ? rough : estimateOf(world, order, hasTextures, SAMPLES.close), order, 'about');
+  const isClear = excess > CLEARLY || (excess > 0 && excess < 1 / CLEARLY);
+  checkSize(isClear ? rough : estimateOf(world, order, SAMPLES.close), order, 'about');
 
   const areaOf = ({ min, max }: Box): number => (max[0] - min[0]) * (max[2] - min[2]);
   const area = Math.max(
@@ -58,7 +62,7 @@ export function checkAhead(world: World, order: Order, hasTextures: boolean): vo
 }
 
 export function checkSize(
-  { bytes, chunks, plants }: Estimate,
+  { bytes = 0, chunks = 0, plants = 0 }: Partial<Estimate>,
   { instancing }: Order,
   hedge: 'about' | 'over',
 ): void {

@@ -66,6 +66,7 @@ export interface Order {
   /** Where houses are wanted, and each layer of plants, if anywhere. */
   readonly built: Box | undefined;
   readonly planted: readonly { readonly layer: PlantLayer; readonly box: Box }[];
+  readonly textures: boolean;
   readonly instancing: boolean;
 }
 
@@ -82,7 +83,7 @@ export function orderOf(world: World, options: GlbOptions): Order {
   checkExport(world, options, [...Object.keys(GLB_DEFAULTS), 'focus', 'origin', 'workers']);
   const { box, origin, only = GLB_DEFAULTS.only, plants = GLB_DEFAULTS.plants } = options;
   if (origin !== undefined) checkPoint(origin, 'origin');
-  const [, , instancing] = (['meshopt', 'textures', 'instancing'] as const).map((name) =>
+  const [, textures, instancing] = (['meshopt', 'textures', 'instancing'] as const).map((name) =>
     checkSwitch(name, options[name] ?? GLB_DEFAULTS[name]),
   );
   const parts = parse(list(oneOf(EXPORT_PARTS), 1, 16), only, 'only');
@@ -98,7 +99,7 @@ export function orderOf(world: World, options: GlbOptions): Order {
     return own && mayBePlanted(world, own) ? { layer, box: own } : [];
   });
   const built = parts.includes('buildings') && world.hamlets?.mayStandIn(box) ? near('house') : undefined;
-  return { box, focus, parts, built, planted, instancing };
+  return { box, focus, parts, built, planted, textures, instancing };
 }
 
 function focusOf(options: GlbOptions): Focus | undefined {

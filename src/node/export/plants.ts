@@ -27,6 +27,10 @@ export interface PlantOptions {
 const STAND_INS: Readonly<Record<PlantLayer, string>> = { tree: 'oak', shrub: 'hazel', herb: 'fern' };
 /** A leaf's normal takes this many parts of its card's own to one of the crown's. */
 const CARD_SHARE = 1.5;
+/** The leaves of a model with so few triangles get backs of their own. */
+const FEW_TRIANGLES = 100;
+/** How far a back lies behind its front, in plant heights. Path tracers cull nothing, and need the two apart. */
+const LEAF_THICKNESS = 0.002;
 
 /** Each model's triangles by their surface: twice their sheet, and one more for leaves. */
 const shapes = new Map<string, Map<number, Triangles>>();
@@ -98,19 +102,24 @@ function meshOf(scene: Scene, model: string, isCoarse: boolean): Mesh {
   const name = isCoarse ? `coarse ${model}` : model;
   return scene.mesh(name, () =>
     [...cached(shapes, name, () => splitBySurface(model, isCoarse))].map(([surface, triangles]) =>
-      scene.primitive(triangles, materialOf(scene, surface)),
+      scene.primitive(triangles, materialOf(scene, surface, hasBacks(builtInShape(model)))),
     ),
   );
 }
+
+const hasBacks = ({ indices }: Shape): boolean => indices.length <= 3 * FEW_TRIANGLES;
+const isLeaf = (surface: number): boolean => surface % 2 === 1;
 
 function splitBySurface(model: string, isCoarse: boolean): Map<number, Triangles> {
   const shape = builtInShape(model);
   const { uv, look } = shape;
   const position = isCoarse ? shape.coarse : shape.position;
   const indices = shape.indices.slice(0, isCoarse ? shape.coarseCount : undefined);
-  const normal = faceOutwards(indices, position, shape);
-  return splitByKind(
+  const leant = faceOutwards(indices, position, shape);
+  const normal = hasBacks(shape) ? shape.normal : leant;
+  const surfaces = splitByKind(
     indices,
+    position.length / 3,
     (vertex) => 2 * look[4 * vertex] + Math.sign(look[4 * vertex + 2]),
     (vertex, triangles) => {
       // A plain viewer has no shadows to darken the inside of a crown.
@@ -121,6 +130,15 @@ function splitBySurface(model: string, isCoarse: boolean): Map<number, Triangles
       return triangles.position(position[3 * vertex], position[3 * vertex + 1], position[3 * vertex + 2]);
     },
   );
+  for (const [surface, triangles] of surfaces) if (isLeaf(surface) && hasBacks(shape)) addBacks(triangles);
+  return surfaces;
+}
+
+/** A herb's normals point at the sky, so the back of a double-sided leaf would be black. These keep their front's. */
+function addBacks({ positions, normals, colors, uvs, indices }: Triangles): void {
+  indices.push(...indices.map((vertex) => vertex + positions.length / 3).reverse());
+  positions.push(...positions.map((along, at) => along - LEAF_THICKNESS * normals[at]));
+  for (const values of [normals, colors, uvs]) values.push(...values);
 }
 
 /**
@@ -149,15 +167,16 @@ function faceOutwards(indices: Uint32Array, positions: Float32Array, { normal, l
   return leant;
 }
 
-function materialOf(scene: Scene, surface: number): Material {
-  const [sheet, isLeaf] = [SHEETS[surface >> 1], surface % 2 === 1];
-  return scene.material(isLeaf ? `${sheet} leaves` : sheet, (material) => {
-    if (isLeaf) {
+function materialOf(scene: Scene, surface: number, isBacked: boolean): Material {
+  const sheet = SHEETS[surface >> 1];
+  const name = isLeaf(surface) ? `${sheet} ${isBacked ? 'leaf faces' : 'leaves'}` : sheet;
+  return scene.material(name, (material) => {
+    if (isLeaf(surface)) {
       // The smallest mipmaps are all of the mean alpha. A higher cut would strip distant trees bare.
       material
         .setAlphaMode('MASK')
         .setAlphaCutoff(0.8 * meansOfSheet(sheet).alpha)
-        .setDoubleSided(true);
+        .setDoubleSided(!isBacked);
       material.setBaseColorTexture(scene.texture(leafPicture(sheet, !scene.hasTextures)));
     } else if (scene.hasTextures) {
       material.setBaseColorTexture(scene.texture(barkPicture(sheet)));

@@ -35,15 +35,17 @@ const toShort = (share: number): number => Math.round(0xffff * clamp(share, 0, 1
  */
 export function splitByKind<Kind>(
   indices: ArrayLike<number>,
+  vertexCount: number,
   kindOf: (vertex: number) => Kind,
   copy: (vertex: number, triangles: Triangles) => number,
 ): Map<Kind, Triangles> {
-  const kinds = new Map<Kind, { triangles: Triangles; copies: number[] }>();
+  const kinds = new Map<Kind, { triangles: Triangles; copies: Int32Array }>();
+  const start = () => ({ triangles: new Triangles(), copies: new Int32Array(vertexCount).fill(-1) });
   for (let at = 0; at < indices.length; at += 3) {
-    const kind = kindOf(indices[at]);
-    const { triangles, copies } = cached(kinds, kind, () => ({ triangles: new Triangles(), copies: [] }));
-    for (const vertex of [indices[at], indices[at + 1], indices[at + 2]]) {
-      copies[vertex] ??= copy(vertex, triangles);
+    const { triangles, copies } = cached(kinds, kindOf(indices[at]), start);
+    for (let corner = at; corner < at + 3; corner++) {
+      const vertex = indices[corner];
+      if (copies[vertex] < 0) copies[vertex] = copy(vertex, triangles);
       triangles.indices.push(copies[vertex]);
     }
   }
