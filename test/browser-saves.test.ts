@@ -113,6 +113,17 @@ describe.skipIf(lacksChromium)('in IndexedDB', () => {
     expect(await page.evaluate(() => codeOf(openBrowserSave('taken')))).toBe('SAVE_MISSING');
   });
 
+  test('a recipe of many megabytes is stored, exported and imported', async () => {
+    const isWhole = await page.evaluate(async (plain) => {
+      const recipe = { ...plain, $schema: 'long'.repeat(4e6) };
+      const save = await openBrowserSave('large', { recipe });
+      await save.close();
+      await importBrowserSave('large', exportSave(save.world), { replace: true });
+      return (await openBrowserSave('large')).world.recipe.$schema === recipe.$schema;
+    }, plain);
+    expect(isWhole).toBe(true);
+  });
+
   test('records of format 1 open to the world that they were, and spoilt ones are refused', async () => {
     const codes = await page.evaluate(
       async ({ origin, pages, checksum }) => {

@@ -7,16 +7,16 @@ const TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
 });
 
 const encoder = new TextEncoder();
-const bytes = new Uint8Array(4096);
+/** Spares each edit a buffer of its own. */
+const scratch = new Uint8Array(1024);
 
 /** Of a text's UTF-8. `before` is that of the text that it follows. */
 export function checksumOf(text: string, before = 0): number {
+  // In one piece, since Chromium copies all of a text however little of it there is room for.
+  const bytes = 3 * text.length <= scratch.length ? scratch : new Uint8Array(3 * text.length);
+  const { written } = encoder.encodeInto(text, bytes);
   let bits = ~before;
-  for (let rest = text; rest !== ''; ) {
-    const { read, written } = encoder.encodeInto(rest, bytes);
-    for (let at = 0; at < written; at++) bits = (bits >>> 8) ^ TABLE[(bits ^ bytes[at]) & 255];
-    rest = rest.slice(read);
-  }
+  for (let at = 0; at < written; at++) bits = (bits >>> 8) ^ TABLE[(bits ^ bytes[at]) & 255];
   return ~bits >>> 0;
 }
 
