@@ -10,7 +10,7 @@ import { lacksRedis, startRedis } from '../test/support/redis.js';
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
 /** Metres along the square that a queue bakes. */
-const QUEUE_SIDE = 1024;
+const QUEUE_SIDE = 768;
 
 /** One bake, in a process of its own so that its memory is its own. */
 const BAKE = `
@@ -39,7 +39,8 @@ async function bakeOnQueue(scratch) {
   const workers = [0, 1].map(() => spawn(process.execPath, args, { cwd: ROOT }));
   const bakeSquare = (side) => bake(scratch, [side, side], { queue: redis.url });
   try {
-    await bakeSquare(384);
+    // The compiler is busy for a worker's first ten seconds, and only a lone worker has a core to spare for it.
+    await bakeSquare(QUEUE_SIDE - 64);
     const two = await bakeSquare(QUEUE_SIDE);
     workers[1].kill();
     await once(workers[1], 'exit');

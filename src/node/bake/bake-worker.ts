@@ -31,12 +31,8 @@ export interface BakeWorker {
 /** A job goes back to the queue within a few seconds of its worker's death. Baking never blocks the renewals. */
 const STALLS = { lockDuration: 3000, lockRenewTime: 1000, stalledInterval: 1000, maxStalledCount: 1e6 };
 
-/** Leaves a parcel only while its bake is there to fetch it. */
-const DELIVER = `
-  if redis.call('EXISTS', KEYS[1]) == 1 then
-    redis.call('RPUSH', KEYS[2], ARGV[1])
-    redis.call('EXPIRE', KEYS[2], ${LIFE_SECONDS})
-  end`;
+/** Keeps parcels only while their bake is there to fetch them. They stay out of the script, which would copy them. */
+const KEEP = `redis.call('EXPIRE', KEYS[2], redis.call('EXISTS', KEYS[1]) * ${LIFE_SECONDS})`;
 
 /** Resolves once it is connected. */
 export async function startBakeWorker(options: BakeWorkerOptions): Promise<BakeWorker> {
@@ -69,7 +65,8 @@ export async function startBakeWorker(options: BakeWorkerOptions): Promise<BakeW
       onNotice?.(`Joining bake ${bake}.`);
     }
     const parcel = await threads.run(await (orders.get(bake) as Promise<SealedOrder>), tile);
-    await redis.eval(DELIVER, keys.length, ...keys, Buffer.concat([Buffer.from(`${id}\n`), parcel]));
+    const message = Buffer.concat([Buffer.from(`${id}\n`), parcel]);
+    await Promise.all([redis.rpush(keys[1], message), redis.eval(KEEP, keys.length, ...keys)]);
     jobs++;
   }
 

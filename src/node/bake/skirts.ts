@@ -82,30 +82,29 @@ function skirtOf<M extends Surface>(mesh: M, rim: readonly RimEdge[], hemOf: (po
 }
 
 /** The mesher lays no diagonal in a face, so every edge there is open. */
-function rimOf(
-  { origin, positions, normals, indices }: Surface,
-  face: Face,
+function edgesIn(
+  { origin, positions, indices }: Surface,
+  { axis, at }: Face,
   cell: number,
-  isCorner: (point: Vec3) => boolean,
-): RimEdge[] {
-  const { axis, at } = face;
+): RimEdge['vertices'][] {
   const [plane, tolerance] = [at - origin[axis], ON_FACE * cell];
-  const rim: RimEdge[] = [];
+  const edges: RimEdge['vertices'][] = [];
   for (let i = 0; i < indices.length; i++) {
     if (Math.abs(positions[3 * indices[i] + axis] - plane) >= tolerance) continue;
-    const vertices = [indices[i], indices[i % 3 === 2 ? i - 2 : i + 1]] as const;
-    if (Math.abs(positions[3 * vertices[1] + axis] - plane) >= tolerance) continue;
-    const ends = vertices.map((vertex) => perAxis((each) => origin[each] + positions[3 * vertex + each]));
-    const inwards = vertices.map((vertex, end) =>
-      intoRock(
-        perAxis((each) => normals[3 * vertex + each]),
-        face,
-        isCorner(ends[end]),
-      ),
-    );
-    rim.push({ vertices, ends, inwards });
+    const next = indices[i % 3 === 2 ? i - 2 : i + 1];
+    if (Math.abs(positions[3 * next + axis] - plane) < tolerance) edges.push([indices[i], next]);
   }
-  return rim;
+  return edges;
+}
+
+function rimOf(mesh: Surface, face: Face, cell: number, isCorner: (point: Vec3) => boolean): RimEdge[] {
+  const { origin, positions, normals } = mesh;
+  return edgesIn(mesh, face, cell).map((vertices) => {
+    const ends = vertices.map((vertex) => perAxis((axis) => origin[axis] + positions[3 * vertex + axis]));
+    const normalOf = (vertex: number): Vec3 => perAxis((axis) => normals[3 * vertex + axis]);
+    const inwards = vertices.map((vertex, end) => intoRock(normalOf(vertex), face, isCorner(ends[end])));
+    return { vertices, ends, inwards };
+  });
 }
 
 /** A direction in a face. It is upright wherever that will do, so that the skirts of two faces meet at a corner. */
