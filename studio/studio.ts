@@ -10,6 +10,7 @@ import { nextIn, seriesOf } from './sessions/save-names.ts';
 import { SavedSession } from './sessions/saved-session.ts';
 import type { Session } from './sessions/session.ts';
 import { joinSharedWorld } from './sessions/shared-session.ts';
+import { deleteUneditedSaves } from './sessions/unedited-saves.ts';
 import type { Stage } from './stage/stage.ts';
 import { clearMessage, showError, showNotice } from './ui/messages.ts';
 import { canvas } from './ui/page.ts';
@@ -82,6 +83,7 @@ export class Studio {
     if (isAfresh && last?.name && last.world.editCount > 0)
       showNotice('The world that you left is kept under Save.');
     await last?.close?.();
+    void deleteUneditedSaves(session.name);
   }
 
   async #connect(address: Choice, isAfresh: boolean): Promise<[Session, Choice]> {

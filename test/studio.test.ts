@@ -7,7 +7,7 @@ import { BACKENDS, lacksChromium, launchBrowser } from './support/browser.ts';
 import { folderWith, startStudio } from './support/command.ts';
 import { colorCount, pixelsOf, psnr } from './support/pictures.ts';
 import { hills, plain } from './support/recipes.ts';
-import { StudioPage } from './support/studio-page.ts';
+import { PATIENCE_MS, StudioPage } from './support/studio-page.ts';
 
 const SIZE = { width: 240, height: 160 };
 const POSE = { from: [0, 40, 0], to: [0, 12, -96] };
@@ -17,7 +17,24 @@ const MARKUP = '<img src=x>&w';
 const onFoot = (from, to) => `from=${from}&to=${to}&walk=1`;
 const countPixels = (picture, test) => pixelsOf(picture).filter(test).length;
 
-describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
+// Scripts for a page. A software driver spends most of a test on pictures, so a test that needs none stops frames.
+function stopFrames() {
+  window.requestAnimationFrame = () => 0;
+}
+
+function refusePointerLock() {
+  Element.prototype.requestPointerLock = () => Promise.reject(new DOMException('', 'SecurityError'));
+}
+
+function blockStorage() {
+  const refuse = () => {
+    throw new DOMException('access is denied', 'SecurityError');
+  };
+  IDBFactory.prototype.open = refuse;
+  Object.defineProperty(window, 'localStorage', { get: refuse });
+}
+
+describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () => {
   let browser: Awaited<ReturnType<typeof launchBrowser>>;
   beforeAll(async () => {
     browser = await launchBrowser('WebGPU');
@@ -25,11 +42,11 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
   afterAll(() => browser.close());
 
   /** Its pages share their storage and their clock. */
-  async function newProfile() {
+  async function newProfile(...scripts) {
     const context = await browser.newContext({ viewport: SIZE });
     onTestFinished(() => context.close());
-    context.setDefaultTimeout(90_000);
-    await context.clock.pauseAt(Date.now() + 60_000);
+    await StudioPage.prepare(context);
+    for (const script of scripts) await context.addInitScript(script);
     return context;
   }
 
@@ -44,6 +61,14 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     const studio = await StudioPage.open(context, url);
     await studio.page.waitForURL(() => studio.parameter('hour') !== null);
     return studio;
+  }
+
+  /** For a page with no frames, whose player faces the ground. */
+  async function digOnce(studio) {
+    await studio.page.mouse.click(120, 155);
+    await studio.until(() => studio.page.evaluate(() => document.pointerLockElement !== null));
+    await studio.click();
+    await studio.wait();
   }
 
   let drawnByNode: ReturnType<typeof renderWorld> | undefined;
@@ -129,7 +154,9 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
   test('shares digs between two pages, whose players see each other', async () => {
     const world = openWorld(plain);
     const rule = ({ edit }) => edit.op === 'dig' || MARKUP;
-    const host = (port) => serveWorld({ world }, { port, rule, token: 'a token of some length' });
+    // A page answers no ping while it builds a shader.
+    const options = { rule, token: 'a token of some length', limits: { silenceSeconds: 3600 } };
+    const host = (port) => serveWorld({ world }, { port, ...options });
     let server = await host(0);
     onTestFinished(() => server.close());
     const link = `${server.url}&${CHEAP}`;
@@ -146,17 +173,25 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     const met = await watcher.picture();
     expect(psnr(alone, met)).toBeLessThan(45);
 
+    await digger.shows('status', '2 players');
+    await digger.lookAt([0, 0, -6]);
+    await digger.click('right');
+    expect(await digger.text('notice')).toBe('Someone is standing there.');
+
+    await digger.wait();
+    await digger.lookAt([0, 0, -3]);
     await digger.click();
-    await expect.poll(() => world.density(0, -1, -3), { timeout: 30_000 }).toBeGreaterThan(0);
-    await watcher.wait();
+    await watcher.until(async () => (await watcher.edits()).length > 0);
+    expect(world.density(0, -1, -3)).toBeGreaterThan(0);
     expect(psnr(met, await watcher.picture())).toBeLessThan(40);
     await watcher.hold('w', 1);
     expect(watcher.eye[1]).toBeLessThan(0.7);
 
+    await digger.wait();
     await digger.lookAt([4, 0, 0]);
     await digger.click('right');
     await digger.shows('notice', `taken back: ${MARKUP}`);
-    expect((await digger.download()).world.edits).toEqual(world.edits);
+    expect(await digger.edits()).toEqual(world.edits);
     for (const { page, errors } of [digger, watcher]) {
       expect(await page.locator('img').count()).toBe(0);
       expect(errors).toEqual([]);
@@ -167,7 +202,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     await digger.click();
     server = await host(Number(new URL(link).port));
     await digger.wait(5000);
-    await expect.poll(() => world.density(4, -1, 0), { timeout: 30_000 }).toBeGreaterThan(0);
+    await digger.until(() => world.density(4, -1, 0) > 0);
   });
 
   test('digs, fills and fells with no pointer lock, and never buries the player', async () => {
@@ -177,19 +212,13 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     });
     const [tree] = openWorld(recipe).plants.within({ min: [50, -99, 50], max: [99, 99, 99] });
     const [x, y, z] = tree.position;
-    const context = await newProfile();
-    await context.addInitScript(() => {
-      Element.prototype.requestPointerLock = () => Promise.reject(new DOMException('', 'SecurityError'));
-      // Nothing here needs a picture.
-      window.requestAnimationFrame = () => 0;
-    });
+    const context = await newProfile(stopFrames, refusePointerLock);
     const url = await serve({ world: 'wood.json', recipe });
     const studio = await enter(
       context,
       `${url}?${CHEAP}&${onFoot([x, y + 1.65, z + 3], [x, y + 1.65, z - 97])}`,
     );
     const { mouse, keyboard } = studio.page;
-    const edits = async () => (await studio.download()).world.edits;
     const drag = async (pixels) => {
       await mouse.move(120, 155);
       await mouse.down();
@@ -199,7 +228,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     await drag(0);
     await studio.click();
     await drag(500);
-    expect(await edits()).toEqual([{ op: 'fell', id: tree.id }]);
+    expect(await studio.edits()).toEqual([{ op: 'fell', id: tree.id }]);
 
     // A fill underfoot lifts, and holding it goes on.
     await mouse.move(120, 155);
@@ -209,7 +238,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     await studio.hold('Shift', 0.5);
     expect(studio.eye[1]).toBeGreaterThan(y + 1.65 + 2);
     for (let stroke = 0; stroke < 2; stroke++) await keyboard.press('z');
-    expect(await edits()).toHaveLength(1);
+    expect(await studio.edits()).toHaveLength(1);
 
     // At the bottom of a shaft, a fill of its wall would be a fill of the player.
     for (let stroke = 0; stroke < 4; stroke++) {
@@ -223,7 +252,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     expect(await studio.text('notice')).toBe('Too close to fill.');
     await keyboard.press('r');
     await studio.click();
-    expect((await edits()).slice(1).map(({ op, radius }) => `${op} ${radius}`)).toEqual([
+    expect((await studio.edits()).slice(1).map(({ op, radius }) => `${op} ${radius}`)).toEqual([
       ...Array(4).fill('dig 1.25'),
       'dig 2',
     ]);
@@ -231,24 +260,12 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
   });
 
   test('loses no save to a second tab, a full disk, a changed recipe, a fresh start or damage', async () => {
-    const context = await newProfile();
-    await context.addInitScript(() => {
-      window.requestAnimationFrame = () => 0;
-    });
+    const context = await newProfile(stopFrames);
     const launch = { world: 'mine.json', recipe: plain };
     const url = `${await serve(launch)}?${CHEAP}`;
     const studio = await enter(context, `${url}&from=0,9,0&to=0,0,-9`);
     const { page } = studio;
-    const choose = (name, tab = page) =>
-      tab.getByRole('button', { name, includeHidden: true }).first().dispatchEvent('click');
-    const editCount = async (tab = studio) => (await tab.download()).world.editCount;
-    const dig = async () => {
-      await page.mouse.click(120, 155);
-      await page.waitForFunction(() => document.pointerLockElement, null, { polling: 50 });
-      await studio.click();
-      await studio.wait();
-    };
-    const isPutAway = () => page.getByRole('alert').waitFor({ state: 'hidden' });
+    const editCount = async (tab = studio) => (await tab.edits()).length;
 
     await page.evaluate(() => {
       const { put } = IDBObjectStore.prototype;
@@ -257,11 +274,12 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
         throw new DOMException('', 'QuotaExceededError');
       };
     });
-    await dig();
+    await digOnce(studio);
     await studio.shows('message', 'is full');
     const { buffer } = await studio.download();
     await page.evaluate(() => void makeRoom());
-    await choose('Try again');
+    await studio.choose('Try again');
+    await studio.until(async () => (await studio.stored('pages')).length > 0);
 
     const second = await StudioPage.open(context, url);
     await second.shows('message', 'open in another tab');
@@ -269,16 +287,16 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     await page.reload();
     await studio.shows('message', 'mine.json has changed');
     expect((await studio.download()).world.recipe).toEqual(hills);
-    await choose('Try again', second.page);
-    await expect.poll(() => editCount(second), { timeout: 30_000 }).toBe(1);
-    await choose('Start afresh', second.page);
+    await second.choose('Try again');
+    await second.until(async () => (await editCount(second)) === 1);
+    await second.choose('Start afresh');
     await second.shows('notice', 'kept under Save');
     expect(await editCount(second)).toBe(0);
     await second.page.close();
 
     await page.getByText('Save', { exact: true }).dispatchEvent('click');
-    await choose(/^mine\.json/);
-    await isPutAway();
+    await studio.choose(/^mine\.json/);
+    await page.waitForURL(() => studio.parameter('save') !== null);
     expect(await editCount()).toBe(1);
     await page
       .locator('#file')
@@ -288,22 +306,76 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 240_000 }, () => {
     await page.waitForURL(() => studio.parameter('save') === 'a.karst');
     expect(await editCount()).toBe(1);
 
-    const origins = (value) =>
-      page.evaluate(async (value) => {
-        const done = (request) =>
-          new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-        const store = (await done(indexedDB.open('karst')))
-          .transaction('origins', 'readwrite')
-          .objectStore('origins');
-        for (const key of value ? await done(store.getAllKeys()) : []) await done(store.put(value, key));
-        return done(store.getAll());
-      }, value);
-    const damaged = await origins({ format: 1, json: '{' });
-    await page.getByLabel('World', { exact: true }).selectOption('mine.json');
+    // The changed recipe was only looked at.
+    await studio.until(async () => (await studio.stored('origins')).length === 3);
+    const damaged = await studio.stored('origins', { format: 1, json: '{' });
+    await page.unrouteAll();
+    await page.goto(url);
     await studio.shows('message', 'is damaged');
-    await choose('Start a new save');
-    await expect.poll(origins, { timeout: 30_000 }).toHaveLength(damaged.length + 1);
-    expect((await origins()).filter(({ json }) => json === '{')).toEqual(damaged);
+    await studio.choose('Start a new save');
+    await studio.until(async () => (await studio.stored('origins')).length > damaged.length);
+    expect((await studio.stored('origins')).filter(({ record }) => record.json === '{')).toEqual(damaged);
+  });
+
+  test('drops the saves of worlds that were only looked at, and deletes another when told to', async () => {
+    const url = await serve({ world: 'mine.json', recipe: plain });
+    const studio = await enter(await newProfile(stopFrames), `${url}?${CHEAP}&seed=dug&from=0,9,0&to=0,0,-9`);
+    const { page } = studio;
+    const seeds = async () => (await studio.stored('origins')).map(({ key }) => key.split(' ')[2]);
+    const visit = async (seed) => {
+      await page.getByLabel('Seed').fill(seed);
+      await page.keyboard.press('Enter');
+      await page.waitForURL(() => studio.parameter('seed') === seed);
+    };
+    await digOnce(studio);
+    await studio.until(async () => (await studio.stored('pages')).length > 0);
+    await visit('seen');
+    // As after a crash between an edit and the note of it.
+    await page.evaluate(() => {
+      for (const [key, note] of Object.entries(localStorage))
+        localStorage.setItem(key, note.replace('"editCount":1', '"editCount":0'));
+    });
+    await visit('last');
+    await studio.until(async () => !(await seeds()).includes('seen'));
+    expect(await seeds()).toEqual(['dug', 'last']);
+
+    await page.getByText('Save', { exact: true }).dispatchEvent('click');
+    await studio.shows('saves', 'seed dug');
+    page.once('dialog', (dialog) => dialog.dismiss());
+    await studio.choose('Delete');
+    await studio.choose(/seed dug/);
+    await page.waitForURL(() => studio.parameter('save') !== null);
+    expect(await studio.edits()).toHaveLength(1);
+
+    await visit('last');
+    await page.getByText('Save', { exact: true }).dispatchEvent('click');
+    await studio.shows('saves', 'seed dug');
+    page.once('dialog', (dialog) => dialog.accept());
+    await studio.choose('Delete');
+    await studio.until(async () => (await studio.text('saves')) === '');
+    expect(await seeds()).toEqual(['last']);
+    expect(await studio.stored('pages')).toEqual([]);
+    expect(studio.errors).toEqual([]);
+  });
+
+  test('digs and downloads where storage is blocked, and says that nothing is saved', async () => {
+    const url = await serve({ world: 'mine.json', recipe: plain });
+    const studio = await enter(
+      await newProfile(stopFrames, blockStorage),
+      `${url}?${CHEAP}&from=0,9,0&to=0,0,-9`,
+    );
+    expect(await studio.text('message')).toMatch(/Nothing is being saved: .*access is denied/);
+    await studio.choose('Close');
+    await digOnce(studio);
+    const questions = [];
+    studio.page.once('dialog', (dialog) => {
+      questions.push(dialog.message());
+      dialog.dismiss();
+    });
+    await studio.choose('Start afresh');
+    expect(await studio.edits()).toHaveLength(1);
+    expect(questions).toEqual([expect.stringContaining('not saved')]);
+    expect(studio.errors).toEqual([]);
   });
 
   // WebGPU has no way for a page to lose its device, short of destroying it, which three.js passes over.

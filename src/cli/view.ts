@@ -59,5 +59,12 @@ async function serveRecipe(name: string, flags: ViewFlags, materials: Materials)
   const world = namesAFile(name) ? { world: path.basename(name), recipe } : { world: name };
   const launch = { ...world, seed: flags.seed, materials };
   if (flags.port !== undefined) return serveStudio(launch, flags.port);
-  return serveStudio(launch, USUAL_PORT).catch(() => serveStudio(launch));
+  return serveStudio(launch, USUAL_PORT).catch(async () => {
+    const server = await serveStudio(launch);
+    const { port } = new URL(server.url);
+    console.error(
+      `karst: port ${USUAL_PORT} is busy, and a browser keeps saves by port. To find what you dig now again, give --port ${port}.`,
+    );
+    return server;
+  });
 }

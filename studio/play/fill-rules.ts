@@ -1,4 +1,4 @@
-// Where a fill may go: it shuts nobody in, and stays out of rooms, where ground is not drawn.
+// Where a fill may go: it shuts nobody in, and is not wasted on a room, which takes none.
 import {
   CHARACTER_DEFAULTS,
   type EditShape,

@@ -5,6 +5,7 @@ import { showMessage } from '../ui/messages.ts';
 import { isOtherVersion, newestIn, nextIn, seriesFor } from './save-names.ts';
 import { SavedSession } from './saved-session.ts';
 import type { Session } from './session.ts';
+import { seemsUnedited } from './unedited-saves.ts';
 import { unsavedSession } from './unsaved-session.ts';
 
 export interface LocalWorld {
@@ -32,11 +33,8 @@ export async function openLocal(
     const name = (isAfresh ? nextIn : newestIn)(await seriesFor(label, seed, recipe), names);
     if (name === current?.name) return current;
     const session = await SavedSession.open(name, { recipe, seed });
-    if (
-      !isAfresh &&
-      !names.includes(name) &&
-      names.some((other) => isOtherVersion(name, other) && hasEdits(other))
-    ) {
+    const hasChanged = names.some((other) => isOtherVersion(name, other) && !seemsUnedited(other));
+    if (hasChanged && !isAfresh && recall(`visit ${name}`) === undefined) {
       session.greet = () =>
         showMessage(
           `${label} has changed, so this is a new world. The one that you dug in is kept under Save.`,
@@ -48,9 +46,6 @@ export async function openLocal(
     throw error;
   }
 }
-
-/** Every world that is looked at gets a save, and most are of no interest. */
-export const hasEdits = (name: string): boolean => recall(`visit ${name}`)?.editCount !== 0;
 
 function withoutSave(
   { recipe, seed }: LocalWorld,

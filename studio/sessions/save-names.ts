@@ -2,6 +2,7 @@
 import { GENERATOR_VERSION, type Recipe } from 'karst';
 
 const NUMBERED = / \((\d+)\)$/;
+const DIGEST = / #[\da-f]{8}$/;
 
 /** Whatever would move the ground makes another series. */
 export async function seriesFor(label: string, seed: string, recipe: Recipe): Promise<string> {
@@ -12,10 +13,13 @@ export async function seriesFor(label: string, seed: string, recipe: Recipe): Pr
 
 export const seriesOf = (name: string): string => name.replace(NUMBERED, '');
 
+/** Whether a save is the first of a world's series, and so came of neither a fresh start nor a file. */
+export const isMadeUnasked = (name: string): boolean => DIGEST.test(name);
+
 /** Whether two saves are of one world and seed, but of different recipes. */
 export function isOtherVersion(a: string, b: string): boolean {
   const [first, second] = [seriesOf(a), seriesOf(b)];
-  return first !== second && first.replace(/#\w+$/, '') === second.replace(/#\w+$/, '');
+  return first !== second && first.replace(DIGEST, '') === second.replace(DIGEST, '');
 }
 
 /** The name of the newest save of a series, or of its first if it has none. */

@@ -33,7 +33,7 @@ export function showHud(game: Game, { camera, look }: Stage, hasMouse: boolean):
   const hit = hasMouse && aim.hit && !aim.hit.plant && isDiggable(aim.hit) ? aim.hit : undefined;
   showMarker(hit && { center: hit.point, normal: hit.normal, radius }, camera);
   setText(byId('prompt'), hasMouse ? promptFor(game) : 'Click to play');
-  setText(byId('size'), `${2 * radius} m`);
+  setText(byId('size'), `${Number((2 * radius).toFixed(2))} m`);
   setText(byId('torch'), TORCH_WORDS[`${look.torch}`]);
   setText(byId('travel'), travel === 'fly' ? 'Walk' : 'Fly');
   setState('travel', travel);

@@ -1,6 +1,5 @@
 import { deleteBrowserSave, listBrowserSaves } from 'karst';
 import { remember } from '../memory.ts';
-import { hasEdits } from '../sessions/local.ts';
 import { download, upload } from '../sessions/save-files.ts';
 import type { Studio } from '../studio.ts';
 import { byId, canvas, create } from './page.ts';
@@ -26,7 +25,7 @@ export function bindSaveMenu(studio: Studio): void {
 async function listSaves(studio: Studio): Promise<void> {
   // The player has been told already if there is no storage.
   const names = await listBrowserSaves().catch(() => []);
-  const others = names.filter((name) => name !== studio.session?.name && hasEdits(name));
+  const others = names.filter((name) => name !== studio.session?.name);
   byId('saves').replaceChildren(...others.map((name) => rowFor(name, studio)));
 }
 
@@ -36,7 +35,7 @@ function rowFor(name: string, studio: Studio): HTMLElement {
     if (!confirm(`Delete the save “${name}” for good?`)) return;
     await deleteBrowserSave(name);
     remember(`visit ${name}`, undefined);
-    row.remove();
+    await listSaves(studio);
   };
   row.append(
     create('button', { textContent: name, onclick: () => studio.open({ save: name }) }),

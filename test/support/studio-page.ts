@@ -9,14 +9,25 @@ const TURN = 0.0022;
 const WALK = 4;
 /** The address is written twice a second. */
 const REPORT_MS = 500;
-const PATIENCE_MS = 90_000;
+const POLL_MS = 200;
+/** A busy machine may take minutes over a page's shaders. */
+export const PATIENCE_MS = 240_000;
 
 export class StudioPage {
   page;
   errors;
   #mouse = { x: 0, y: 0 };
 
-  /** The context's clock must have been paused. */
+  /** Stops a context's clock. Call it before any page opens. */
+  static async prepare(context) {
+    context.setDefaultTimeout(PATIENCE_MS);
+    await context.addInitScript(() => {
+      const request = requestAnimationFrame.bind(window);
+      window.nextPaint = () => new Promise((resolve) => request(resolve));
+    });
+    await context.clock.pauseAt(Date.now() + 2 * PATIENCE_MS);
+  }
+
   static async open(context, url) {
     const studio = new StudioPage();
     studio.page = await context.newPage();
@@ -51,26 +62,30 @@ export class StudioPage {
     await this.page.evaluate(() => location.href);
   }
 
-  /** Draws frames until a function is true in the page. */
-  async until(test, argument) {
+  /** Draws frames until a function gives true. */
+  async until(test, what = test) {
     const deadline = Date.now() + PATIENCE_MS;
-    while (!(await this.page.evaluate(test, argument))) {
+    while (!(await test())) {
       if (Date.now() > deadline)
         throw new Error(
-          `waited in vain for ${argument ?? test}, on a page that says: ${await this.page.innerText('body')}`,
+          `waited in vain for ${what}, on a page that says: ${await this.page.innerText('body')}`,
         );
-      await this.page.waitForTimeout(200);
+      // Frames that were asked for faster than a slow driver draws them would pile up.
+      await Promise.all([
+        this.page.evaluate(() => nextPaint().then(nextPaint)),
+        this.page.waitForTimeout(POLL_MS),
+      ]);
       await this.wait(100);
     }
   }
 
   shows(id, text) {
-    return this.until(([id, text]) => document.getElementById(id).textContent.includes(text), [id, text]);
+    return this.until(async () => (await this.text(id)).includes(text), text);
   }
 
   async picture() {
     await this.wait();
-    await this.until(() => document.querySelector('progress').value === 1);
+    await this.until(() => this.page.evaluate(() => document.querySelector('progress').value === 1));
     return decode(await this.page.screenshot({ style: '#overlay { display: none !important }' }));
   }
 
@@ -79,7 +94,7 @@ export class StudioPage {
     const { width, height } = this.page.viewportSize();
     this.#mouse = { x: width / 2, y: height - 5 };
     await this.page.mouse.click(this.#mouse.x, this.#mouse.y);
-    await this.until(() => document.body.dataset.mouse !== 'free');
+    await this.until(() => this.page.evaluate(() => document.body.dataset.mouse !== 'free'));
   }
 
   async click(button = 'left') {
@@ -95,7 +110,7 @@ export class StudioPage {
     await this.wait(2 * REPORT_MS);
   }
 
-  /** Needs the pointer's lock. */
+  /** Needs the pointer's lock, and a wait since the last turn. */
   async lookAt(point) {
     const anglesOf = ([x, y, z]) => [Math.atan2(x, -z), -Math.atan2(y, Math.hypot(x, z))];
     const [was, wanted] = [this.gaze, point.map((metres, axis) => metres - this.eye[axis])].map(anglesOf);
@@ -109,6 +124,31 @@ export class StudioPage {
     const { eye } = this;
     await this.lookAt([x, eye[1] - 0.5, z]);
     await this.hold('w', Math.hypot(x - eye[0], z - eye[2]) / WALK);
+  }
+
+  /** Presses a button, even in a menu that is closed. */
+  choose(name) {
+    return this.page.getByRole('button', { name, includeHidden: true }).first().dispatchEvent('click');
+  }
+
+  /** What one of IndexedDB's stores holds, after each record has been set to `value` if that is given. */
+  stored(storeName, value) {
+    return this.page.evaluate(
+      async ([storeName, value]) => {
+        const done = (request) =>
+          new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+        const database = await done(indexedDB.open('karst'));
+        const store = database.transaction(storeName, 'readwrite').objectStore(storeName);
+        const keys = await done(store.getAllKeys());
+        for (const key of value ? keys : []) await done(store.put(value, key));
+        return (await done(store.getAll())).map((record, index) => ({ key: keys[index], record }));
+      },
+      [storeName, value],
+    );
+  }
+
+  async edits() {
+    return (await this.download()).world.edits;
   }
 
   /** The world in the file that the Save menu gives, and that file. */
