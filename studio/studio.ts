@@ -1,4 +1,4 @@
-import { listBrowserSaves, presetNamed } from 'karst';
+import { defineWorld, listBrowserSaves, presetNamed, type Recipe, type RecipeInput } from 'karst';
 import type { StudioLaunch } from 'karst/node';
 import { type Address, type Choice, writeAddress } from './address.ts';
 import type { Input } from './input/input.ts';
@@ -16,11 +16,20 @@ import { clearMessage, showError, showNotice } from './ui/messages.ts';
 import { canvas } from './ui/page.ts';
 import { showChoice } from './ui/world-bar.ts';
 
+export interface RecipeOptions {
+  /** Its name in the list of worlds, and in the names of its saves. */
+  readonly label: string;
+  /** Whether the player stays where they are. If not, they start at the spawn, or where they last left off. */
+  readonly keepsCamera?: boolean;
+}
+
 /** Goes from one world to another, and keeps the player's place in each. */
 export class Studio {
   readonly #launch: StudioLaunch;
   readonly #stage: Stage;
   readonly #input: Input;
+  /** The worlds that are not presets, by label. */
+  readonly #recipes = new Map<string, Recipe>();
   #game: Game | undefined;
   #choice: Choice = {};
   /** Worlds are opened one at a time, in the order asked for. */
@@ -30,6 +39,7 @@ export class Studio {
     this.#launch = launch;
     this.#stage = stage;
     this.#input = input;
+    if (launch.world && launch.recipe) this.#recipes.set(launch.world, launch.recipe);
   }
 
   get game(): Game | undefined {
@@ -46,6 +56,24 @@ export class Studio {
     return this.#opening;
   }
 
+  /** Swaps in a recipe, under the same seed. If it cannot be shown, the player is told, and the last world stays. */
+  showRecipe(input: RecipeInput, { label, keepsCamera }: RecipeOptions): Promise<boolean> {
+    const swap = async (): Promise<boolean> => {
+      if (this.#launch.shared) throw new Error('A shared world cannot be swapped for another.');
+      const recipe = defineWorld(input);
+      const place = keepsCamera ? this.#game?.player.place : undefined;
+      await this.#open({ world: label, seed: this.session?.world.seed, place }, false, recipe);
+      this.#recipes.set(label, recipe);
+      return true;
+    };
+    const outcome = this.#opening.then(swap).catch((error) => {
+      showError(error);
+      return false;
+    });
+    this.#opening = outcome.then(() => {});
+    return outcome;
+  }
+
   /** Opens the same world with no edits, in a new save. */
   startAfresh(): Promise<void> {
     return this.open(this.#choice, true);
@@ -60,11 +88,11 @@ export class Studio {
     writeAddress({ ...this.#choice, ...this.#stage.look, place });
   }
 
-  async #open(address: Address, isAfresh: boolean): Promise<void> {
+  async #open(address: Address, isAfresh: boolean, recipe?: Recipe): Promise<void> {
     const last = this.session;
     if (last?.isAtRisk && !confirm('Some edits here are not saved. Leave, and lose them?')) return;
     this.record();
-    const [session, choice] = await this.#connect(address, isAfresh);
+    const [session, choice] = await this.#connect(address, isAfresh, recipe);
     if (session !== last) {
       try {
         this.#enter(session, address);
@@ -86,7 +114,7 @@ export class Studio {
     void deleteUneditedSaves(session.name);
   }
 
-  async #connect(address: Choice, isAfresh: boolean): Promise<[Session, Choice]> {
+  async #connect(address: Choice, isAfresh: boolean, given?: Recipe): Promise<[Session, Choice]> {
     const launch = this.#launch;
     const last = this.session;
     if (launch.shared) return [await joinSharedWorld(launch.world ?? ''), {}];
@@ -96,7 +124,7 @@ export class Studio {
       return [save === last?.name ? last : await SavedSession.open(save, origin), { save }];
     }
     const { world = launch.world ?? 'valley', seed = launch.seed ?? '0' } = address;
-    const recipe = (world === launch.world && launch.recipe) || presetNamed(world);
+    const recipe = given ?? this.#recipes.get(world) ?? presetNamed(world);
     const remedies = { retry: () => this.open({ world, seed }), startAfresh: () => this.startAfresh() };
     return [await openLocal({ label: world, recipe, seed, isAfresh }, last, remedies), { world, seed }];
   }

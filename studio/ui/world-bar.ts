@@ -32,6 +32,8 @@ export function bindWorldBar(launched: string | undefined, open: (choice: Choice
 
 /** A stored save is of none of the listed worlds, so it leaves the picker blank. */
 export function showChoice(world: string | undefined, seed: string): void {
+  if (world && ![...worldPicker.options].some(({ value }) => value === world))
+    worldPicker.add(new Option(world, world), 0);
   worldPicker.value = world ?? '';
   seedBox.value = seed;
 }
