@@ -2,7 +2,7 @@ import { ChunkStream, openWorld, presets } from 'karst';
 import { CaveCells } from 'karst/visibility';
 import { PerspectiveCamera } from 'three';
 import { CameraLens } from '../dist/three/frame/camera-lens.js';
-import { Outlook } from '../dist/visibility/outlook.js';
+import { Outlook } from '../dist/visibility/portals/outlook.js';
 import { race } from './measure.js';
 
 const PLACES = [

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { fieldJsonSchema } from '../dist/field/node.js';
 import { heightStackSchema } from '../dist/world/heights/catalogue.js';
 import { stackSchema } from '../dist/world/ops/catalogue.js';
-import { recipeSchema } from '../dist/world/recipe.js';
+import { recipeSchema } from '../dist/world/recipes/recipe.js';
 
 const DEFINITIONS = { field: fieldJsonSchema, ops: stackSchema, heightOps: heightStackSchema };
 

@@ -19,13 +19,19 @@ export {
   type Surface,
 } from './mesh/chunk.ts';
 export type { Channel } from './net/channel.ts';
-export { type ClientStatus, type JoinOptions, joinWorld, type WorldClient } from './net/client.ts';
-export { type HostedWorld, type HostOptions, hostWorld, type Player, type WorldHost } from './net/host.ts';
-export { HOST_LIMITS, type HostLimits } from './net/limits.ts';
+export { type ClientStatus, type JoinOptions, joinWorld, type WorldClient } from './net/client/client.ts';
+export type { Outcome, Refusal } from './net/client/requests.ts';
+export type { Connect } from './net/client/uplink.ts';
+export {
+  type HostedWorld,
+  type HostOptions,
+  hostWorld,
+  type Player,
+  type WorldHost,
+} from './net/host/host.ts';
+export { HOST_LIMITS, type HostLimits } from './net/host/limits.ts';
+export type { Proposal, Rule } from './net/host/referee.ts';
 export { CoopError, type CoopErrorCode, type Presence } from './net/protocol.ts';
-export type { Proposal, Rule } from './net/referee.ts';
-export type { Outcome, Refusal } from './net/requests.ts';
-export type { Connect } from './net/uplink.ts';
 export {
   deleteBrowserSave,
   importBrowserSave,
@@ -36,7 +42,6 @@ export { SAVE_FORMAT_VERSION } from './save/contents.ts';
 export { SaveError, type SaveErrorCode } from './save/error.ts';
 export type { Save, SaveOptions } from './save/save.ts';
 export { exportSave, readSave } from './save/save-file.ts';
-export type { Caves } from './stream/caves.ts';
 export { type ChunkJob, ChunkPool, type ChunkPoolOptions } from './stream/chunk-pool.ts';
 export {
   type Anchor,
@@ -45,11 +50,18 @@ export {
   type ChunkStreamOptions,
   type ChunkStreamStats,
 } from './stream/chunk-stream.ts';
-export { type ChunkChanges, type DrawnChunk, type DrawnChunks, diffChunks } from './stream/drawn.ts';
-export { TIER_FADE, type Tier, tierOf } from './stream/tiers.ts';
-export { archetypes } from './world/archetypes.ts';
-export type { Verdict } from './world/classify.ts';
-export type { Column, ColumnSurvey } from './world/columns.ts';
+export type { Caves } from './stream/detail/caves.ts';
+export { TIER_FADE, type Tier, tierOf } from './stream/far/tiers.ts';
+export {
+  type ChunkChanges,
+  type DrawnChunk,
+  type DrawnChunks,
+  diffChunks,
+} from './stream/residency/drawn.ts';
+export type { Ground } from './world/assembly/ground.ts';
+export type { Verdict } from './world/chunks/classify.ts';
+export type { Column, ColumnSurvey } from './world/chunks/columns.ts';
+export { MAX_WATER_DEPTH, type WaterSheet } from './world/chunks/water-sheet.ts';
 export type { Daylit } from './world/daylight/daylight.ts';
 export { hashWorld } from './world/digest.ts';
 export {
@@ -62,7 +74,6 @@ export {
 } from './world/edits/edit.ts';
 export type { EditChange, EditListener } from './world/edits/editor.ts';
 export type { Volumes } from './world/edits/moved.ts';
-export type { Ground } from './world/ground.ts';
 export { type HeightChannels, heightOp, heightOps } from './world/heights/catalogue.ts';
 export type { HeightOp } from './world/heights/height-op.ts';
 export { HOUSE_PLANS, type PlanName } from './world/houses/blueprints.ts';
@@ -79,7 +90,6 @@ export {
 } from './world/houses/plan.ts';
 export type { HouseQuery } from './world/houses/query.ts';
 export type { Solid } from './world/houses/solids.ts';
-export { LANDMARK_KINDS, type Landmark, type LandmarkKind, type LandmarkQuery } from './world/landmarks.ts';
 export {
   drawMap,
   MAP_SPANS,
@@ -91,10 +101,16 @@ export {
 export { MATERIALS, type Material } from './world/materials.ts';
 export { type OpChannels, op, ops } from './world/ops/catalogue.ts';
 export type { Op } from './world/ops/op.ts';
+export {
+  LANDMARK_KINDS,
+  type Landmark,
+  type LandmarkKind,
+  type LandmarkQuery,
+} from './world/places/landmarks.ts';
+export { type Pose, SHOTS } from './world/places/shots.ts';
 export { PLANT_LAYERS, type PlantLayer } from './world/plants/layers.ts';
 export type { Plant, Plants } from './world/plants/plants.ts';
 export type { Species } from './world/plants/recipe.ts';
-export { presetNamed, presets } from './world/presets.ts';
 export {
   CHARACTER_DEFAULTS,
   Character,
@@ -106,11 +122,11 @@ export {
 export type { Obstacle, RayHit } from './world/queries/hit.ts';
 export type { ObstacleMesh } from './world/queries/obstacles.ts';
 export type { Capsule } from './world/queries/sweep.ts';
-export type { Recipe, RecipeInput } from './world/recipe.ts';
-export { type Pose, SHOTS } from './world/shots.ts';
+export { archetypes } from './world/recipes/archetypes.ts';
+export { presetNamed, presets } from './world/recipes/presets.ts';
+export type { Recipe, RecipeInput } from './world/recipes/recipe.ts';
 export type { Stratum } from './world/strata/layout.ts';
 export { GENERATOR_VERSION } from './world/version.ts';
-export { MAX_WATER_DEPTH, type WaterSheet } from './world/water-sheet.ts';
 export {
   type ChunkContents,
   type ChunkMesh,

@@ -3,7 +3,7 @@ import { AmbientLight, Color, DirectionalLight, PerspectiveCamera, Scene } from 
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { field, openWorld } from '../dist/index.js';
 import { createHeadlessRenderer } from '../dist/node/index.js';
-import { Caves } from '../dist/stream/caves.js';
+import { Caves } from '../dist/stream/detail/caves.js';
 import { Clock } from '../dist/three/frame/clock.js';
 import { GroundMaterial } from '../dist/three/ground-material.js';
 import { ChunkBatch, GeometryPool } from '../dist/three/index.js';

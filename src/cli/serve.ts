@@ -13,7 +13,7 @@ import {
   type WorldServer,
 } from '../node/index.ts';
 import { reasonFor } from '../node/reason.ts';
-import { parseRecipe } from '../world/recipe.ts';
+import { parseRecipe } from '../world/recipes/recipe.ts';
 import * as parse from './parse.ts';
 import { namesAFile, namesASave, report, type WorldFlags, worldCommand } from './world-command.ts';
 

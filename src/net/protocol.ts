@@ -4,7 +4,7 @@ import { KarstError, show } from '../math/error.ts';
 import { integer, list, object, text, vec3 } from '../math/schema.ts';
 import type { Vec3 } from '../math/space.ts';
 import type { Edit } from '../world/edits/edit.ts';
-import type { Recipe } from '../world/recipe.ts';
+import type { Recipe } from '../world/recipes/recipe.ts';
 import { GENERATOR_VERSION } from '../world/version.ts';
 
 export const VERSIONS = { protocol: 1, generator: GENERATOR_VERSION };

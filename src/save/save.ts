@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { normalizeSeed, type Seed } from '../math/hash.ts';
 import { callback, object, parse } from '../math/schema.ts';
 import { type Entry, entriesBetween } from '../world/edits/entry.ts';
-import type { RecipeInput } from '../world/recipe.ts';
+import type { RecipeInput } from '../world/recipes/recipe.ts';
 import { openWorld, type World } from '../world/world.ts';
 import { runningChecksums } from './checksum.ts';
 import { type Contents, contentsOf, type Restored, restore } from './contents.ts';

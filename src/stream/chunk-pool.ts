@@ -2,11 +2,11 @@ import * as host from '#worker-host';
 import { KarstError } from '../math/error.ts';
 import { checkRange } from '../math/options.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
-import type { Column, ColumnSurvey } from '../world/columns.ts';
+import type { Column, ColumnSurvey } from '../world/chunks/columns.ts';
+import type { WaterSheet } from '../world/chunks/water-sheet.ts';
 import type { EditLog } from '../world/edits/edit-log.ts';
 import { type Entry, entriesBetween } from '../world/edits/entry.ts';
 import type { PlantTile, TurfTile } from '../world/plants/tiles.ts';
-import type { WaterSheet } from '../world/water-sheet.ts';
 import { type ChunkContents, type ChunkMesh, openWorld, type World } from '../world/world.ts';
 import {
   type ChunkMesher,

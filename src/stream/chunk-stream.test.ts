@@ -5,8 +5,8 @@ import { KarstError } from '../math/error.ts';
 import type { Vec3 } from '../math/space.ts';
 import { type ChunkKey, chunkBox } from '../mesh/chunk.ts';
 import { ChunkStream, type ChunkStreamOptions, type StreamedWorld } from './chunk-stream.ts';
-import { type DrawnChunks, diffChunks } from './drawn.ts';
 import { type StartWorker, serveJobs } from './jobs.ts';
+import { type DrawnChunks, diffChunks } from './residency/drawn.ts';
 
 const tick = () => new Promise((resolve) => setImmediate(resolve));
 

@@ -3,23 +3,23 @@ import { KarstError } from '../math/error.ts';
 import { checkKeys, checkRange, checkSwitch, checkWorld } from '../math/options.ts';
 import { distanceBetween, type Vec3 } from '../math/space.ts';
 import { chunkSize } from '../mesh/chunk.ts';
-import type { Column } from '../world/columns.ts';
-import type { WaterSheet } from '../world/water-sheet.ts';
+import type { Column } from '../world/chunks/columns.ts';
+import type { WaterSheet } from '../world/chunks/water-sheet.ts';
 import type { World } from '../world/world.ts';
-import { type CavernousWorld, Caves } from './caves.ts';
 import { ChunkPool, type ChunkPoolOptions } from './chunk-pool.ts';
-import { FINEST_FAR_LEVEL } from './column-layout.ts';
-import { ALL_VOXELS, ColumnPlanner } from './column-plan.ts';
-import { planCut } from './cut.ts';
-import type { DrawnChunks } from './drawn.ts';
-import { Focus, type Scale, scaleOf } from './focus.ts';
+import { type CavernousWorld, Caves } from './detail/caves.ts';
+import { FINEST_FAR_LEVEL } from './detail/column-layout.ts';
+import { ALL_VOXELS, ColumnPlanner } from './detail/column-plan.ts';
+import { planCut } from './detail/cut.ts';
+import { Focus, type Scale, scaleOf } from './detail/focus.ts';
+import { Octree } from './detail/octree.ts';
 import type { ChunkMesher, WorldDescription } from './jobs.ts';
 import { nextTask, pause } from './next-task.ts';
-import { Octree } from './octree.ts';
 import type { PlantWorkers } from './plant-stream.ts';
-import { Residents } from './residents.ts';
-import { Step } from './step.ts';
-import { type EditableWorld, StreamEdits } from './stream-edits.ts';
+import type { DrawnChunks } from './residency/drawn.ts';
+import { Residents } from './residency/residents.ts';
+import { Step } from './residency/step.ts';
+import { type EditableWorld, StreamEdits } from './residency/stream-edits.ts';
 
 /** What a stream needs of a world. */
 export type StreamedWorld = ChunkMesher &

@@ -2,7 +2,7 @@
 
 import { KarstError } from '../math/error.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
-import type { Column } from '../world/columns.ts';
+import type { Column } from '../world/chunks/columns.ts';
 import type { Edit } from '../world/edits/edit.ts';
 import type { PlantTileKey } from '../world/plants/tiles.ts';
 import type { World } from '../world/world.ts';

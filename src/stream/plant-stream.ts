@@ -1,7 +1,7 @@
 import { type Box, clamp, gapTo, levelDistance, type Vec3 } from '../math/space.ts';
+import type { Ground } from '../world/assembly/ground.ts';
 import type { EditLog } from '../world/edits/edit-log.ts';
 import { entriesBetween, netChange } from '../world/edits/entry.ts';
-import type { Ground } from '../world/ground.ts';
 import type { PlantLayer } from '../world/plants/layers.ts';
 import { type PlantTile, plantTileSize, TURF, type TurfTile } from '../world/plants/tiles.ts';
 import type { ChunkJob } from './chunk-pool.ts';

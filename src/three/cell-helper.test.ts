@@ -1,6 +1,6 @@
 import { Matrix4, PerspectiveCamera, Vector3 } from 'three/webgpu';
 import { expect, test } from 'vitest';
-import { createCellGraph } from '../visibility/cell-graph.ts';
+import { createCellGraph } from '../visibility/portals/cell-graph.ts';
 import { CellHelper } from './cell-helper.ts';
 
 /** The lines of a frame by colour, each as its two ends in the world. */

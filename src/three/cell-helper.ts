@@ -10,8 +10,8 @@ import {
   Vector3,
 } from 'three/webgpu';
 import { AXES, type Box, boxAround, gapTo, perAxis, pointBetween, type Vec3 } from '../math/space.ts';
-import type { Building } from '../visibility/building.ts';
 import { edgesOf } from '../visibility/edges.ts';
+import type { Building } from '../visibility/walk/building.ts';
 import type { WorldView } from './world-view.ts';
 
 type Inspected = Pick<WorldView, 'buildings' | 'roomsInSight' | 'caves' | 'isCullingFrozen'>;

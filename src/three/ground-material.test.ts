@@ -5,7 +5,7 @@ import { meanColor, psnr } from '../../test/support/pictures.ts';
 import { tile } from '../../test/support/tiles.ts';
 import { field, openWorld } from '../index.ts';
 import { createHeadlessRenderer, type HeadlessRenderer } from '../node/headless-renderer.ts';
-import { Caves } from '../stream/caves.ts';
+import { Caves } from '../stream/detail/caves.ts';
 import { ChunkBatch } from './chunk-batch.ts';
 import { Clock } from './frame/clock.ts';
 import { GeometryPool } from './geometry-pool.ts';

@@ -14,7 +14,7 @@ import {
   type NodeBuilder,
   type PhysicalLightingModel,
 } from 'three/webgpu';
-import type { Tier } from '../stream/tiers.ts';
+import type { Tier } from '../stream/far/tiers.ts';
 import { exactPositionView } from './chunk-material.ts';
 import { ShelteredLighting } from './dark/cave-light.ts';
 import { type GroundInputs, type GroundSurface, groundSurface } from './ground-surface.ts';

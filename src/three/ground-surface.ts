@@ -15,7 +15,7 @@ import {
   vec4,
 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import { TIER_FADE, type Tier } from '../stream/tiers.ts';
+import { TIER_FADE, type Tier } from '../stream/far/tiers.ts';
 import { type Pair, pairAt } from './materials/blend.ts';
 import { detailAt } from './materials/detail.ts';
 import type { GroundLook } from './materials/ground-look.ts';

@@ -1,5 +1,5 @@
-export type { Building } from '../visibility/building.ts';
-export type { Room } from '../visibility/rooms.ts';
+export type { Building } from '../visibility/walk/building.ts';
+export type { Room } from '../visibility/walk/rooms.ts';
 export type { Doors, HouseDoor } from '../world/houses/doors.ts';
 export { CellHelper } from './cell-helper.ts';
 export { ChunkBatch } from './chunk-batch.ts';

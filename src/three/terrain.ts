@@ -8,12 +8,12 @@ import {
   type World,
 } from '../index.ts';
 import { gapTo, WORLD_LIMIT } from '../math/space.ts';
-import { FINEST_FAR_LEVEL } from '../stream/column-layout.ts';
-import type { Patch } from '../stream/patch-tree.ts';
-import { type Tier, tierOf } from '../stream/tiers.ts';
+import { FINEST_FAR_LEVEL } from '../stream/detail/column-layout.ts';
+import type { Patch } from '../stream/far/patch-tree.ts';
+import { type Tier, tierOf } from '../stream/far/tiers.ts';
 import { CaveCells } from '../visibility/caves/cave-cells.ts';
 import type { Sight } from '../visibility/sight.ts';
-import type { Ground } from '../world/ground.ts';
+import type { Ground } from '../world/assembly/ground.ts';
 import { ChunkLayer } from './chunk-layer.ts';
 import { Collector } from './collect.ts';
 import { FarGround } from './far-ground/far-ground.ts';

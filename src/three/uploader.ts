@@ -1,6 +1,6 @@
 import type { ChunkMesh, ChunkStream, WaterSheet } from '../index.ts';
-import { type HemOptions, hemsOf } from '../stream/hem.ts';
-import type { VoxelLayout } from '../stream/patch-pieces.ts';
+import { type HemOptions, hemsOf } from '../stream/far/hem.ts';
+import type { VoxelLayout } from '../stream/far/patch-pieces.ts';
 import { ChunkSets } from './chunk-sets.ts';
 import { DISSOLVE_SECONDS, Dissolve } from './dissolve.ts';
 import { GeometryPool } from './geometry-pool.ts';

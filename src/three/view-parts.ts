@@ -1,6 +1,6 @@
 import { Vector3 } from 'three/webgpu';
 import { CHUNK_STREAM_DEFAULTS, ChunkStream, type World } from '../index.ts';
-import { roomAt } from '../visibility/rooms.ts';
+import { roomAt } from '../visibility/walk/rooms.ts';
 import { DarkPlaces } from './dark/dark-places.ts';
 import { Buildings } from './frame/building.ts';
 import { Clock } from './frame/clock.ts';

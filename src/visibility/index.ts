@@ -7,8 +7,8 @@ export {
   createCellGraph,
   type Level,
   type Portal,
-} from './cell-graph.ts';
-export { Flood, type FloodQuery, floodPortals } from './flood.ts';
-export { type SightChanges, SightWatcher } from './sight-watcher.ts';
-export { diffTranscripts, type TranscriptDifference } from './transcript-diff.ts';
-export type { ScreenPolygon } from './views.ts';
+} from './portals/cell-graph.ts';
+export { Flood, type FloodQuery, floodPortals } from './portals/flood.ts';
+export { type SightChanges, SightWatcher } from './portals/sight-watcher.ts';
+export type { ScreenPolygon } from './portals/views.ts';
+export { diffTranscripts, type TranscriptDifference } from './walk/transcript-diff.ts';

@@ -1,5 +1,5 @@
 import { CameraLens } from '../../src/three/frame/camera-lens.ts';
-import { Outlook } from '../../src/visibility/outlook.ts';
+import { Outlook } from '../../src/visibility/portals/outlook.ts';
 
 export function lensOf(camera, heightPixels = 540) {
   camera.updateMatrixWorld();

@@ -1,9 +1,9 @@
 // Buildings and draws as plain data, for walks that need no GPU.
 import { Matrix4, PerspectiveCamera } from 'three/webgpu';
 import { createCellGraph } from '../../src/visibility/index.ts';
-import { Pile } from '../../src/visibility/pile.ts';
-import { Transcript } from '../../src/visibility/transcript.ts';
-import { FrameWalk } from '../../src/visibility/walk.ts';
+import { Pile } from '../../src/visibility/walk/pile.ts';
+import { Transcript } from '../../src/visibility/walk/transcript.ts';
+import { FrameWalk } from '../../src/visibility/walk/walk.ts';
 import { lensOf } from './sight.ts';
 
 const boxPart = (min, max) =>

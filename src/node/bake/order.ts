@@ -5,7 +5,7 @@ import { KarstError } from '../../math/error.ts';
 import type { Box, Vec3 } from '../../math/space.ts';
 import type { Edit } from '../../world/edits/edit.ts';
 import type { PlantLayer } from '../../world/plants/layers.ts';
-import type { Recipe } from '../../world/recipe.ts';
+import type { Recipe } from '../../world/recipes/recipe.ts';
 import { GENERATOR_VERSION } from '../../world/version.ts';
 import type { ExportPart } from '../export/parts.ts';
 import { reasonFor } from '../reason.ts';

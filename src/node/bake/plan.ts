@@ -4,7 +4,7 @@
 import { KarstError } from '../../math/error.ts';
 import { AXES, type Box, clamp, distanceBetween, perAxis, type Vec3 } from '../../math/space.ts';
 import { CHUNK_CELLS, chunkSize } from '../../mesh/chunk.ts';
-import { coarsestLevelWith } from '../../world/resolution.ts';
+import { coarsestLevelWith } from '../../world/chunks/resolution.ts';
 import type { World } from '../../world/world.ts';
 import { describeBytes } from '../export/limits.ts';
 import type { ExportPart } from '../export/parts.ts';

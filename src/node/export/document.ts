@@ -2,9 +2,9 @@
 import { type Document, NodeIO, VertexLayout } from '@gltf-transform/core';
 import { EXTMeshGPUInstancing, EXTMeshoptCompression, KHRMeshQuantization } from '@gltf-transform/extensions';
 import type { Box } from '../../math/space.ts';
+import type { WaterSheet } from '../../world/chunks/water-sheet.ts';
 import type { House } from '../../world/houses/house.ts';
 import type { Plant } from '../../world/plants/plants.ts';
-import type { WaterSheet } from '../../world/water-sheet.ts';
 import type { World } from '../../world/world.ts';
 import { blocksOfMeshes, type Meshed, quantumAt } from './blocks.ts';
 import { addGround, type GroundMesh } from './ground.ts';

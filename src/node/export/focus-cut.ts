@@ -19,8 +19,8 @@ import {
   NEIGHBOURS,
   OCTANTS,
 } from '../../mesh/chunk.ts';
-import { nameOf } from '../../stream/octree.ts';
-import { coarsestLevelWith } from '../../world/resolution.ts';
+import { nameOf } from '../../stream/detail/octree.ts';
+import { coarsestLevelWith } from '../../world/chunks/resolution.ts';
 import type { World } from '../../world/world.ts';
 import { keysOf, spanOf } from './spans.ts';
 

@@ -1,6 +1,6 @@
 // Water as glTF: a glossy sheet that is clear at the shore, and hides more of its bed the deeper that lies.
 import { boxOfPoints, clamp, lerp } from '../../math/space.ts';
-import { MAX_WATER_DEPTH, type WaterSheet } from '../../world/water-sheet.ts';
+import { MAX_WATER_DEPTH, type WaterSheet } from '../../world/chunks/water-sheet.ts';
 import type { Block, Meshed } from './blocks.ts';
 import { type Clip, Clipped } from './clip.ts';
 import type { Scene } from './scene.ts';

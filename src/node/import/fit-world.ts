@@ -1,11 +1,11 @@
 // The valley's water, plants, snow and caves, fitted to a map, and generated land of its kind to go round it.
 import { clamp, lerp, WORLD_LIMIT } from '../../math/space.ts';
-import type { Ground } from '../../world/ground.ts';
+import type { Ground } from '../../world/assembly/ground.ts';
 import type { HeightOp } from '../../world/heights/height-op.ts';
 import type { PackedCover } from '../../world/heights/heightmap.ts';
 import type { PlantsInput, PlantsRecipe } from '../../world/plants/recipe.ts';
-import { presets } from '../../world/presets.ts';
-import type { RecipeInput } from '../../world/recipe.ts';
+import { presets } from '../../world/recipes/presets.ts';
+import type { RecipeInput } from '../../world/recipes/recipe.ts';
 import type { StrataRecipe } from '../../world/strata/layout.ts';
 import { openWorld } from '../../world/world.ts';
 import type { PackedMap } from './pack-map.ts';

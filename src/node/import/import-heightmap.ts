@@ -3,7 +3,7 @@ import { KarstError } from '../../math/error.ts';
 import { integer, number, object, oneOf, pair, parse, type Range } from '../../math/schema.ts';
 import { MAP_SPACINGS } from '../../world/heights/heightmap.ts';
 import type { GridSize } from '../../world/heights/packed-samples.ts';
-import type { Recipe } from '../../world/recipe.ts';
+import type { Recipe } from '../../world/recipes/recipe.ts';
 import { defineWorld } from '../../world/world.ts';
 import { reasonFor } from '../reason.ts';
 import type { Spacing } from './elevations.ts';

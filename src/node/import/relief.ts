@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../math/space.ts';
-import type { Ground } from '../../world/ground.ts';
+import type { Ground } from '../../world/assembly/ground.ts';
 import type { PackedMap } from './pack-map.ts';
 
 /** What a map's land is like, going by a spread of its samples. */

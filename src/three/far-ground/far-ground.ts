@@ -1,7 +1,7 @@
 import { uniform } from 'three/tsl';
 import { type NodeMaterial, Vector3, type WebGPURenderer } from 'three/webgpu';
 import { type Box, distanceBetween, gapTo, type Vec3 } from '../../math/space.ts';
-import type { VoxelLayout } from '../../stream/patch-pieces.ts';
+import type { VoxelLayout } from '../../stream/far/patch-pieces.ts';
 import {
   NO_VOXELS,
   type Patch,
@@ -9,9 +9,9 @@ import {
   type PatchReach,
   PatchTree,
   type PatchView,
-} from '../../stream/patch-tree.ts';
+} from '../../stream/far/patch-tree.ts';
 import type { Sight } from '../../visibility/sight.ts';
-import type { Ground } from '../../world/ground.ts';
+import type { Ground } from '../../world/assembly/ground.ts';
 import type { World } from '../../world/world.ts';
 import { originNear } from '../chunk-layer.ts';
 import type { Dissolve } from '../dissolve.ts';

@@ -7,7 +7,7 @@ import {
   type NodeMaterial,
 } from 'three/webgpu';
 import { CHUNK_CELLS } from '../../mesh/chunk.ts';
-import type { Patch, PatchNode } from '../../stream/patch-tree.ts';
+import type { Patch, PatchNode } from '../../stream/far/patch-tree.ts';
 
 /**
  * What each instance carries, four numbers to a name:

@@ -3,7 +3,7 @@ import { int, ivec2, texture, textureLoad, uniform, vec2, vec3, vec4 } from 'thr
 import { FloatType, NearestFilter, type Node, RedFormat, RGFormat, type WebGPURenderer } from 'three/webgpu';
 import { type Box, clamp, perAxis } from '../../math/space.ts';
 import { CHUNK_CELLS } from '../../mesh/chunk.ts';
-import type { Ground } from '../../world/ground.ts';
+import type { Ground } from '../../world/assembly/ground.ts';
 import { MATERIALS, type Material } from '../../world/materials.ts';
 import { drawAside } from '../draw-aside.ts';
 import type { Site } from '../tsl-field/sites.ts';

@@ -1,6 +1,6 @@
 import type { BufferGeometry, Object3D } from 'three/webgpu';
-import type { Building } from '../../visibility/building.ts';
-import type { CellId } from '../../visibility/cell-graph.ts';
+import type { CellId } from '../../visibility/portals/cell-graph.ts';
+import type { Building } from '../../visibility/walk/building.ts';
 
 /** A mesh of a building, or one group of its triangles. */
 export interface BuildingPart {

@@ -9,7 +9,7 @@ import {
   Sphere,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { Pile } from '../../visibility/pile.ts';
+import { Pile } from '../../visibility/walk/pile.ts';
 import type { Buildings } from './building.ts';
 import { CaughtDraw, type DrawCall } from './caught-draw.ts';
 

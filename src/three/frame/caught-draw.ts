@@ -15,9 +15,9 @@ import {
   type WebGPURenderer,
 } from 'three/webgpu';
 import type { Box } from '../../math/space.ts';
-import type { Building } from '../../visibility/building.ts';
-import type { CellId } from '../../visibility/cell-graph.ts';
-import type { Item, Role } from '../../visibility/item.ts';
+import type { CellId } from '../../visibility/portals/cell-graph.ts';
+import type { Building } from '../../visibility/walk/building.ts';
+import type { Item, Role } from '../../visibility/walk/item.ts';
 import type { Buildings } from './building.ts';
 import { roleOf } from './scenery.ts';
 

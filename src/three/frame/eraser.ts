@@ -27,8 +27,8 @@ import {
   type WebGPURenderer,
   ZeroStencilOp,
 } from 'three/webgpu';
-import type { Apertures } from '../../visibility/apertures.ts';
-import type { FrameEvent } from '../../visibility/frame-record.ts';
+import type { Apertures } from '../../visibility/walk/apertures.ts';
+import type { FrameEvent } from '../../visibility/walk/frame-record.ts';
 import type { Submit } from './catcher.ts';
 
 /** The other seven are the user's. */

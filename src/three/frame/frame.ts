@@ -1,10 +1,10 @@
 import type { Camera, Material, Scene, WebGPURenderer } from 'three/webgpu';
-import type { Pile } from '../../visibility/pile.ts';
-import { type Room, roomsInSight } from '../../visibility/rooms.ts';
+import type { SightWatcher } from '../../visibility/portals/sight-watcher.ts';
 import type { Sight } from '../../visibility/sight.ts';
-import type { SightWatcher } from '../../visibility/sight-watcher.ts';
-import { Transcript } from '../../visibility/transcript.ts';
-import { FrameWalk } from '../../visibility/walk.ts';
+import type { Pile } from '../../visibility/walk/pile.ts';
+import { type Room, roomsInSight } from '../../visibility/walk/rooms.ts';
+import { Transcript } from '../../visibility/walk/transcript.ts';
+import { FrameWalk } from '../../visibility/walk/walk.ts';
 import type { SunPass } from '../light/sun-pass.ts';
 import type { Output } from '../post/output.ts';
 import type { Terrain } from '../terrain.ts';

@@ -1,6 +1,6 @@
 import { BoxGeometry, LessDepth, Mesh, MeshBasicMaterial } from 'three/webgpu';
 import { expect, test } from 'vitest';
-import { FrameRecord } from '../../visibility/frame-record.ts';
+import { FrameRecord } from '../../visibility/walk/frame-record.ts';
 import { Replay } from './replay.ts';
 
 const mesh = new Mesh(new BoxGeometry(), new MeshBasicMaterial());

@@ -1,5 +1,5 @@
 import { LessDepth, LessEqualDepth, type WebGPURenderer } from 'three/webgpu';
-import type { FrameRecord } from '../../visibility/frame-record.ts';
+import type { FrameRecord } from '../../visibility/walk/frame-record.ts';
 import type { Submit } from './catcher.ts';
 import type { CaughtDraw, DrawGroup } from './caught-draw.ts';
 import { Eraser } from './eraser.ts';

@@ -1,6 +1,6 @@
 import type { Mesh, Object3D } from 'three/webgpu';
-import type { Role } from '../../visibility/item.ts';
 import type { Lens, Sight } from '../../visibility/sight.ts';
+import type { Role } from '../../visibility/walk/item.ts';
 
 /** Things spread over the land, which cull themselves. Give their objects the role `land`. */
 export interface Scenery {

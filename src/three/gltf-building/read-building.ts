@@ -1,7 +1,12 @@
 import { Box3, Matrix4, type Mesh, type Object3D, Quaternion, Vector3 } from 'three/webgpu';
 import { KarstError, show } from '../../math/error.ts';
 import { suggest } from '../../math/suggest.ts';
-import { type Cell, type CellGraph, createCellGraph, type Portal } from '../../visibility/cell-graph.ts';
+import {
+  type Cell,
+  type CellGraph,
+  createCellGraph,
+  type Portal,
+} from '../../visibility/portals/cell-graph.ts';
 import type { BuildingPart } from '../frame/building.ts';
 import { type Cells, join } from './joins.ts';
 import { isMesh, markOf, meshesOf, type PortalMark, refuse, roomOf } from './marks.ts';

@@ -1,7 +1,7 @@
 // Turns helper meshes into convex volumes and polygons, whatever their winding and however exporters split them.
 import { ConvexHull } from 'three/addons/math/ConvexHull.js';
 import { Box3, type Matrix4, type Mesh, type Object3D, Plane, Triangle, Vector3 } from 'three/webgpu';
-import { MAX_PORTAL_VERTICES } from '../../visibility/cell-graph.ts';
+import { MAX_PORTAL_VERTICES } from '../../visibility/portals/cell-graph.ts';
 import { meshesOf, refuse } from './marks.ts';
 
 /** The space behind all of some planes. */

@@ -1,6 +1,6 @@
 import { type InstancedBufferGeometry, type Material, MathUtils, Matrix4, Mesh, Vector3 } from 'three/webgpu';
 import { TAU } from '../../math/turns.ts';
-import { type CellGraph, createCellGraph } from '../../visibility/cell-graph.ts';
+import { type CellGraph, createCellGraph } from '../../visibility/portals/cell-graph.ts';
 import type { Doors } from '../../world/houses/doors.ts';
 import type { House } from '../../world/houses/house.ts';
 import type { HouseMesh } from '../../world/houses/mason.ts';

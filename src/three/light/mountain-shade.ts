@@ -27,7 +27,7 @@ import {
   type WebGPURenderer,
 } from 'three/webgpu';
 import { clamp, WORLD_LIMIT } from '../../math/space.ts';
-import type { Ground } from '../../world/ground.ts';
+import type { Ground } from '../../world/assembly/ground.ts';
 import { TslField } from '../tsl-field/tsl-field.ts';
 import { QuadPass } from './quad-pass.ts';
 

@@ -1,7 +1,7 @@
 import { Fn, float, If, renderGroup, smoothstep, uniform } from 'three/tsl';
 import { MathUtils, type Node, type Object3D, type Vector3, type WebGPURenderer } from 'three/webgpu';
 import { clamp } from '../../math/space.ts';
-import type { Ground } from '../../world/ground.ts';
+import type { Ground } from '../../world/assembly/ground.ts';
 import type { LightBudget } from './budgets.ts';
 import type { Caster } from './caster.ts';
 import { MountainShade } from './mountain-shade.ts';

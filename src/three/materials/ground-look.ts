@@ -14,7 +14,7 @@ import {
 import * as z from 'zod/mini';
 import { checkRange, checkSwitch } from '../../math/options.ts';
 import { oneOf, parse } from '../../math/schema.ts';
-import type { Tier } from '../../stream/tiers.ts';
+import type { Tier } from '../../stream/far/tiers.ts';
 import { driverOf } from '../driver.ts';
 import { DEFAULT_QUALITY, type Quality } from '../post/quality.ts';
 import { builtInSet } from './built-in-sets.ts';

@@ -1,6 +1,6 @@
 import type { NodeMaterial } from 'three/webgpu';
 import type { Vec3 } from '../../math/space.ts';
-import { TIER_FADE, type Tier, tierOf } from '../../stream/tiers.ts';
+import { TIER_FADE, type Tier, tierOf } from '../../stream/far/tiers.ts';
 import { ChunkLayer } from '../chunk-layer.ts';
 import type { PooledChunk } from '../mesh-pool.ts';
 

@@ -10,7 +10,7 @@ import {
   type PlantWorkers,
 } from '../../stream/plant-stream.ts';
 import type { Sight } from '../../visibility/sight.ts';
-import type { Ground } from '../../world/ground.ts';
+import type { Ground } from '../../world/assembly/ground.ts';
 import { LAYERS, layerOf, PLANT_LAYERS } from '../../world/plants/layers.ts';
 import type { Plants } from '../../world/plants/plants.ts';
 import type { World } from '../../world/world.ts';

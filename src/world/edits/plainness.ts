@@ -1,6 +1,6 @@
 // Whether edits keep the height stack from standing for a column.
 import { CHUNK_CELLS, chunkSize } from '../../mesh/chunk.ts';
-import type { Column } from '../columns.ts';
+import type { Column } from '../chunks/columns.ts';
 import type { Stroke } from './stroke.ts';
 
 /** A column's cells, and the greatest of the stack's heights at their corners. */

@@ -14,10 +14,10 @@ import {
   setting,
   text,
 } from '../../math/schema.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import { MATERIALS } from '../materials.ts';
 import { cached, cellSource, type PerCell, type Spot, spots } from '../planners/cells.ts';
 import { cylinder } from '../planners/primitives.ts';
-import type { Workshop } from '../workshop.ts';
 import { defineHeightOp, type HeightChange, type HeightOp, type Heights } from './height-op.ts';
 
 /** Climate changes over this many cells, so that like biomes gather. */

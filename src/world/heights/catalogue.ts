@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { Field } from '../../field/field.ts';
-import { buildersOf, channelsFrom, stackSchemaOf, withWorkshops } from '../stack.ts';
-import type { Workshop } from '../workshop.ts';
+import { buildersOf, channelsFrom, stackSchemaOf, withWorkshops } from '../assembly/stack.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import { biomesOp } from './biomes.ts';
 import { erosion } from './erosion.ts';
 import type { HeightChange, HeightOp, HeightOpDefinition, Heights } from './height-op.ts';

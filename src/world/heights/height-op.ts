@@ -2,9 +2,9 @@
 import { Field } from '../../field/field.ts';
 import { length } from '../../field/shapes.ts';
 import type { Box, Vec3 } from '../../math/space.ts';
+import type { Described, OpData, Settings, SettingsOf } from '../assembly/stack.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import type { Material } from '../materials.ts';
-import type { Described, OpData, Settings, SettingsOf } from '../stack.ts';
-import type { Workshop } from '../workshop.ts';
 
 /** A height op, as a recipe holds it. */
 export interface HeightOp extends OpData {

@@ -6,7 +6,7 @@ import type { Raster } from '../../field/raster.ts';
 import { BoundedRaster } from '../../field/raster-bounds.ts';
 import { described, integer, number, object, pair, setting } from '../../math/schema.ts';
 import { WORLD_LIMIT } from '../../math/space.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import { type Chart, defineHeightOp, type HeightChange, type HeightOp, type Heights } from './height-op.ts';
 import { type GridSize, unpackSamples } from './packed-samples.ts';
 

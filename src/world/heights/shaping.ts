@@ -4,7 +4,7 @@ import { field } from '../../field/builders.ts';
 import { Field, fieldSchema } from '../../field/field.ts';
 import { variesWithY } from '../../field/tape.ts';
 import { described, number, setting } from '../../math/schema.ts';
-import { stairRise, wave } from '../waves.ts';
+import { stairRise, wave } from '../assembly/waves.ts';
 import { defineHeightOp } from './height-op.ts';
 
 export const cliff = defineHeightOp({

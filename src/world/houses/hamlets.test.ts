@@ -12,7 +12,7 @@ import {
   presets,
 } from '../../index.ts';
 import { advance, boxContains, lerp, levelDistance, pointBetween } from '../../math/space.ts';
-import { createCellGraph } from '../../visibility/cell-graph.ts';
+import { createCellGraph } from '../../visibility/portals/cell-graph.ts';
 import { grown, middleOf } from './frame.ts';
 import { castAtHouses } from './house-rays.ts';
 import { LAYOUTS } from './layout.ts';

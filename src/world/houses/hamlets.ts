@@ -10,12 +10,12 @@ import {
   levelDistance,
   type Vec3,
 } from '../../math/space.ts';
-import type { Ground } from '../ground.ts';
-import type { LandmarkFinder } from '../landmarks.ts';
+import type { Ground } from '../assembly/ground.ts';
+import type { Workshop } from '../assembly/workshop.ts';
+import type { LandmarkFinder } from '../places/landmarks.ts';
 import { type CachedPerCell, cached, visitCells } from '../planners/cells.ts';
 import type { Dice } from '../planners/dice.ts';
 import type { Routes } from '../planners/routes.ts';
-import type { Workshop } from '../workshop.ts';
 import { HOUSE_PLANS, type PlanName } from './blueprints.ts';
 import { type Hamlet, planHamlet } from './hamlet.ts';
 import type { House } from './house.ts';

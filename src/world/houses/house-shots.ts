@@ -1,11 +1,11 @@
 // Poses in and around the hamlet that is nearest to the spawn.
 import { advance, headingBetween, pointBetween, type Vec3 } from '../../math/space.ts';
 import { type Heading, headingOf, turn } from '../../math/turns.ts';
-import { PLAYER } from '../footing.ts';
-import type { Ground } from '../ground.ts';
-import { nearestFirst } from '../landmarks.ts';
-import type { Pose } from '../shots.ts';
-import { bestOf, grandeur } from '../skyline.ts';
+import type { Ground } from '../assembly/ground.ts';
+import { PLAYER } from '../places/footing.ts';
+import { nearestFirst } from '../places/landmarks.ts';
+import type { Pose } from '../places/shots.ts';
+import { bestOf, grandeur } from '../places/skyline.ts';
 import { middleOf } from './frame.ts';
 import type { Hamlet } from './hamlet.ts';
 import { type House, pointOfHouse } from './house.ts';

@@ -2,7 +2,7 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { closedShell, HOUSE_PLANS, housePlan, KarstError } from '../../index.ts';
 import { stir, toUnit } from '../../math/hash.ts';
 import { boxContains, distanceBetween, lerp } from '../../math/space.ts';
-import { createCellGraph } from '../../visibility/cell-graph.ts';
+import { createCellGraph } from '../../visibility/portals/cell-graph.ts';
 import { boxOver, grown, middleOf } from './frame.ts';
 import { LAYOUTS } from './layout.ts';
 import { line } from './lining.ts';

@@ -1,7 +1,7 @@
 // A plan as plain data in its own frame: the origin is the middle of the plot, and the front faces +Z.
 import { AXES, type Box, boxContains, grown, perAxis, type Vec3 } from '../../math/space.ts';
-import type { Level, Portal } from '../../visibility/cell-graph.ts';
 import type { Plane } from '../../visibility/plane.ts';
+import type { Level, Portal } from '../../visibility/portals/cell-graph.ts';
 import type { PlanName } from './blueprints.ts';
 import { dressWalls } from './facades.ts';
 import { across, boxOver } from './frame.ts';

@@ -1,6 +1,6 @@
 import { object, parse } from '../../math/schema.ts';
 import { boxAround, type Vec3 } from '../../math/space.ts';
-import { areaSettings, type LandmarkQuery, nearestFirst } from '../landmarks.ts';
+import { areaSettings, type LandmarkQuery, nearestFirst } from '../places/landmarks.ts';
 import type { Hamlet } from './hamlet.ts';
 import type { Hamlets } from './hamlets.ts';
 import type { House } from './house.ts';

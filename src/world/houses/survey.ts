@@ -1,5 +1,5 @@
 import { lerp } from '../../math/space.ts';
-import type { Ground } from '../ground.ts';
+import type { Ground } from '../assembly/ground.ts';
 import { cached } from '../planners/cells.ts';
 
 const STEP = 2;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { Field } from '../../field/field.ts';
-import { buildersOf, channelsFrom, stackSchemaOf, withWorkshops } from '../stack.ts';
-import type { Workshop } from '../workshop.ts';
+import { buildersOf, channelsFrom, stackSchemaOf, withWorkshops } from '../assembly/stack.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import { air, carve, custom, fill, paint, rock, roughen } from './basics.ts';
 import { blades, bridges, chasms } from './disturbances.ts';
 import { crystals, hall, pillars } from './hall.ts';

@@ -2,7 +2,7 @@
 import type * as z from 'zod/mini';
 import { Field, fieldSchema } from '../../field/field.ts';
 import { described, list, number, object, oneOf, setting } from '../../math/schema.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import { type Channels, defineOp, limited, type Op, required } from './op.ts';
 import { nearRooms } from './rooms.ts';
 import { AIR, REACH } from './shape.ts';

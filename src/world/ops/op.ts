@@ -1,10 +1,10 @@
 // A density op reads the channels that earlier ops left, and returns those that it changes.
 import type { Field } from '../../field/field.ts';
+import type { Described, OpData, Settings, SettingsOf } from '../assembly/stack.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import type { Heights } from '../heights/height-op.ts';
 import type { Material } from '../materials.ts';
 import type { Rooms } from '../planners/rooms.ts';
-import type { Described, OpData, Settings, SettingsOf } from '../stack.ts';
-import type { Workshop } from '../workshop.ts';
 
 /** A density op, as a recipe holds it. */
 export interface Op extends OpData {

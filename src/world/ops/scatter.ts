@@ -3,8 +3,8 @@ import type { ListOptions } from '../../field/builders.ts';
 import type { Field } from '../../field/field.ts';
 import type { ListItem } from '../../field/list.ts';
 import { number, setting } from '../../math/schema.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import { cellSource, type Spot, spots } from '../planners/cells.ts';
-import type { Workshop } from '../workshop.ts';
 import { REACH } from './shape.ts';
 
 export function scatterSettings(spacing: number, chance: number) {

@@ -2,9 +2,9 @@
 import { field } from '../../field/builders.ts';
 import type { Field } from '../../field/field.ts';
 import { number, oneOf, setting } from '../../math/schema.ts';
-import type { Settings, SettingsOf } from '../stack.ts';
-import { stairRise, wave } from '../waves.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Settings, SettingsOf } from '../assembly/stack.ts';
+import { stairRise, wave } from '../assembly/waves.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import { defineOp, type OpDefinition } from './op.ts';
 import { REACH } from './shape.ts';
 

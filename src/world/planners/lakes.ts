@@ -1,6 +1,6 @@
 import type { Vec3 } from '../../math/space.ts';
-import type { Ground } from '../ground.ts';
-import type { Landmark, LandmarkFinder } from '../landmarks.ts';
+import type { Ground } from '../assembly/ground.ts';
+import type { Landmark, LandmarkFinder } from '../places/landmarks.ts';
 import { cached, visitCells } from './cells.ts';
 
 const CELL = 256;

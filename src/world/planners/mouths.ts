@@ -1,7 +1,7 @@
 // Chooses where a route meets the open air: low, on a gentle hillside, and with a dry way down from it.
 import { advance, boxContains, grown, headingBetween, type Vec3 } from '../../math/space.ts';
 import { turn } from '../../math/turns.ts';
-import type { Ground } from '../ground.ts';
+import type { Ground } from '../assembly/ground.ts';
 import type { Dice } from './dice.ts';
 import { entrancePath } from './passages.ts';
 

@@ -11,7 +11,7 @@ import {
   type Vec3,
 } from '../../math/space.ts';
 import type { Heading } from '../../math/turns.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import { type CellGrid, cached, type PerCell, type Spot, spots } from './cells.ts';
 import type { Dice } from './dice.ts';
 import { isHubCell } from './network.ts';

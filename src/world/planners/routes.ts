@@ -1,8 +1,8 @@
 // One route to each square kilometre or so: a mouth, and a spine of landings with a passage between each two.
 import { type Box, headingBetween, levelDistance, type Vec3 } from '../../math/space.ts';
 import { headingOf, turn } from '../../math/turns.ts';
-import type { Ground } from '../ground.ts';
-import type { Landmark, LandmarkFinder } from '../landmarks.ts';
+import type { Ground } from '../assembly/ground.ts';
+import type { Landmark, LandmarkFinder } from '../places/landmarks.ts';
 import { cached, cellOf, type PerCell, visitCells } from './cells.ts';
 import type { Dice } from './dice.ts';
 import { findEntrance } from './mouths.ts';

@@ -3,10 +3,10 @@ import { field } from '../../field/builders.ts';
 import { Field } from '../../field/field.ts';
 import type { Range } from '../../math/schema.ts';
 import { suggest } from '../../math/suggest.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import { type BiomeShare, type Chart, overruled } from '../heights/height-op.ts';
 import { type Material, weightsOf } from '../materials.ts';
 import type { Channels, Coat } from '../ops/op.ts';
-import type { Workshop } from '../workshop.ts';
 import { layerOf, sitesPerHectare } from './layers.ts';
 import type { PlantsRecipe, Species } from './recipe.ts';
 

@@ -3,7 +3,7 @@ import { field } from '../../field/builders.ts';
 import { boxAround, levelDistance } from '../../math/space.ts';
 import { heightOp, heightOps } from '../heights/catalogue.ts';
 import { op, ops } from '../ops/catalogue.ts';
-import { presets } from '../presets.ts';
+import { presets } from '../recipes/presets.ts';
 import { defineWorld, openWorld } from '../world.ts';
 import { LAYERS, PLANT_LAYERS } from './layers.ts';
 import { BARE, PLANT, plantTileSize, TURF } from './tiles.ts';

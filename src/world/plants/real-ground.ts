@@ -2,7 +2,7 @@
 // Points are x, y, z, x, y, z…, and a list of indices says which of them are meant.
 import { compileField, type FieldReader } from '../../field/compile.ts';
 import type { Vec3 } from '../../math/space.ts';
-import type { Assembly } from '../assemble.ts';
+import type { Assembly } from '../assembly/assemble.ts';
 import { MATERIALS } from '../materials.ts';
 
 /** Metres of density that count as being on the surface, and those by which an edit must move it to kill a plant. */

@@ -1,10 +1,10 @@
 // Camera poses among the plants, and the test that keeps other poses out of them.
 import { advance, boxAround, clamp, headingBetween, levelDistance, type Vec3 } from '../../math/space.ts';
 import { type Heading, headingOf } from '../../math/turns.ts';
-import { PLAYER } from '../footing.ts';
-import type { Ground } from '../ground.ts';
-import type { Pose, Scenery } from '../shots.ts';
-import { chartedOf, grandeur, rankedBy } from '../skyline.ts';
+import type { Ground } from '../assembly/ground.ts';
+import { PLAYER } from '../places/footing.ts';
+import type { Pose, Scenery } from '../places/shots.ts';
+import { chartedOf, grandeur, rankedBy } from '../places/skyline.ts';
 import type { Plant } from './plants.ts';
 
 const COMPASS = Array.from({ length: 12 }, (_, index) => headingOf(index / 12));

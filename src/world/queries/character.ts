@@ -4,7 +4,7 @@ import { checkKeys, checkRange, checkSwitch, checkWorld } from '../../math/optio
 import { clamp, type Vec3 } from '../../math/space.ts';
 import { addScaled, dot, magnitude, minus, normalized, scaled } from '../../math/vectors.ts';
 import type { Entry } from '../edits/entry.ts';
-import { PLAYER } from '../footing.ts';
+import { PLAYER } from '../places/footing.ts';
 import type { World } from '../world.ts';
 import { Body, deflected, type Footing, type Physique } from './body.ts';
 import { roomNear } from './room.ts';

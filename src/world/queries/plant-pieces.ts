@@ -1,9 +1,9 @@
 // Trunks and boulders, each as one capsule that follows its built-in model.
 import { advance, type Box, boxesTouch, grown } from '../../math/space.ts';
 import { headingOf } from '../../math/turns.ts';
+import type { Ground } from '../assembly/ground.ts';
 import { EditCache } from '../edits/edit-cache.ts';
 import type { EditLog } from '../edits/edit-log.ts';
-import type { Ground } from '../ground.ts';
 import { layerOf, type PlantLayer } from '../plants/layers.ts';
 import type { Plant, Plants } from '../plants/plants.ts';
 import type { Species } from '../plants/recipe.ts';

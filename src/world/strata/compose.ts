@@ -2,10 +2,10 @@
 // height, so a chunk evaluates only the strata that it touches.
 import { field } from '../../field/builders.ts';
 import { Field } from '../../field/field.ts';
+import { Workshop } from '../assembly/workshop.ts';
 import { runOps } from '../ops/catalogue.ts';
 import { type Coat, limited } from '../ops/op.ts';
 import { ROCK } from '../ops/shape.ts';
-import { Workshop } from '../workshop.ts';
 import type { PlacedStratum, StrataRecipe } from './layout.ts';
 
 /** The height of the water where there is none: below all else. */

@@ -3,10 +3,10 @@ import * as z from 'zod/mini';
 import { saltOf } from '../../math/hash.ts';
 import { described, list, number, object, oneOf, setting, text } from '../../math/schema.ts';
 import { clamp } from '../../math/space.ts';
+import { type Layer, OPEN_SITE, type Workshop } from '../assembly/workshop.ts';
 import { MATERIALS } from '../materials.ts';
 import { stackSchema } from '../ops/catalogue.ts';
 import { LANDING, PASSAGE_STYLES } from '../planners/passages.ts';
-import { type Layer, OPEN_SITE, type Workshop } from '../workshop.ts';
 import { fogSchema, propsSchema } from './ambience.ts';
 
 const stratumSchema = object({

@@ -4,6 +4,7 @@ import { Field } from '../../field/field.ts';
 import type { ListItem, ListSource } from '../../field/list.ts';
 import { advance, boxContains, headingBetween, type Vec3 } from '../../math/space.ts';
 import { turn } from '../../math/turns.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import type { Chart } from '../heights/height-op.ts';
 import type { Shape } from '../ops/op.ts';
 import { cellSource } from '../planners/cells.ts';
@@ -11,7 +12,6 @@ import type { Dice } from '../planners/dice.ts';
 import { APPROACH } from '../planners/mouths.ts';
 import { blob, gallery, turned } from '../planners/primitives.ts';
 import { ROUTES_CACHED_A_SIDE, type Routes } from '../planners/routes.ts';
-import type { Workshop } from '../workshop.ts';
 
 /** The most that noise moves a crag's surface, in metres. */
 const RUGGEDNESS = 3.2;

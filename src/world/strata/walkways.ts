@@ -4,13 +4,13 @@ import { field } from '../../field/builders.ts';
 import type { Field } from '../../field/field.ts';
 import type { ListItem } from '../../field/list.ts';
 import { clamp, lerp, levelDistance, type Vec3 } from '../../math/space.ts';
+import type { Workshop } from '../assembly/workshop.ts';
 import type { Channels, Shape } from '../ops/op.ts';
 import { carved, filled, LUMPS, planned, REACH } from '../ops/shape.ts';
 import { cached, cellSource } from '../planners/cells.ts';
 import { LANDING } from '../planners/passages.ts';
 import { gallery, galleryHeight } from '../planners/primitives.ts';
 import { ROUTES_CACHED_A_SIDE, type Route, type Routes } from '../planners/routes.ts';
-import type { Workshop } from '../workshop.ts';
 import type { PlacedStratum } from './layout.ts';
 
 const PASSAGE_RADIUS = 2.6;

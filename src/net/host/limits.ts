@@ -1,0 +1,96 @@
+import * as z from 'zod/mini';
+import { integer, number, object, parse } from '../../math/schema.ts';
+import { type Edit, MAX_EDIT_SPAN } from '../../world/edits/edit.ts';
+import { frameOf } from '../../world/edits/moved.ts';
+import { Stroke } from '../../world/edits/stroke.ts';
+
+export interface HostLimits {
+  /** Connected at one time. */
+  readonly players: number;
+  /** For each player. Edits beyond either rate wait their turn. */
+  readonly editsPerSecond: number;
+  /** Cubic metres in the boxes around the edits that a player makes or undoes. */
+  readonly volumePerSecond: number;
+  /** Cubic metres in the shape of one edit, and metres along any axis. */
+  readonly editVolume: number;
+  readonly editSpan: number;
+  /** Players can add no more once the world has this many. */
+  readonly edits: number;
+  /** An edit can be undone until this many others have been made after it. */
+  readonly undoDepth: number;
+  /** A client that keeps sending more than this is dropped. */
+  readonly messagesPerSecond: number;
+  /** A client is dropped when this much is waiting to be sent to it, besides what it needs to catch up. */
+  readonly backlogBytes: number;
+  readonly silenceSeconds: number;
+}
+
+export const HOST_LIMITS: HostLimits = Object.freeze({
+  players: 64,
+  editsPerSecond: 240,
+  volumePerSecond: 250_000,
+  editVolume: 50_000,
+  editSpan: 128,
+  edits: 1_000_000,
+  undoDepth: 16_384,
+  messagesPerSecond: 1000,
+  backlogBytes: 32 * 2 ** 20,
+  silenceSeconds: 30,
+});
+
+const limitsSchema = z.partial(
+  object({
+    players: integer(1, 4096),
+    editsPerSecond: number(0.001, 1e9),
+    volumePerSecond: number(0.001, 1e12),
+    editVolume: number(0, 1e12),
+    editSpan: number(0, MAX_EDIT_SPAN),
+    edits: integer(0, 1e9),
+    undoDepth: integer(0, 1e9),
+    messagesPerSecond: number(100, 1e9),
+    backlogBytes: integer(1, 1e12),
+    silenceSeconds: integer(2, 86_400),
+  }),
+);
+
+export function parseLimits(limits: Partial<HostLimits> = {}): HostLimits {
+  const given = Object.entries(parse(limitsSchema, limits, 'limits'));
+  return { ...HOST_LIMITS, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
+}
+
+/**
+ * `bulk` is the volume of the box around an edit, with a voxel to spare. That is what everyone must mesh again, however
+ * little of it a sheet or a slanted needle fills.
+ */
+export function sizeOf(edit: Edit, voxelSize: number): { volume: number; span: number; bulk: number } {
+  if (edit.op === 'fell') return { volume: 0, span: 0, bulk: 0 };
+  const stroke = new Stroke(edit, undefined, voxelSize);
+  const bulk = stroke.extent.reduce((product, half) => product * 2 * (half + voxelSize), 1);
+  return { volume: frameOf(stroke).volume, span: 2 * Math.max(...stroke.extent), bulk };
+}
+
+/** A token bucket that can be overdrawn, so that a cost need not be known before the work is done. */
+export class Allowance {
+  readonly #perMs: number;
+  readonly #most: number;
+  #left: number;
+  #filledAt = performance.now();
+
+  /** What goes unspent is saved up for at most `seconds`. */
+  constructor(perSecond: number, seconds: number) {
+    this.#perMs = perSecond / 1000;
+    this.#most = perSecond * seconds;
+    this.#left = this.#most;
+  }
+
+  get isSpent(): boolean {
+    const now = performance.now();
+    this.#left = Math.min(this.#left + (now - this.#filledAt) * this.#perMs, this.#most);
+    this.#filledAt = now;
+    return this.#left <= 0;
+  }
+
+  spend(amount: number): void {
+    this.#left -= amount;
+  }
+}

@@ -1,0 +1,31 @@
+// Verdicts on boxes, from the bounds of the field's own graph and of the items that its planners list.
+import type { FieldReader } from '../../field/compile.ts';
+import { AXES, type Box, perAxis } from '../../math/space.ts';
+
+export type Verdict = 'solid' | 'air' | 'mixed';
+
+/**
+ * How many times a box may be halved. Bounds tighten as boxes shrink, but each costs as much as the first, so
+ * a verdict gets fewer the less work it can spare: a whole branch of a stream's octree, or one chunk's samples.
+ */
+export const HALVINGS = { query: 6, survey: 4, mesh: 1 };
+/** Halving is tried only if zero lies within this share of one end of the bounds. */
+const NEAR_MISS = 0.33;
+
+export function classify(field: FieldReader, box: Box, output?: string, halvings = HALVINGS.survey): Verdict {
+  const [low, high] = field.bounds(box, output);
+  if (high < 0) return 'solid';
+  if (low >= 0) return 'air';
+  if (halvings === 0 || Math.min(-low, high) > NEAR_MISS * (high - low)) return 'mixed';
+
+  // Bounds are loosest across the ground, where most of the noise is, so height counts for less.
+  const widths = AXES.map((axis) => (box.max[axis] - box.min[axis]) / (axis === 1 ? 8 : 1));
+  const widest = widths.indexOf(Math.max(...widths));
+  const cut = (corner: Box['min']) =>
+    perAxis((axis) => (axis === widest ? (box.min[axis] + box.max[axis]) / 2 : corner[axis]));
+  const first = classify(field, { min: box.min, max: cut(box.max) }, output, halvings - 1);
+  if (first === 'mixed') return first;
+  return classify(field, { min: cut(box.min), max: box.max }, output, halvings - 1) === first
+    ? first
+    : 'mixed';
+}
