@@ -109,7 +109,7 @@ export class Studio {
     clearMessage();
     session.greet?.();
     if (isAfresh && last?.name && last.world.editCount > 0)
-      showNotice('The world that you left is kept under Save.');
+      showNotice('The world that you left is kept under Files.');
     await last?.close?.();
     void deleteUneditedSaves(session.name);
   }

@@ -164,8 +164,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () =>
     const watcher = await enter(await newProfile(), `${link}&${onFoot([0, 1.65, -7], [0, 0.5, 0])}`);
     const alone = await watcher.picture();
 
-    await digger.page.getByLabel('Name').fill(MARKUP);
-    await digger.page.keyboard.press('Enter');
+    await digger.enter('Name', MARKUP);
     await digger.grab();
     await digger.wait();
     await watcher.shows('tags', MARKUP);
@@ -290,11 +289,11 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () =>
     await second.choose('Try again');
     await second.until(async () => (await editCount(second)) === 1);
     await second.choose('Start afresh');
-    await second.shows('notice', 'kept under Save');
+    await second.shows('notice', 'kept under Files');
     expect(await editCount(second)).toBe(0);
     await second.page.close();
 
-    await page.getByText('Save', { exact: true }).dispatchEvent('click');
+    await studio.inDrawer('Files');
     await studio.choose(/^mine\.json/);
     await page.waitForURL(() => studio.parameter('save') !== null);
     expect(await editCount()).toBe(1);
@@ -323,8 +322,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () =>
     const { page } = studio;
     const seeds = async () => (await studio.stored('origins')).map(({ key }) => key.split(' ')[2]);
     const visit = async (seed) => {
-      await page.getByLabel('Seed').fill(seed);
-      await page.keyboard.press('Enter');
+      await studio.enter('Seed', seed);
       await page.waitForURL(() => studio.parameter('seed') === seed);
     };
     await digOnce(studio);
@@ -339,7 +337,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () =>
     await studio.until(async () => !(await seeds()).includes('seen'));
     expect(await seeds()).toEqual(['dug', 'last']);
 
-    await page.getByText('Save', { exact: true }).dispatchEvent('click');
+    await studio.inDrawer('Files');
     await studio.shows('saves', 'seed dug');
     page.once('dialog', (dialog) => dialog.dismiss());
     await studio.choose('Delete');
@@ -348,7 +346,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () =>
     expect(await studio.edits()).toHaveLength(1);
 
     await visit('last');
-    await page.getByText('Save', { exact: true }).dispatchEvent('click');
+    await studio.inDrawer('Files');
     await studio.shows('saves', 'seed dug');
     page.once('dialog', (dialog) => dialog.accept());
     await studio.choose('Delete');
@@ -388,8 +386,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () =>
     const { page } = studio;
     expect(await page.getByRole('alert').textContent()).toContain(MARKUP);
     await page.getByLabel('Quality').selectOption('low', { force: true });
-    await page.getByLabel('Seed').fill(MARKUP);
-    await page.keyboard.press('Enter');
+    await studio.enter('Seed', MARKUP);
     await page.waitForURL(() => studio.parameter('seed') === MARKUP);
     expect(studio.parameter('world')).toBe('plain.json');
     expect(await page.getByRole('alert').count()).toBe(0);
@@ -403,7 +400,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () =>
     await page.keyboard.press('f');
     await studio.hold('Space', 0.2);
     expect(studio.eye[1]).toBeGreaterThan(4);
-    await page.getByLabel('Hour').fill('9', { force: true });
+    await studio.inDrawer('View', () => page.getByLabel('Hour').fill('9'));
     await page.keyboard.press('t');
     await studio.wait(10_000);
     const before = await studio.picture();

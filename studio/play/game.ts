@@ -56,7 +56,7 @@ export class Game implements InputListener {
     else if (action === 'freeze') stage.adjust({ isFrozen: !isFrozen });
     else if (action === 'keys') toggleKeys();
     else if (action === 'door') {
-      tools.useDoor();
+      tools.workDoor();
       stage.invalidate();
     }
   }

@@ -55,7 +55,7 @@ export class Tools {
     this.#size = (Math.round(this.#size) + 1) % RADII.length;
   }
 
-  useDoor(): void {
+  workDoor(): void {
     const { door } = this.aim;
     const { doors } = this.#session.world;
     if (door) doors.setOpen(door.house, door.name, !doors.isOpen(door.house, door.name));

@@ -37,7 +37,7 @@ export async function openLocal(
     if (hasChanged && !isAfresh && recall(`visit ${name}`) === undefined) {
       session.greet = () =>
         showMessage(
-          `${label} has changed, so this is a new world. The one that you dug in is kept under Save.`,
+          `${label} has changed, so this is a new world. The one that you dug in is kept under Files.`,
         );
     }
     return session;
@@ -67,5 +67,5 @@ function withoutSave(
   }
   const text = `This world’s edits cannot be shown: ${error.message}. It has been left as it is.`;
   const greet = (): void => showMessage(text, { 'Start a new save beside it': startAfresh });
-  return unsavedSession(world, greet, 'The save cannot be read. To dig, choose Save and Start afresh.');
+  return unsavedSession(world, greet, 'The save cannot be read. To dig, choose Files and Start afresh.');
 }

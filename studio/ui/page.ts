@@ -1,4 +1,6 @@
 // Text reaches the page only as text, never as markup.
+import { createElement, type IconNode } from 'lucide';
+
 export const byId = <Type extends Element = HTMLElement>(id: string): Type =>
   document.getElementById(id) as Element as Type;
 
@@ -15,6 +17,9 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag] {
   return Object.assign(document.createElement(tag), properties);
 }
+
+export const iconOf = (icon: IconNode): SVGElement =>
+  createElement(icon, { class: 'icon', 'aria-hidden': 'true' });
 
 /** The style sheet shows and hides controls by these. */
 export function setState(name: 'mouse' | 'travel' | 'company', value: string): void {

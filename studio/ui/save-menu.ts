@@ -1,25 +1,23 @@
 import { deleteBrowserSave, listBrowserSaves } from 'karst';
+import { FolderOpen } from 'lucide';
 import { remember } from '../memory.ts';
 import { download, upload } from '../sessions/save-files.ts';
 import type { Studio } from '../studio.ts';
-import { byId, canvas, create } from './page.ts';
+import { byId, create } from './page.ts';
+import { Drawer } from './toolbar.ts';
 
-const menu = byId<HTMLDetailsElement>('save-menu');
 const filePicker = byId<HTMLInputElement>('file');
 
 export function bindSaveMenu(studio: Studio): void {
   byId('download').addEventListener('click', () => studio.session && download(studio.session.world));
-  byId('afresh').addEventListener('click', () => studio.startAfresh());
+  byId('afresh').addEventListener('click', () => studio.startAfresh().then(() => listSaves(studio)));
   byId('upload').addEventListener('click', () => filePicker.click());
   filePicker.addEventListener('change', async () => {
     const file = filePicker.files?.[0];
     filePicker.value = '';
     if (file) await studio.open({ save: await upload(file) });
   });
-  menu.addEventListener('toggle', () => menu.open && listSaves(studio));
-  canvas.addEventListener('focus', () => {
-    for (const details of document.querySelectorAll('details')) details.open = false;
-  });
+  new Drawer({ label: 'Files', icon: FolderOpen }, byId('save-menu'), () => listSaves(studio));
 }
 
 async function listSaves(studio: Studio): Promise<void> {
@@ -38,7 +36,10 @@ function rowFor(name: string, studio: Studio): HTMLElement {
     await listSaves(studio);
   };
   row.append(
-    create('button', { textContent: name, onclick: () => studio.open({ save: name }) }),
+    create('button', {
+      textContent: name,
+      onclick: () => studio.open({ save: name }).then(() => listSaves(studio)),
+    }),
     create('button', { textContent: '×', ariaLabel: 'Delete', title: 'Delete', onclick: remove }),
   );
   return row;

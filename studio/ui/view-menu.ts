@@ -1,6 +1,8 @@
 import { QUALITIES, type Quality, WEATHERS, type WeatherKind } from 'karst/three';
+import { SunMedium } from 'lucide';
 import type { Look } from '../stage/stage.ts';
 import { byId, canvas } from './page.ts';
+import { Drawer } from './toolbar.ts';
 
 const hour = byId<HTMLInputElement>('hour');
 const weather = byId<HTMLSelectElement>('weather');
@@ -12,6 +14,7 @@ const BOXES = [
 ] as const;
 
 export function bindViewMenu(adjust: (changes: Partial<Look>) => void): void {
+  new Drawer({ label: 'View', icon: SunMedium }, byId('view-menu'));
   weather.append(...WEATHERS.map((name) => new Option(name)));
   quality.append(...QUALITIES.map((name) => new Option(name)));
   const bind = (control: HTMLElement, read: () => Partial<Look>): void =>

@@ -1,13 +1,16 @@
 import { presets } from 'karst';
+import { Mountain } from 'lucide';
 import type { Choice } from '../address.ts';
 import { recall, remember } from '../memory.ts';
 import { byId, canvas } from './page.ts';
+import { Drawer } from './toolbar.ts';
 
 const worldPicker = byId<HTMLSelectElement>('world');
 const seedBox = byId<HTMLInputElement>('seed');
 const nameBox = byId<HTMLInputElement>('name');
 
 export function bindWorldBar(launched: string | undefined, open: (choice: Choice) => unknown): void {
+  new Drawer({ label: 'World', icon: Mountain }, byId('world-menu'));
   const names = new Set([launched ?? [], Object.keys(presets)].flat());
   worldPicker.append(...[...names].map((name) => new Option(name, name)));
   const openChosen = (): unknown =>

@@ -131,6 +131,22 @@ export class StudioPage {
     return this.page.getByRole('button', { name, includeHidden: true }).first().dispatchEvent('click');
   }
 
+  /** Does something in a drawer, and shuts it again, since it covers a window this small. */
+  async inDrawer(name, act) {
+    const button = this.page.locator('#toolbar').getByRole('button', { name });
+    await button.dispatchEvent('click');
+    await act?.();
+    await button.dispatchEvent('click');
+  }
+
+  /** Fills in a field of the World drawer. */
+  enter(label, text) {
+    return this.inDrawer('World', async () => {
+      await this.page.getByLabel(label, { exact: true }).fill(text);
+      await this.page.keyboard.press('Enter');
+    });
+  }
+
   /** What one of IndexedDB's stores holds, after each record has been set to `value` if that is given. */
   stored(storeName, value) {
     return this.page.evaluate(
