@@ -1,11 +1,11 @@
 // What the crosshair is on.
-import { type House, type HoworkDoor, housePlan, type RayHit, type Vec3, type World } from 'karst';
+import { type House, type HouseDoor, housePlan, type RayHit, type Vec3, type World } from 'karst';
 import { Vector3 } from 'three/webgpu';
 
 export interface Aim {
   /** Ground, a house, or the trunk of a plant. */
   readonly hit: RayHit | null;
-  readonly door: HoworkDoor | undefined;
+  readonly door: HouseDoor | undefined;
 }
 
 /** Rays pass through plants, so trunks are found by a small ball, thrown no farther than this. In metres. */
