@@ -13,7 +13,9 @@ const LAYERS = [
   'stream',
   'net',
   'index.ts',
+  'import',
   'three',
+  'export',
   'node',
   'cli',
 ];

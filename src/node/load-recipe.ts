@@ -1,9 +1,9 @@
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as karst from '../index.ts';
-import { defineWorld, KarstError, type Recipe } from '../index.ts';
-import { show } from '../math/error.ts';
-import { parseJson } from './read-json.ts';
-import { readText, UNREADABLE } from './read-text.ts';
+import { KarstError, type Recipe } from '../index.ts';
+import { recipeFrom } from '../import/read-recipe.ts';
+import { decodeText, parseJson } from '../import/text.ts';
 import { reasonFor } from './reason.ts';
 
 const MODULE_EXTENSIONS = ['.ts', '.mts', '.js', '.mjs'];
@@ -15,27 +15,14 @@ const MODULE_EXTENSIONS = ['.ts', '.mts', '.js', '.mjs'];
 export async function loadRecipe(file: string): Promise<Recipe> {
   try {
     const extension = path.extname(file).toLowerCase();
-    const text = await readText(file);
+    const text = decodeText(await readFile(file));
     if (extension !== '.json' && !MODULE_EXTENSIONS.includes(extension))
       throw new KarstError('a recipe is a .ts, .js or .json file');
-    const recipe = defineWorld(
-      extension === '.json'
-        ? ((await parseJson(text)) as Recipe)
-        : await defaultExportOf(path.resolve(file), extension, text),
-    );
-    if (text.includes(UNREADABLE)) checkNames(recipe);
-    return recipe;
+    const value = extension === '.json' ? parseJson(text) : defaultExportOf(path.resolve(file), extension, text);
+    return recipeFrom(await value, text);
   } catch (cause) {
     throw new KarstError(`cannot load ${file}: ${reasonFor(cause)}`, { cause });
   }
-}
-
-/** A mangled comment does no harm, but a mangled name would salt another world. */
-function checkNames(recipe: Recipe): void {
-  const mangled = JSON.stringify(recipe)
-    .split('"')
-    .find((text) => text.includes(UNREADABLE));
-  if (mangled) throw new KarstError(`${show(mangled)} is in an unknown encoding; save the file as UTF-8`);
 }
 
 async function defaultExportOf(file: string, ext: string, source: string): Promise<Recipe> {

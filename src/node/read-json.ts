@@ -1,28 +1,12 @@
-import type { ParseError } from 'jsonc-parser';
+import { readFile } from 'node:fs/promises';
+import { decodeText, parseJson } from '../import/text.ts';
 import { KarstError } from '../math/error.ts';
-import { readText } from './read-text.ts';
 import { reasonFor } from './reason.ts';
 
 export async function readJson(file: string): Promise<unknown> {
   try {
-    return await parseJson(await readText(file));
+    return await parseJson(decodeText(await readFile(file)));
   } catch (cause) {
     throw new KarstError(`cannot read ${file}: ${reasonFor(cause)}`, { cause });
   }
-}
-
-/** JSON as people write it, with comments and trailing commas. An error gives its place, and quotes nothing. */
-export async function parseJson(text: string): Promise<unknown> {
-  const { parse, printParseErrorCode } = await import('jsonc-parser');
-  const errors: ParseError[] = [];
-  const value = parse(text, errors, { allowTrailingComma: true });
-  if (errors.length === 0) return value;
-  const [{ error, offset }] = errors;
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  const problem = printParseErrorCode(error)
-    .replace(/\B[A-Z]/g, ' $&')
-    .toLowerCase();
-  throw new KarstError(
-    `it is not valid JSON: ${problem} at line ${lines.length}, column ${lines[lines.length - 1].length + 1}`,
-  );
 }

@@ -6,8 +6,8 @@ import { AXES, type Box, clamp, distanceBetween, perAxis, type Vec3 } from '../.
 import { CHUNK_CELLS, chunkSize } from '../../mesh/chunk.ts';
 import { coarsestLevelWith } from '../../world/chunks/resolution.ts';
 import type { World } from '../../world/world.ts';
-import { describeBytes } from '../export/limits.ts';
-import type { ExportPart } from '../export/parts.ts';
+import { describeBytes } from '../../export/describe-bytes.ts';
+import type { ExportPart } from '../../export/parts.ts';
 
 /** A column of two by two chunks of its level, between two heights. */
 export interface Tile {

@@ -7,13 +7,14 @@ import { parse, type Range, range } from '../../math/schema.ts';
 import { type Box, clamp, WORLD_LIMIT } from '../../math/space.ts';
 import type { World } from '../../world/world.ts';
 import { checkReplaceable, replaceFiles } from '../replace-files.ts';
-import { describeBytes } from './limits.ts';
-import { checkExport, type ExportOptions } from './order.ts';
-import { snapshotOf } from './snapshot.ts';
+import { describeBytes } from '../../export/describe-bytes.ts';
+import { checkExport, type ExportOptions } from '../../export/order.ts';
+import { snapshotOf } from '../../export/snapshot.ts';
 import { topSurface } from './top-surface.ts';
 
 type Pair = readonly [x: number, z: number];
 
+/** Where a heightmap is sampled, and what its values stand for. Lengths are metres. */
 export interface HeightmapOptions extends ExportOptions {
   /** Metres between samples, or between columns and between rows. The default is the world's `voxelSize`. */
   readonly spacing?: number | Pair;
@@ -34,7 +35,9 @@ export interface HeightmapScale {
 
 type Layout = Omit<HeightmapScale, 'range'>;
 
+/** What `exportHeightmap` wrote. */
 export interface HeightmapResult extends HeightmapScale {
+  /** The PNG's length. */
   readonly bytes: number;
   /** The JSON file that holds the scale. */
   readonly scaleFile: string;
@@ -49,6 +52,10 @@ const TILE = { samples: 32, metres: 512 };
 /** Away from any surface, the search for one steps by this many voxels, or by the spacing if that is more. */
 const STRIDE_VOXELS = 4;
 
+/**
+ * Writes the top of the ground in a box, as it is now, as a 16-bit PNG, and its scale to `${file}.json`. If it fails,
+ * both are left as they were.
+ */
 export async function exportHeightmap(
   world: World,
   file: string,

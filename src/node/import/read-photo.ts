@@ -3,8 +3,8 @@ import { ease } from '../../field/scalar.ts';
 import { clamp } from '../../math/space.ts';
 import { COVER_LEVELS, type PackedCover } from '../../world/heights/heightmap.ts';
 import { packSamples } from '../../world/heights/packed-samples.ts';
-import { openPicture } from './open-picture.ts';
-import type { PackedMap } from './pack-map.ts';
+import { readFile } from 'node:fs/promises';
+import type { PackedMap } from '../../import/pack-map.ts';
 
 /** Metres along a cell of the cover. */
 const CELL = 25;
@@ -24,7 +24,9 @@ export async function readPhoto(
   file: string,
   map: Pick<PackedMap, 'size' | 'spacing'>,
 ): Promise<PackedCover> {
-  const picture = await openPicture(file, { autoOrient: true, limitInputPixels: 2 ** 30 });
+  const { default: sharp } = await import('sharp');
+  // Given a path, sharp would cache the file by its name, and read brackets in that as options.
+  const picture = sharp(await readFile(file), { failOn: 'error', autoOrient: true, limitInputPixels: 2 ** 30 });
   const { width, height } = (await picture.metadata()).autoOrient;
   const extent = map.size.map((count, axis) => count * map.spacing[axis]);
   const cell = Math.max(...extent) / clamp(Math.max(...extent) / CELL, ...CELLS);
@@ -42,7 +44,6 @@ export async function readPhoto(
     const shares = coverOf(pixels[at] / 255, pixels[at + 1] / 255, pixels[at + 2] / 255);
     for (let kind = 0; kind < 3; kind++) pixels[at + kind] = Math.round(255 * shares[kind]);
   }
-  const { default: sharp } = await import('sharp');
   const blurred = await sharp(pixels, {
     raw: { width: PIXELS * columns, height: PIXELS * rows, channels: 3 },
   })

@@ -1,0 +1,21 @@
+// What stands in a box. A thing belongs to the box that its foot is in, and a foot on a face belongs to the box beyond
+// it, so boxes side by side never share one.
+import { AXES, type Box, type Vec3 } from '../math/space.ts';
+import type { House } from '../world/houses/house.ts';
+import type { PlantLayer } from '../world/plants/layers.ts';
+import type { Plant } from '../world/plants/plants.ts';
+import type { World } from '../world/world.ts';
+
+const standsIn =
+  ({ min, max }: Box) =>
+  ({ position }: { readonly position: Vec3 }): boolean =>
+    AXES.every((axis) => position[axis] >= min[axis] && position[axis] < max[axis]);
+
+export function housesIn({ hamlets }: World, box: Box): House[] {
+  if (!hamlets?.mayStandIn(box)) return [];
+  return hamlets.over(box).flatMap(({ houses }) => houses.filter(standsIn(box)));
+}
+
+export function plantsIn({ plants }: World, box: Box, layer: PlantLayer): Plant[] {
+  return plants?.within(box, layer).filter(standsIn(box)) ?? [];
+}

@@ -1,0 +1,5 @@
+// `karst/import`: recipes from the files that a browser is given. It runs in a worker, and in Node too.
+export type { ImportedMap } from './fit-world.ts';
+export { HeightmapError, type LevelOptions, type NameOption, type ScaleOptions } from './options.ts';
+export { type ReadHeightmapOptions, readHeightmap } from './read-heightmap.ts';
+export { readRecipe } from './read-recipe.ts';

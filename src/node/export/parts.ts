@@ -1,3 +1,0 @@
-/** What an export can hold. Each is a node at the root of the scene, under this name. */
-export const EXPORT_PARTS = ['ground', 'water', 'buildings', 'plants'] as const;
-export type ExportPart = (typeof EXPORT_PARTS)[number];
