@@ -3,6 +3,7 @@ import { readdir, readFile, truncate, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { decode, encode } from 'fast-png';
 import { drawMap, hostWorld, joinWorld, openWorld } from 'karst';
+import { readHeightmap } from 'karst/import';
 import { bakeTiles, exportHeightmap, importHeightmap, loadRecipe, loadWorld, openSave } from 'karst/node';
 import sharp from 'sharp';
 import { Vector3 } from 'three';
@@ -79,6 +80,22 @@ describe('a picture or a bare file gives its heights', () => {
     const result = await read(name, bytes(), { ...SCALE, ...options });
     expect(result).toMatchObject({ size, spacing: [7, 9], voids: 0 });
     expect(worstGap(result.metres, heightsOf(white, size))).toBeLessThan(0.003);
+  });
+
+  test.each([
+    ['4 bits of grey', 4, (picture) => picture.toColourspace('b-w').png({ colours: 16, palette: false })],
+    ['a palette of 4 bits', 4, (picture) => picture.png({ colours: 16, dither: 0 })],
+    [
+      'interlaced RGBA',
+      8,
+      (picture) => picture.ensureAlpha().png({ progressive: true, adaptiveFiltering: true }),
+    ],
+  ])('%s, as libpng reads it', async (_, depth, save) => {
+    const bytes = await save(sharp(png(8))).toBuffer();
+    expect(decode(bytes).depth).toBe(depth);
+    const greys = await sharp(bytes).extractChannel(0).raw().toBuffer();
+    const { metres } = await read('a.png', bytes, { spacing: 1, range: [0, 255] });
+    expect(worstGap(metres, [...greys])).toBeLessThan(0.003);
   });
 
   test('a square ramp along Z is not taken for an oblong, and a note says what was assumed', async () => {
@@ -230,6 +247,8 @@ describe('a file that cannot be read is named, with the cause', () => {
     ['a.png', () => png(8, (grey) => [grey, 255 - grey, 0]), SCALE, /pixel 0,0 is not grey.*ambiguous/],
     ['a.png', () => half(png(16)), SCALE, /png|read/i],
     ['a.png', () => sharp(png(8)).jpeg().toBuffer(), SCALE, /holds JPEG/],
+    ['a.png', () => png(16).with(60, 7), SCALE, /damaged/],
+    ['a.png', () => sharp(png(8)).png({ colours: 4, progressive: true }).toBuffer(), SCALE, /interlaced/],
     ['a.png', () => 'plain words', SCALE, /unsupported image format/],
     ['a.png', () => png(8, undefined, [9, 1]), SCALE, /at least 2 × 2/],
     ['a.png', () => png(8), { spacing: 1, range: [0, 1e6] }, /within 30000 m/],
@@ -283,6 +302,17 @@ describe('a file that cannot be read is named, with the cause', () => {
       byteOrder: 'big',
     });
     expect(result.metres[0]).toBeCloseTo(-100 + (500 * 256 * levels(255, SQUARE)[0]) / 65535, 2);
+  });
+});
+
+test("a browser's file gives the recipe that a path does, and its messages name the caller's fields", async () => {
+  const bytes = tiffOf(levels(65535), SIZE, { type: 'Uint16', isTiled: true });
+  const file = new File([bytes], 'a.tif');
+  expect(await readHeightmap(file, SCALE)).toEqual(await imported('a.tif', bytes, SCALE));
+  await expect(readHeightmap(file, { spacing: 7, nameOption: (key) => `<${key}>` })).rejects.toMatchObject({
+    message:
+      'cannot import a.tif: it does not state its scale; give <range> (the heights of its values 0 and 65535)',
+    wanted: ['range'],
   });
 });
 

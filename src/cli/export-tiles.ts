@@ -1,10 +1,10 @@
 // What `karst export` does for 3D Tiles.
 import path from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
+import { describeBytes } from '../export/describe-bytes.ts';
 import type { World } from '../index.ts';
 import { WAIT_RANGE } from '../node/bake/bake-tiles.ts';
 import { ROOT_FILE } from '../node/bake/tileset.ts';
-import { describeBytes } from '../export/describe-bytes.ts';
 import { BAKE_DEFAULTS, type BakeOptions, bakeTiles, type Location } from '../node/index.ts';
 import * as parse from './parse.ts';
 import { showTimeLeft } from './time-left.ts';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { Option } from 'commander';
-import { type Box, KarstError, PLANT_LAYERS, type World } from '../index.ts';
-import { WORLD_LIMIT } from '../math/space.ts';
 import { describeBytes } from '../export/describe-bytes.ts';
 import { GLB_RANGES } from '../export/order.ts';
+import { type Box, KarstError, PLANT_LAYERS, type World } from '../index.ts';
+import { WORLD_LIMIT } from '../math/space.ts';
 import {
   BAKE_DEFAULTS,
   EXPORT_PARTS,

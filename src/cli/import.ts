@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
-import { KarstError, openWorld } from '../index.ts';
 import { BYTE_ORDERS, HEIGHT_UNITS } from '../import/options.ts';
+import { KarstError, openWorld } from '../index.ts';
 import { type ImportedMap, type ImportOptions, importHeightmap } from '../node/index.ts';
 import { checkReplaceable, replaceFiles } from '../node/replace-files.ts';
 import { MAP_SPACINGS, MAX_MAP_SAMPLES } from '../world/heights/heightmap.ts';

@@ -1,15 +1,7 @@
 // The chunks of a box whose detail falls away from a point. They fill it once, and any two that touch, even at a
 // corner, differ by one level at most. Unlike a stream's cut, it has no rim inside the box: where cells grow too wide
 // for caves, the coarser chunks take their borders from the finer ones, and so wall the caves off.
-import {
-  AXES,
-  type Box,
-  clamp,
-  distanceBetween,
-  levelDistance,
-  perAxis,
-  type Vec3,
-} from '../math/space.ts';
+import { AXES, type Box, clamp, distanceBetween, levelDistance, perAxis, type Vec3 } from '../math/space.ts';
 import {
   type ChunkKey,
   type ChunkRequest,

@@ -43,12 +43,7 @@ const SQUARE_SITES = { tree: 16, shrub: 24, herb: 128 };
 const DETAILED = { plants: 32, houses: 150 };
 
 /** Its progress stops short of 1. `name` is what a message calls the file. */
-export async function makeGlb(
-  world: World,
-  name: string,
-  order: Order,
-  options: GlbOptions,
-): Promise<Glb> {
+export async function makeGlb(world: World, name: string, order: Order, options: GlbOptions): Promise<Glb> {
   const { onProgress, signal } = options;
   const stage =
     (from: number, to: number): Tick =>

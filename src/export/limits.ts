@@ -58,10 +58,14 @@ export function checkSize(
 ): void {
   const size = `the GLB would take ${hedge} ${describeBytes(bytes)}`;
   if (bytes > MOST_BYTES)
-    throw new KarstError(`${size} uncompressed, and the limit is ${describeBytes(MOST_BYTES)}; ${host.advice}`);
+    throw new KarstError(
+      `${size} uncompressed, and the limit is ${describeBytes(MOST_BYTES)}; ${host.advice}`,
+    );
   if (MEMORY_PER_BYTE * bytes > host.memory()) {
     const [needed, present] = [MEMORY_PER_BYTE * bytes, host.memory()].map(describeBytes);
-    throw new KarstError(`${size}, and ${needed} of memory to make, where there is ${present}; ${host.advice}`);
+    throw new KarstError(
+      `${size}, and ${needed} of memory to make, where there is ${present}; ${host.advice}`,
+    );
   }
   if (chunks > MOST_CHUNKS)
     throw new KarstError(

@@ -1,15 +1,16 @@
 // The valley's water, plants, snow and caves, fitted to a map, and generated land of its kind to go round it.
+
+import type { Range } from '../math/schema.ts';
 import { clamp, lerp, WORLD_LIMIT } from '../math/space.ts';
 import type { Ground } from '../world/assembly/ground.ts';
 import type { HeightOp } from '../world/heights/height-op.ts';
 import type { PackedCover } from '../world/heights/heightmap.ts';
+import type { GridSize } from '../world/heights/packed-samples.ts';
 import type { PlantsInput, PlantsRecipe } from '../world/plants/recipe.ts';
 import { presets } from '../world/recipes/presets.ts';
 import type { Recipe } from '../world/recipes/recipe.ts';
 import type { StrataRecipe } from '../world/strata/layout.ts';
 import { defineWorld, openWorld } from '../world/world.ts';
-import type { Range } from '../math/schema.ts';
-import type { GridSize } from '../world/heights/packed-samples.ts';
 import type { Spacing } from './elevations.ts';
 import type { LevelOptions } from './options.ts';
 import type { ScaledMap } from './read-map.ts';

@@ -11,7 +11,11 @@ export interface MapFile {
 }
 
 /** Past the end of the file, they are zeros. */
-export async function bytesOf(file: MapFile, offset = 0, length = file.size): Promise<Uint8Array<ArrayBuffer>> {
+export async function bytesOf(
+  file: MapFile,
+  offset = 0,
+  length = file.size,
+): Promise<Uint8Array<ArrayBuffer>> {
   const bytes = new Uint8Array(length);
   await file.readInto(bytes, offset);
   return bytes;

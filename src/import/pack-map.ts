@@ -25,11 +25,7 @@ export interface Packing {
 const FINENESS = { metres: 1 / 256, share: 1 / 1024 };
 
 /** It uses up `values`. */
-export function packMap(
-  { size, values }: Elevations,
-  { scale, offset }: Scaling,
-  spacing: Spacing,
-): Packing {
+export function packMap({ size, values }: Elevations, { scale, offset }: Scaling, spacing: Spacing): Packing {
   const [low, high] = rangeOf(values);
   if (low > high) throw new KarstError('all of its samples are marked as having no data');
   const heights = [offset + scale * low, offset + scale * high] as const;

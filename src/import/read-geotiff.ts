@@ -34,28 +34,30 @@ export async function readGeoTiff(
   { heightUnit, nameOption }: ReadOptions,
 ): Promise<Elevations> {
   const image = await firstImageOf(file).catch(refuse);
-    const blockLengths = await checkBlocks(image, file.size);
-    const size = [image.getWidth(), image.getHeight()] as const;
-    checkSize(size);
+  const blockLengths = await checkBlocks(image, file.size);
+  const size = [image.getWidth(), image.getHeight()] as const;
+  checkSize(size);
 
-    const keys: GeoKeys = image.getGeoKeys() ?? {};
-    const band = (await image.getGDALMetadata(0)) ?? {};
-    const possible = possibleIn(image);
-    const place = placeOf(image, keys);
-    // With no word of where it lies, a file of unsigned numbers is a picture, and says nothing of metres.
-    const isPicture = !place.spacing && band.SCALE === undefined && possible?.[0] === 0;
-    const values = await valuesOf(image, possible, isPicture);
-    if (image.getGDALNoData() !== null) clearMissingBlocks(values, image, blockLengths);
-    if (isPicture) return { size, values, possible };
+  const keys: GeoKeys = image.getGeoKeys() ?? {};
+  const band = (await image.getGDALMetadata(0)) ?? {};
+  const possible = possibleIn(image);
+  const place = placeOf(image, keys);
+  // With no word of where it lies, a file of unsigned numbers is a picture, and says nothing of metres.
+  const isPicture = !place.spacing && band.SCALE === undefined && possible?.[0] === 0;
+  const values = await valuesOf(image, possible, isPicture);
+  if (image.getGDALNoData() !== null) clearMissingBlocks(values, image, blockLengths);
+  if (isPicture) return { size, values, possible };
 
-    const stated = (heightUnit && HEIGHT_UNITS[heightUnit]) ?? heightUnitOf(keys, band.UNITTYPE);
-    const isInFeet = stated === undefined && planeUnitOf(keys) < 1;
-    const unit = stated ?? (isInFeet ? planeUnitOf(keys) : 1);
-    const toMetres = { scale: unit * Number(band.SCALE ?? 1), offset: unit * Number(band.OFFSET ?? 0) };
-    const notes = isInFeet
-      ? [`Its heights were taken as feet, like its spacing. If they are not, give ${nameOption('heightUnit', 'metres')}.`]
-      : [];
-    return { size, values, possible, toMetres, notes, ...place };
+  const stated = (heightUnit && HEIGHT_UNITS[heightUnit]) ?? heightUnitOf(keys, band.UNITTYPE);
+  const isInFeet = stated === undefined && planeUnitOf(keys) < 1;
+  const unit = stated ?? (isInFeet ? planeUnitOf(keys) : 1);
+  const toMetres = { scale: unit * Number(band.SCALE ?? 1), offset: unit * Number(band.OFFSET ?? 0) };
+  const notes = isInFeet
+    ? [
+        `Its heights were taken as feet, like its spacing. If they are not, give ${nameOption('heightUnit', 'metres')}.`,
+      ]
+    : [];
+  return { size, values, possible, toMetres, notes, ...place };
 }
 
 /** geotiff's own sources are each for one platform. */

@@ -2,7 +2,13 @@ import * as z from 'zod/mini';
 import { callback, object, parse } from '../math/schema.ts';
 import { fitWorld, type ImportedMap } from './fit-world.ts';
 import type { MapFile } from './map-file.ts';
-import { HeightmapError, type LevelOptions, type NameOption, OPTION_SCHEMAS, type ScaleOptions } from './options.ts';
+import {
+  HeightmapError,
+  type LevelOptions,
+  type NameOption,
+  OPTION_SCHEMAS,
+  type ScaleOptions,
+} from './options.ts';
 import { readMapFile } from './read-map.ts';
 import { decodeText, parseJson } from './text.ts';
 

@@ -31,7 +31,9 @@ async function checkHeader(file: MapFile): Promise<GridSize> {
   checkSize(size);
   // fast-png 8 would misread it in silence.
   if (start[HEADER.depth] < 8 && start[HEADER.interlacing] > 0)
-    throw new KarstError('it is interlaced, and has under 8 bits to a pixel; save it again with only one of those');
+    throw new KarstError(
+      'it is interlaced, and has under 8 bits to a pixel; save it again with only one of those',
+    );
   return size;
 }
 
@@ -47,7 +49,8 @@ function pixelsOf(png: DecodedPng): { pixels: ArrayLike<number>; channels: numbe
   const { data, depth, channels } = png;
   if (depth >= 8 && (!png.palette || channels > 1)) return { pixels: data, channels, white: 2 ** depth - 1 };
   // Greys that share a byte unpack as indices do.
-  const palette = png.palette ?? Array.from({ length: 2 ** depth }, (_, at) => [(255 * at) / (2 ** depth - 1)]);
+  const palette =
+    png.palette ?? Array.from({ length: 2 ** depth }, (_, at) => [(255 * at) / (2 ** depth - 1)]);
   return { pixels: convertIndexedToRgb({ ...png, palette }), channels: palette[0].length, white: 255 };
 }
 

@@ -24,12 +24,14 @@ export async function readRaw(file: MapFile, options: ReadOptions): Promise<Elev
   const likely = order ? [readings[order]] : [little, big];
   if (!options.size && likely.some((read) => isOblong(read, size[0]))) {
     throw new HeightmapError(
-      `it has the length of ${size[0]} × ${size[1]} samples, and does not look square; give ${nameOption('size')}`, ['size'],
+      `it has the length of ${size[0]} × ${size[1]} samples, and does not look square; give ${nameOption('size')}`,
+      ['size'],
     );
   }
   if (!order) {
     throw new HeightmapError(
-      `its byte order is ambiguous; give ${nameOption('byteOrder', 'little')}, as most tools write, or ${nameOption('byteOrder', 'big')}`, ['byteOrder'],
+      `its byte order is ambiguous; give ${nameOption('byteOrder', 'little')}, as most tools write, or ${nameOption('byteOrder', 'big')}`,
+      ['byteOrder'],
     );
   }
   const notes = options.size ? [] : [`It was taken to be square. If it is not, give ${nameOption('size')}.`];

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import * as karst from '../index.ts';
-import { KarstError, type Recipe } from '../index.ts';
 import { recipeFrom } from '../import/read-recipe.ts';
 import { decodeText, parseJson } from '../import/text.ts';
+import * as karst from '../index.ts';
+import { KarstError, type Recipe } from '../index.ts';
 import { reasonFor } from './reason.ts';
 
 const MODULE_EXTENSIONS = ['.ts', '.mts', '.js', '.mjs'];
@@ -18,7 +18,8 @@ export async function loadRecipe(file: string): Promise<Recipe> {
     const text = decodeText(await readFile(file));
     if (extension !== '.json' && !MODULE_EXTENSIONS.includes(extension))
       throw new KarstError('a recipe is a .ts, .js or .json file');
-    const value = extension === '.json' ? parseJson(text) : defaultExportOf(path.resolve(file), extension, text);
+    const value =
+      extension === '.json' ? parseJson(text) : defaultExportOf(path.resolve(file), extension, text);
     return recipeFrom(await value, text);
   } catch (cause) {
     throw new KarstError(`cannot load ${file}: ${reasonFor(cause)}`, { cause });

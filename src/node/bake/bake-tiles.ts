@@ -1,5 +1,7 @@
 // Writes a box of a world as 3D Tiles.
 import { availableParallelism } from 'node:os';
+import { checkExport, type ExportOptions } from '../../export/order.ts';
+import { EXPORT_PARTS, type ExportPart } from '../../export/parts.ts';
 import { checkPoint } from '../../math/check.ts';
 import { KarstError } from '../../math/error.ts';
 import { checkRange, checkSwitch } from '../../math/options.ts';
@@ -7,8 +9,6 @@ import { list, number, object, oneOf, parse, setting } from '../../math/schema.t
 import type { Box, Vec3 } from '../../math/space.ts';
 import { PLANT_LAYERS, type PlantLayer } from '../../world/plants/layers.ts';
 import type { World } from '../../world/world.ts';
-import { checkExport, type ExportOptions } from '../../export/order.ts';
-import { EXPORT_PARTS, type ExportPart } from '../../export/parts.ts';
 import { reasonFor } from '../reason.ts';
 import { type BakeProgress, type BakeTotals, Coordinator } from './coordinator.ts';
 import { localRunner } from './local-runner.ts';

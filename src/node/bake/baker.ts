@@ -1,9 +1,10 @@
 // One job: a tile's file, and how far it strays from its children. It is a pure function of the order and the tile.
-import { grown } from '../../math/space.ts';
-import { openWorld, type World } from '../../world/world.ts';
+
 import { type Contents, documentOf, glbOf } from '../../export/document.ts';
 import { mayBePlanted } from '../../export/order.ts';
 import { housesIn, plantsIn } from '../../export/standing.ts';
+import { grown } from '../../math/space.ts';
+import { openWorld, type World } from '../../world/world.ts';
 import { NODE } from '../export/host.ts';
 import { type Column, meshColumn } from './column.ts';
 import { gapBetween } from './gap.ts';
@@ -61,7 +62,12 @@ export class Baker {
       water: water.map((mesh) => ({ level, mesh })),
       ...standing,
     };
-    const { document, bounds, triangles } = await documentOf(this.#world, contents, { textures: false, coarse }, NODE);
+    const { document, bounds, triangles } = await documentOf(
+      this.#world,
+      contents,
+      { textures: false, coarse },
+      NODE,
+    );
     const report = { tile, gap: 0, novelty, baked: [], deferred: [] };
     if (!bounds) return report;
     const file = await glbOf(document, this.#order);

@@ -1,6 +1,7 @@
 // New meshes from parts of old ones.
-import type { Vec3 } from '../../math/space.ts';
+
 import { type Clip, Clipped } from '../../export/clip.ts';
+import type { Vec3 } from '../../math/space.ts';
 
 /** Ground or water. Any other typed array in it has some numbers for each vertex. */
 export interface Mesh {

@@ -1,13 +1,13 @@
 // What goes to whoever bakes tiles, and what comes back. Both are bytes, whether they cross threads or a network.
 import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
+import type { ExportPart } from '../../export/parts.ts';
 import { KarstError } from '../../math/error.ts';
 import type { Box, Vec3 } from '../../math/space.ts';
 import type { Edit } from '../../world/edits/edit.ts';
 import type { PlantLayer } from '../../world/plants/layers.ts';
 import type { Recipe } from '../../world/recipes/recipe.ts';
 import { GENERATOR_VERSION } from '../../world/version.ts';
-import type { ExportPart } from '../../export/parts.ts';
 import { reasonFor } from '../reason.ts';
 import type { Tile } from './plan.ts';
 

@@ -1,13 +1,14 @@
 // Which tiles a bake has. They form quadtrees: one for the landscape and its houses, one for each stratum of caves, and
 // one for plants, whose leaves are wider because each file holds its own copy of their models.
 // Columns, unlike cubes, do not cut level ground into slivers that differ wildly from one level to the next.
+
+import { describeBytes } from '../../export/describe-bytes.ts';
+import type { ExportPart } from '../../export/parts.ts';
 import { KarstError } from '../../math/error.ts';
 import { AXES, type Box, clamp, distanceBetween, perAxis, type Vec3 } from '../../math/space.ts';
 import { CHUNK_CELLS, chunkSize } from '../../mesh/chunk.ts';
 import { coarsestLevelWith } from '../../world/chunks/resolution.ts';
 import type { World } from '../../world/world.ts';
-import { describeBytes } from '../../export/describe-bytes.ts';
-import type { ExportPart } from '../../export/parts.ts';
 
 /** A column of two by two chunks of its level, between two heights. */
 export interface Tile {

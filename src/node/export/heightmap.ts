@@ -1,15 +1,15 @@
 // Writes the top of the ground in a box as a 16-bit PNG, in the conventions of `karst import`, and its scale as JSON.
 import { setImmediate } from 'node:timers/promises';
 import { encode } from 'fast-png';
+import { describeBytes } from '../../export/describe-bytes.ts';
+import { checkExport, type ExportOptions } from '../../export/order.ts';
+import { snapshotOf } from '../../export/snapshot.ts';
 import { KarstError, show } from '../../math/error.ts';
 import { checkRange } from '../../math/options.ts';
 import { parse, type Range, range } from '../../math/schema.ts';
 import { type Box, clamp, WORLD_LIMIT } from '../../math/space.ts';
 import type { World } from '../../world/world.ts';
 import { checkReplaceable, replaceFiles } from '../replace-files.ts';
-import { describeBytes } from '../../export/describe-bytes.ts';
-import { checkExport, type ExportOptions } from '../../export/order.ts';
-import { snapshotOf } from '../../export/snapshot.ts';
 import { topSurface } from './top-surface.ts';
 
 type Pair = readonly [x: number, z: number];

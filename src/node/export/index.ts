@@ -1,21 +1,22 @@
 // The GLB writer is loaded when it is first used, since it brings large libraries that other commands do not need.
-import type { World } from '../../world/world.ts';
-import { checkReplaceable, replaceFiles } from '../replace-files.ts';
-import { NODE } from './host.ts';
+
 import { type Estimate, estimateOf } from '../../export/estimate.ts';
 import type { GlbResult } from '../../export/glb.ts';
 import { checkAhead, SAMPLES } from '../../export/limits.ts';
 import { GLB_DEFAULTS, type GlbOptions, orderOf } from '../../export/order.ts';
 import { snapshotOf } from '../../export/snapshot.ts';
+import type { World } from '../../world/world.ts';
+import { checkReplaceable, replaceFiles } from '../replace-files.ts';
+import { NODE } from './host.ts';
 
+export type { ExportOptions } from '../../export/order.ts';
+export { EXPORT_PARTS, type ExportPart } from '../../export/parts.ts';
 export {
   exportHeightmap,
   type HeightmapOptions,
   type HeightmapResult,
   type HeightmapScale,
 } from './heightmap.ts';
-export type { ExportOptions } from '../../export/order.ts';
-export { EXPORT_PARTS, type ExportPart } from '../../export/parts.ts';
 export { type Estimate, GLB_DEFAULTS, type GlbOptions, type GlbResult };
 
 /** Writes a box of a world, as it is now, as a GLB, with no GPU. If it fails, the file is left as it was. */

@@ -1,10 +1,11 @@
 // Reads forest, scree and snow from the colours of an aerial photograph.
+
+import { readFile } from 'node:fs/promises';
 import { ease } from '../../field/scalar.ts';
+import type { PackedMap } from '../../import/pack-map.ts';
 import { clamp } from '../../math/space.ts';
 import { COVER_LEVELS, type PackedCover } from '../../world/heights/heightmap.ts';
 import { packSamples } from '../../world/heights/packed-samples.ts';
-import { readFile } from 'node:fs/promises';
-import type { PackedMap } from '../../import/pack-map.ts';
 
 /** Metres along a cell of the cover. */
 const CELL = 25;
@@ -26,7 +27,11 @@ export async function readPhoto(
 ): Promise<PackedCover> {
   const { default: sharp } = await import('sharp');
   // Given a path, sharp would cache the file by its name, and read brackets in that as options.
-  const picture = sharp(await readFile(file), { failOn: 'error', autoOrient: true, limitInputPixels: 2 ** 30 });
+  const picture = sharp(await readFile(file), {
+    failOn: 'error',
+    autoOrient: true,
+    limitInputPixels: 2 ** 30,
+  });
   const { width, height } = (await picture.metadata()).autoOrient;
   const extent = map.size.map((count, axis) => count * map.spacing[axis]);
   const cell = Math.max(...extent) / clamp(Math.max(...extent) / CELL, ...CELLS);
