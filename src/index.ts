@@ -8,8 +8,10 @@ export type { Raster } from './field/raster.ts';
 export type { Table } from './field/tables.ts';
 export { KarstError } from './math/error.ts';
 export type { Seed } from './math/hash.ts';
+export type { Range } from './math/schema.ts';
 export type { Box, Grid, Vec3 } from './math/space.ts';
-export { suggest } from './math/suggest.ts';
+export type { Heading } from './math/turns.ts';
+export type { ChunkAir } from './mesh/air.ts';
 export {
   CHUNK_CELLS,
   type ChunkKey,
@@ -51,7 +53,8 @@ export {
   type ChunkStreamStats,
 } from './stream/chunk-stream.ts';
 export type { Caves } from './stream/detail/caves.ts';
-export { TIER_FADE, type Tier, tierOf } from './stream/far/tiers.ts';
+export { type Tier, tierOf } from './stream/far/tiers.ts';
+export type { StartWorker, WorkerLink } from './stream/jobs.ts';
 export {
   type ChunkChanges,
   type DrawnChunk,
@@ -59,6 +62,7 @@ export {
   diffChunks,
 } from './stream/residency/drawn.ts';
 export type { Ground } from './world/assembly/ground.ts';
+export type { OpData } from './world/assembly/stack.ts';
 export type { Verdict } from './world/chunks/classify.ts';
 export type { Column, ColumnSurvey } from './world/chunks/columns.ts';
 export { MAX_WATER_DEPTH, type WaterSheet } from './world/chunks/water-sheet.ts';
@@ -78,7 +82,7 @@ export { type HeightChannels, heightOp, heightOps } from './world/heights/catalo
 export type { HeightOp } from './world/heights/height-op.ts';
 export { HOUSE_PLANS, type PlanName } from './world/houses/blueprints.ts';
 export type { Doors, HouseDoor } from './world/houses/doors.ts';
-export { type House, pointInPlan, pointOfHouse } from './world/houses/house.ts';
+export { type House, type HousePlacement, pointInPlan, pointOfHouse } from './world/houses/house.ts';
 export type { DoorLeaf } from './world/houses/leaves.ts';
 export { FINISHES, type Finish, type HouseMesh } from './world/houses/mason.ts';
 export {
@@ -98,7 +102,7 @@ export {
   type MapOptions,
   type WorldMap,
 } from './world/map/draw-map.ts';
-export { MATERIALS, type Material } from './world/materials.ts';
+export { MATERIALS, type Material, type Paint } from './world/materials.ts';
 export { type OpChannels, op, ops } from './world/ops/catalogue.ts';
 export type { Op } from './world/ops/op.ts';
 export {
@@ -111,6 +115,7 @@ export { type Pose, SHOTS } from './world/places/shots.ts';
 export { PLANT_LAYERS, type PlantLayer } from './world/plants/layers.ts';
 export type { Plant, Plants } from './world/plants/plants.ts';
 export type { Species } from './world/plants/recipe.ts';
+export type { Physique } from './world/queries/body.ts';
 export {
   CHARACTER_DEFAULTS,
   Character,
@@ -119,7 +124,7 @@ export {
   type CharacterSettings,
   type CharacterState,
 } from './world/queries/character.ts';
-export type { Obstacle, RayHit } from './world/queries/hit.ts';
+export type { Obstacle, RayHit, Struck } from './world/queries/hit.ts';
 export type { ObstacleMesh } from './world/queries/obstacles.ts';
 export type { Capsule } from './world/queries/sweep.ts';
 export { archetypes } from './world/recipes/archetypes.ts';

@@ -2,7 +2,8 @@
 import { createRequire } from 'node:module';
 import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
-import { KarstError, presets, suggest } from '../index.ts';
+import { KarstError, presets } from '../index.ts';
+import { suggest } from '../math/suggest.ts';
 import { reasonFor } from '../node/reason.ts';
 import { assetsCommand } from './assets.ts';
 import { bakeWorkerCommand } from './bake-worker.ts';

@@ -1,5 +1,6 @@
 /** A mistake that the caller can mend. Its message is one line, fit to show to a user. */
 export class KarstError extends Error {
+  /** That of its class: `'KarstError'`, `'SaveError'` or `'CoopError'`. */
   override readonly name: string = 'KarstError';
 }
 

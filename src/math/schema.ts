@@ -66,6 +66,7 @@ export function list<T extends z.ZodMiniType>(
   );
 }
 
+/** Two numbers, the lesser first. */
 export type Range = readonly [low: number, high: number];
 
 /** Two numbers, the lesser first. */

@@ -3,12 +3,15 @@ export type Vec3 = readonly [x: number, y: number, z: number];
 
 /** An axis-aligned box that includes its faces. */
 export interface Box {
+  /** Its lowest corner, in metres. */
   readonly min: Vec3;
+  /** Its highest corner, in metres. */
   readonly max: Vec3;
 }
 
 /** A lattice of samples at `origin + index * step`, stored X fastest, then Y, then Z. */
 export interface Grid {
+  /** The first sample, in world metres. */
   readonly origin: Vec3;
   /** Metres between samples. */
   readonly step: number;

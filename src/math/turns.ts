@@ -4,7 +4,7 @@ export const TAU = 6.283185307179586;
 /** Turning by this many radians, again and again, leaves no two in line. */
 export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
-/** A level unit vector. */
+/** A level unit vector: its X and its Z. */
 export type Heading = readonly [x: number, z: number];
 
 /** The heading that lies `turns` whole turns from +X towards +Z. It is exact to about 1e-15. */

@@ -4,9 +4,21 @@ import { KarstError, show } from '../math/error.ts';
  * Carries text both ways, in order, until it closes. A `WebSocket` (a browser's, or one of `ws`), a `MessagePort` and
  * an `RTCDataChannel` all are one as they come.
  */
-export type Channel = ({ send(text: string): void } | { postMessage(text: string): void; start(): void }) & {
+export type Channel = (
+  | {
+      /** Sends one message. */
+      send(text: string): void;
+    }
+  | {
+      /** Sends one message. */
+      postMessage(text: string): void;
+      /** Lets messages be delivered. */
+      start(): void;
+    }
+) & {
   /** A message's event has its text as `data`. An error ends the channel. */
   addEventListener(type: 'message' | 'close' | 'error', listener: (event: object) => void): void;
+  /** Ends the channel. */
   close(): void;
 };
 

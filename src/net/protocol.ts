@@ -17,13 +17,21 @@ export const MAX_UNANSWERED = 256;
 export const HEARTBEAT_MS = 1000;
 export const PRESENCE_INTERVAL_MS = 50;
 
+/**
+ * Why a connection ended. After `'lost'`, `'closed'`, `'slow'` and `'full'`, a client that was given a
+ * function connects again. `docs/co-op.md` explains each.
+ */
 export type CoopErrorCode =
   'version' | 'digest' | 'world' | 'protocol' | 'kicked' | 'flood' | 'full' | 'slow' | 'closed' | 'lost';
 
 /** Why a connection ended. */
 export class CoopError extends KarstError {
+  /** Always `'CoopError'`. */
+  override readonly name = 'CoopError';
+  /** The cause, for a program to read. */
   readonly code: CoopErrorCode;
 
+  /** @internal */
   constructor(code: CoopErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
@@ -32,10 +40,13 @@ export class CoopError extends KarstError {
 
 /** Where a player is, for the others to draw. It is the player's own word. */
 export interface Presence {
+  /** In world metres. */
   readonly position: Vec3;
+  /** The direction in which they look. */
   readonly facing?: Vec3;
+  /** At most 64 characters. */
   readonly name?: string;
-  /** Any JSON. */
+  /** Any JSON. The whole presence may take 1,024 characters of it. */
   readonly data?: unknown;
 }
 

@@ -18,9 +18,12 @@ export type SaveErrorCode =
 
 /** A save that could not be opened or written. What it held before is still there. */
 export class SaveError extends KarstError {
+  /** Always `'SaveError'`. */
   override readonly name = 'SaveError';
+  /** The cause, for a program to read. */
   readonly code: SaveErrorCode;
 
+  /** @internal */
   constructor(code: SaveErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
     this.code = code;

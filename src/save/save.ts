@@ -9,6 +9,7 @@ import { runningChecksums } from './checksum.ts';
 import { type Contents, contentsOf, type Restored, restore } from './contents.ts';
 import { SaveError } from './error.ts';
 
+/** For `openBrowserSave`, and for `openSave` of `karst/node`. */
 export interface SaveOptions {
   /** For a new save. One that exists keeps the recipe that it was made with. */
   readonly recipe?: RecipeInput;
@@ -67,6 +68,7 @@ export async function openStored(take: () => Promise<Store>, options: SaveOption
 
 /** A world whose edits and undos are stored soon after they are made. */
 export class Save {
+  /** The saved world. Edit it as any other. */
   readonly world: World;
   /** Whether opening it created it. */
   readonly isNew: boolean;

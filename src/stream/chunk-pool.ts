@@ -1,6 +1,6 @@
 import * as host from '#worker-host';
 import { KarstError } from '../math/error.ts';
-import { checkRange } from '../math/options.ts';
+import { checkRange, checkWorld } from '../math/options.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
 import type { Column, ColumnSurvey } from '../world/chunks/columns.ts';
 import type { WaterSheet } from '../world/chunks/water-sheet.ts';
@@ -16,11 +16,14 @@ import {
   serveJobs,
   type Task,
   type WorkerLink,
-  type WorldDescription,
 } from './jobs.ts';
 
+/** For a `ChunkPool`, and for the pool of a `ChunkStream`. */
 export interface ChunkPoolOptions {
-  /** Threads that mesh chunks; 0 meshes on this one. Defaults to one fewer than the cores, from 2 to 8. */
+  /**
+   * Threads that mesh chunks, up to 64; 0 meshes on this one. By default, one fewer than the cores, from 2 to
+   * 8.
+   */
   readonly workers?: number;
   /** Replaces the platform's own way to start a worker. */
   readonly startWorker?: StartWorker;
@@ -67,12 +70,12 @@ export class ChunkPool {
   #nextId = 0;
   #failure: Error | undefined;
 
-  /** @param edits Those that a job shows, as they are when it is queued or later: by default, the world's. */
-  constructor(
-    world: ChunkMesher & WorldDescription & Partial<Pick<World, 'editLog'>>,
-    options: ChunkPoolOptions = {},
-    edits = world.editLog,
-  ) {
+  /** Starts the workers, which each open their own copy of the world. Jobs show its edits. */
+  constructor(world: World, options?: ChunkPoolOptions);
+  /** @internal Jobs show `edits`, as they are when each is queued or later. */
+  constructor(world: World, options: ChunkPoolOptions, edits: EditLog);
+  constructor(world: World, options: ChunkPoolOptions = {}, edits = world?.editLog) {
+    checkWorld(world);
     this.#edits = edits;
     const { workers = Math.min(8, Math.max(2, host.coreCount() - 1)), startWorker = host.startWorker } =
       options;

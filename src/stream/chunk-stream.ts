@@ -7,41 +7,49 @@ import type { Column } from '../world/chunks/columns.ts';
 import type { WaterSheet } from '../world/chunks/water-sheet.ts';
 import type { World } from '../world/world.ts';
 import { ChunkPool, type ChunkPoolOptions } from './chunk-pool.ts';
-import { type CavernousWorld, Caves } from './detail/caves.ts';
+import { Caves } from './detail/caves.ts';
 import { FINEST_FAR_LEVEL } from './detail/column-layout.ts';
 import { ALL_VOXELS, ColumnPlanner } from './detail/column-plan.ts';
 import { planCut } from './detail/cut.ts';
 import { Focus, type Scale, scaleOf } from './detail/focus.ts';
 import { Octree } from './detail/octree.ts';
-import type { ChunkMesher, WorldDescription } from './jobs.ts';
 import { nextTask, pause } from './next-task.ts';
 import type { PlantWorkers } from './plant-stream.ts';
 import type { DrawnChunks } from './residency/drawn.ts';
 import { Residents } from './residency/residents.ts';
 import { Step } from './residency/step.ts';
-import { type EditableWorld, StreamEdits } from './residency/stream-edits.ts';
+import { StreamEdits } from './residency/stream-edits.ts';
 
-/** What a stream needs of a world. */
-export type StreamedWorld = ChunkMesher &
-  WorldDescription &
-  CavernousWorld &
-  EditableWorld &
-  Pick<World, 'voxelSize' | 'ground' | 'hasCrust'>;
-
+/** For a `ChunkStream`. */
 export interface ChunkStreamOptions extends ChunkPoolOptions {
-  /** Metres from the eye within which there is always ground. */
+  /** Metres from the eye within which there is always ground: up to 100,000, and 16,000 by default. */
   readonly viewDistance?: number;
-  /** Metres from an eye underground within which the strata's caves are meshed. */
+  /**
+   * Metres from an eye underground within which the strata's caves are meshed: up to 1,000, and 150 by
+   * default.
+   */
   readonly caveDistance?: number;
-  /** A chunk splits when the eye is within this many of its widths: 1 to 8. Triangles grow as its square. */
+  /**
+   * A chunk splits when the eye is within this many of its widths: 1 to 8, and 2 by default. Triangles grow
+   * as its square.
+   */
   readonly detail?: number;
-  /** Meshes that are no longer drawn are kept, in case the eye returns, while all meshes fit in this. */
+  /**
+   * Meshes that are no longer drawn are kept, in case the eye returns, while all meshes fit in this; 48 MiB
+   * by default.
+   */
   readonly budgetBytes?: number;
-  /** Whether to leave out the ground of distant columns that the height stack can stand for. See `voxelColumns`. */
+  /**
+   * Whether to leave out the ground of distant columns that the height stack can stand for; false by default.
+   * See `voxelColumns`.
+   */
   readonly farGround?: boolean;
 }
 
-export const CHUNK_STREAM_DEFAULTS = Object.freeze({
+/** The defaults of `ChunkStreamOptions`. */
+export const CHUNK_STREAM_DEFAULTS: Required<
+  Pick<ChunkStreamOptions, 'viewDistance' | 'caveDistance' | 'detail' | 'budgetBytes'>
+> = Object.freeze({
   viewDistance: 16_000,
   caveDistance: 150,
   detail: 2,
@@ -50,6 +58,7 @@ export const CHUNK_STREAM_DEFAULTS = Object.freeze({
 
 export const STREAM_OPTIONS = [...Object.keys(CHUNK_STREAM_DEFAULTS), 'farGround', 'workers', 'startWorker'];
 
+/** What a stream is doing, and what it holds. */
 export interface ChunkStreamStats {
   /** Jobs that are queued or running. */
   readonly pending: number;
@@ -65,6 +74,7 @@ export interface Anchor {
   move(position: Vec3): void;
   /** Resolves when its place is at full detail; rejects on a failure, `release` or `dispose`. */
   ready(): Promise<void>;
+  /** Lets its place go. It cannot be used again. */
   release(): void;
 }
 
@@ -129,7 +139,8 @@ export class ChunkStream {
   readonly #waiters = new Set<Waiter>();
   #failure: Error | undefined;
 
-  constructor(world: StreamedWorld, options: ChunkStreamOptions = {}) {
+  /** Starts the workers. Nothing is meshed until there is an eye or an anchor. */
+  constructor(world: World, options: ChunkStreamOptions = {}) {
     checkWorld(world);
     checkKeys(options, STREAM_OPTIONS);
     const {
@@ -207,6 +218,7 @@ export class ChunkStream {
     return { edits: this.#edits.log, submit: (task) => this.#pool.submitPlants(task) };
   }
 
+  /** A new snapshot of its counts. */
   get stats(): ChunkStreamStats {
     return {
       pending: this.#pool.pending,

@@ -37,21 +37,25 @@ function perform(world: ChunkMesher, task: Task): unknown {
 /** All that a worker needs to rebuild a world. */
 export type WorldDescription = Pick<World, 'recipe' | 'seed'>;
 
+/** @internal A message to a worker. */
 export type Order =
   | { type: 'open'; world: WorldDescription }
   | { type: 'edit'; undos: number; edits: readonly Edit[] }
   | { type: 'run'; id: number; task: Task }
   | { type: 'drop'; id: number };
 
+/** @internal A message from a worker. */
 export type Reply =
   | { type: 'done'; id: number; result: unknown }
   | { type: 'failed'; id: number; error: Error; isKarstError: boolean };
 
-/** A pool's end of a worker. */
+/** A pool's end of a worker. The messages are Karst's own: pass them on unread. */
 export interface WorkerLink {
+  /** Posts a message to the worker. */
   send(order: Order): void;
   /** Says whether the worker has jobs, and so whether it should keep the process alive. */
   setBusy?(busy: boolean): void;
+  /** Ends the worker for good. */
   stop(): void;
 }
 

@@ -3,7 +3,9 @@ import { cross, dot, minus } from '../math/vectors.ts';
 
 /** A point is in front of it by `normal · point − offset` metres. */
 export interface Plane {
+  /** A unit vector that points to its front. */
   readonly normal: Vec3;
+  /** Metres from the origin to the plane, along `normal`. */
   readonly offset: number;
 }
 

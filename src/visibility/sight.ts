@@ -2,6 +2,7 @@ import type { Box, Vec3 } from '../math/space.ts';
 
 /** A camera, as plain numbers. */
 export interface Lens {
+  /** In world metres. */
   readonly eye: Vec3;
   /** The projection times the view, column-major. Its rows for X, Y and W are read, and never that for depth. */
   readonly viewProjection: ArrayLike<number>;

@@ -37,8 +37,9 @@ import type { Stratum } from './strata/layout.ts';
 
 export type { ChunkContents, ChunkMesh };
 
+/** For `openWorld`. */
 export interface WorldOptions {
-  /** 0 by default. */
+  /** Picks one of the recipe's worlds; 0 by default. */
   readonly seed?: Seed;
   /** Whether to skip what bounds prove irrelevant; true by default. It changes the cost and never a result. */
   readonly prune?: boolean;
@@ -63,10 +64,11 @@ export function openWorld(recipe: RecipeInput, options: WorldOptions = {}): Worl
   return new World(parseRecipe(recipe), normalizeSeed(options.seed), prune);
 }
 
-/** An endless landscape. Lengths are metres, Y is up, and density is negative in rock. */
+/** An endless landscape, from `openWorld`. Lengths are metres, Y is up, and density is negative in rock. */
 export class World {
   /** With its defaults filled in, and frozen. */
   readonly recipe: Recipe;
+  /** As text, whichever way it was given. */
   readonly seed: string;
   /** Metres along the finest cell of a mesh. */
   readonly voxelSize: number;
@@ -96,6 +98,7 @@ export class World {
   #knownStart: { start: Start | undefined } | undefined;
   #isUndermined: boolean | undefined;
 
+  /** @internal */
   constructor(recipe: Recipe, seed: string, prune: boolean) {
     this.recipe = frozen(recipe);
     this.seed = seed;

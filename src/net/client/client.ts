@@ -19,8 +19,12 @@ import { type Confirmed, Replica } from './replica.ts';
 import { type Outcome, type Refusal, Requests } from './requests.ts';
 import { type Connect, type News, Uplink } from './uplink.ts';
 
+/**
+ * The state of a client's connection. While it is `'reconnecting'`, edits show at once and are sent later.
+ */
 export type ClientStatus = 'connected' | 'reconnecting' | 'closed';
 
+/** For `joinWorld`. */
 export interface JoinOptions {
   /** Told of each edit or undo of this player's that did not stand. */
   readonly onRefused?: (refusal: Refusal) => void;
@@ -49,6 +53,7 @@ export function joinWorld(connect: Channel | Connect, options: JoinOptions = {})
   });
 }
 
+/** A player's end of a shared world. `joinWorld` makes one. */
 export class WorldClient {
   readonly #options: JoinOptions;
   readonly #uplink: Uplink;
@@ -62,6 +67,7 @@ export class WorldClient {
   /** What has come for the next `welcome` or `commit`. */
   #staged = { edits: [] as Posted[], verdicts: NO_VERDICTS };
 
+  /** @internal */
   constructor(connect: Channel | Connect, options: JoinOptions, onJoined: (error?: CoopError) => void) {
     this.#options = options;
     this.#onJoined = onJoined;
@@ -84,6 +90,7 @@ export class WorldClient {
     return this.#seat?.player as number;
   }
 
+  /** The state of its connection. `'closed'` is final. */
   get status(): ClientStatus {
     return this.#status;
   }

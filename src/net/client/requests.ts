@@ -2,11 +2,25 @@ import type { Edit } from '../../world/edits/edit.ts';
 import { MAX_UNANSWERED, type Request, type Verdicts } from '../protocol.ts';
 
 /** What became of an edit or an undo. `ok` means that the host has saved it. */
-export type Outcome = { readonly ok: true } | { readonly ok: false; readonly reason: string };
+export type Outcome =
+  | {
+      /** The host has saved it. */
+      readonly ok: true;
+    }
+  | {
+      /** It did not stand, and no longer shows. */
+      readonly ok: false;
+      /** Why not, in words fit to show to the player. */
+      readonly reason: string;
+    };
 
+/** An edit or an undo of this player's that did not stand. */
 export interface Refusal {
+  /** The edit that was asked for, or that was to be undone. */
   readonly edit: Edit;
+  /** Whether it was an undo. */
   readonly isUndo: boolean;
+  /** Why, in words fit to show to the player. */
   readonly reason: string;
 }
 

@@ -18,22 +18,29 @@ import { posted, Sequencer } from './sequencer.ts';
 
 /** A world, and what keeps it. A `Save` is one. */
 export interface HostedWorld {
+  /** The world to share. */
   readonly world: World;
   /** Makes lasting all that was done to the world before the call, or throws or rejects. */
   flush?(): unknown;
 }
 
+/** For `hostWorld`. `Identity` is the type of what you pass to `accept`. */
 export interface HostOptions<Identity> {
   /** Asked about each edit and undo of a player, with the world as that would find it. By default, all are allowed. */
   readonly rule?: Rule<Identity>;
+  /** Those left out are as in `HOST_LIMITS`. */
   readonly limits?: Partial<HostLimits>;
   /** Told when a save fails, or the rule or a listener of the world throws. `console.error` by default. */
   readonly onError?: (error: unknown) => void;
 }
 
+/** A connected player, as the host sees them. */
 export interface Player<Identity> {
+  /** Their number, from 1 up. Clients know each other by it. */
   readonly id: number;
+  /** As given to `accept`. */
   readonly identity: Identity;
+  /** Where they last said that they were, if they have. */
   readonly presence: Presence | undefined;
 }
 
@@ -57,6 +64,7 @@ export function hostWorld<Identity = void>(
   return new WorldHost(hosted, options);
 }
 
+/** The authority over a shared world. `hostWorld` makes one. */
 export class WorldHost<Identity = void> {
   /** Its own edits and undos reach the players, and answer to no rule or limit. */
   readonly world: World;
@@ -73,6 +81,7 @@ export class WorldHost<Identity = void> {
   #lastId = HOST_ID;
   #closing: Promise<void> | undefined;
 
+  /** @internal */
   constructor(hosted: HostedWorld, options: HostOptions<Identity>) {
     const { world } = hosted;
     const { rule = () => true, onError = console.error } = options;

@@ -4,27 +4,34 @@ import { type Edit, MAX_EDIT_SPAN } from '../../world/edits/edit.ts';
 import { frameOf } from '../../world/edits/moved.ts';
 import { Stroke } from '../../world/edits/stroke.ts';
 
+/** What a host allows its players. `HOST_LIMITS` has the defaults. */
 export interface HostLimits {
-  /** Connected at one time. */
+  /** Players connected at one time; 64 by default. */
   readonly players: number;
-  /** For each player. Edits beyond either rate wait their turn. */
+  /** For each player; 240 by default. Edits beyond either rate wait their turn. */
   readonly editsPerSecond: number;
-  /** Cubic metres in the boxes around the edits that a player makes or undoes. */
+  /** Cubic metres in the boxes around the edits that a player makes or undoes; 250,000 by default. */
   readonly volumePerSecond: number;
-  /** Cubic metres in the shape of one edit, and metres along any axis. */
+  /** Cubic metres in the shape of one edit; 50,000 by default. */
   readonly editVolume: number;
+  /** Metres that one edit spans along any axis; 128 by default. */
   readonly editSpan: number;
-  /** Players can add no more once the world has this many. */
+  /** Players can add no more once the world has this many; 1,000,000 by default. */
   readonly edits: number;
-  /** An edit can be undone until this many others have been made after it. */
+  /** An edit can be undone until this many others have been made after it; 16,384 by default. */
   readonly undoDepth: number;
-  /** A client that keeps sending more than this is dropped. */
+  /** A client that keeps sending more than this is dropped; 1,000 by default. */
   readonly messagesPerSecond: number;
-  /** A client is dropped when this much is waiting to be sent to it, besides what it needs to catch up. */
+  /**
+   * A client is dropped when this much is waiting to be sent to it, besides what it needs to catch up; 32 MiB
+   * by default.
+   */
   readonly backlogBytes: number;
+  /** A client that answers no ping for this long is dropped; 30 by default. */
   readonly silenceSeconds: number;
 }
 
+/** The limits of a host that is given none. */
 export const HOST_LIMITS: HostLimits = Object.freeze({
   players: 64,
   editsPerSecond: 240,

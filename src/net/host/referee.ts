@@ -11,9 +11,11 @@ import type { Seat } from './seat.ts';
 export interface Proposal<Identity> {
   /** Checked, within the host's limits, and with its defaults filled in. */
   readonly edit: Edit;
+  /** Whether the player asks to take `edit` back. */
   readonly isUndo: boolean;
   /** As given to `accept`. */
   readonly identity: Identity;
+  /** The player's number. */
   readonly player: number;
 }
 

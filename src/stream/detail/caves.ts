@@ -31,6 +31,7 @@ export class Caves {
   /** The heights of each run of strata that has no seal inside it. */
   readonly #storeys: { bottom: number; top: number }[] = [];
 
+  /** @internal */
   constructor(world: CavernousWorld, distance: number) {
     this.ceiling = ceilingOf(world);
     this.distance = distance;
@@ -45,7 +46,7 @@ export class Caves {
     }
   }
 
-  /** What may be seen from a height, with `APPROACH` and `PASSAGE_RISE` to spare. */
+  /** @internal What may be seen from a height, with `APPROACH` and `PASSAGE_RISE` to spare. */
   sightFrom(height: number): CaveSight {
     const near = this.#storeys.filter(
       ({ bottom, top }) => height > bottom - APPROACH && height < top + APPROACH,

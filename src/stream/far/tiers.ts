@@ -7,7 +7,10 @@ export type Tier = 'near' | 'far' | 'both';
 /** Metres from the eye between which near shading fades into far. */
 export const TIER_FADE = Object.freeze({ from: 140, to: 260 });
 
-/** The shading that ground anywhere in a box may need, seen from `eye`. */
+/**
+ * The shading that ground anywhere in a box may need, seen from `eye`: `'near'` if it is wholly within 140 m,
+ * and `'far'` if it is wholly beyond 260 m.
+ */
 export function tierOf({ min, max }: Box, eye: Vec3): Tier {
   let nearest = 0;
   let farthest = 0;

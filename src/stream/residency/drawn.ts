@@ -5,15 +5,20 @@ import type { ChunkMesh } from '../../world/world.ts';
 export interface DrawnChunk<Mesh = ChunkMesh> {
   /** Stands for this exact mesh: the same key with other seams has another id. */
   readonly id: string;
+  /** Its place and level. */
   readonly key: ChunkKey;
+  /** It is shared with the stream, so do not change it. */
   readonly mesh: Mesh;
 }
 
 /** Chunks by id, which together are closed. A set never changes: the stream replaces it with another. */
 export type DrawnChunks<Mesh = ChunkMesh> = ReadonlyMap<string, DrawnChunk<Mesh>>;
 
+/** The difference between two drawn sets. */
 export interface ChunkChanges<Mesh = ChunkMesh> {
+  /** The chunks to start drawing. */
   readonly entered: readonly DrawnChunk<Mesh>[];
+  /** The chunks to stop drawing. */
   readonly left: readonly DrawnChunk<Mesh>[];
 }
 

@@ -12,10 +12,13 @@ import type { Extent } from './extent.ts';
 
 /** A chunk on show. */
 export interface CaveChunk {
+  /** Its place and level. */
   readonly key: ChunkKey;
+  /** That of a simplified chunk, which has `air`. */
   readonly mesh: Surface & { readonly air?: ChunkAir };
 }
 
+/** Chunks by id, such as a stream's `drawn`. */
 export type CaveChunks = ReadonlyMap<string, CaveChunk>;
 
 /** Where caves begin and end: a stream's `caves`. */
@@ -53,6 +56,7 @@ export class CaveCells {
   #floods: readonly CaveFlood[] = [];
   #isCulling = false;
 
+  /** It hides nothing until `update` has given it chunks. */
   constructor(world: CaveWorld, limits: CaveLimits) {
     this.#world = world;
     this.#limits = limits;

@@ -5,8 +5,9 @@ import type { CaveMap } from './cave-map.ts';
 import { cubeAt, encloses } from './extent.ts';
 import { clearanceFrom, cornerFacing } from './surroundings.ts';
 
-/** What cave cells need to know of a world. */
+/** What cave cells need to know of a world. A `World` is one. */
 export interface CaveWorld {
+  /** Metres along the finest cell of a mesh. */
   readonly voxelSize: number;
   /** Read only where there is no chunk, to tell air from rock. */
   density(x: number, y: number, z: number): number;

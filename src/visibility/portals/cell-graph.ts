@@ -6,26 +6,35 @@ import { guarded, list, number, object, parse, vec3 } from '../../math/schema.ts
 import type { Vec3 } from '../../math/space.ts';
 import { heightOver, type Plane, planeOf, rimsOf } from '../plane.ts';
 
+/** Names a cell. `1` and `'1'` are two cells. */
 export type CellId = number | string;
 
+/** An opening between two cells. */
 export interface Portal {
   /** The two cells that it joins. Null is the outdoors, which makes it an exit. */
   readonly cells: readonly [CellId | null, CellId | null];
-  /** Convex and flat, and counter-clockwise as seen from the first cell. */
+  /**
+   * From 3 to 64 corners, in metres: convex and flat to a centimetre, and counter-clockwise as seen from the
+   * first cell.
+   */
   readonly polygon: readonly Vec3[];
   /** Names it for `setOpen`. Portals with one name open and close together. */
   readonly door?: string;
-  /** Marks an exit as a mere join, which is seen through and never punched or sealed. */
+  /** Marks an exit as a mere join, which is seen through and never punched or sealed; false by default. */
   readonly seam?: boolean;
 }
 
+/** A room, and the space that it fills. */
 export interface Cell {
+  /** As portals name it. */
   readonly id: CellId;
   /** The convex parts that it is made of, for `cellAt`. Each is the space behind all its planes. */
   readonly parts: readonly (readonly Plane[])[];
 }
 
+/** For `createCellGraph`. It is plain JSON data. */
 export interface Level {
+  /** Every cell that one of these names exists. */
   readonly portals: readonly Portal[];
   /** Needed only for `cellAt`, and for cells that have no portal. */
   readonly cells?: readonly Cell[];
@@ -79,19 +88,23 @@ export function createCellGraph(level: Level): CellGraph {
   return new CellGraph(portals, cells);
 }
 
+/** A level that is ready to flood, with the state of its doors. `createCellGraph` makes one. */
 export class CellGraph {
-  /** Each cell's id, by its index. The outdoors comes first. */
+  /** @internal Each cell's id, by its index. The outdoors comes first. */
   readonly ids: (CellId | null)[] = [null];
-  /** Each cell's openings, by its index. */
+  /** @internal Each cell's openings, by its index. */
   readonly openings: Opening[][] = [[]];
+  /** @internal */
   readonly openingCount: number;
-  /** What it was made from. */
+  /** The portals that it was made from. */
   readonly portals: readonly Portal[];
+  /** The cells that it was made from. */
   readonly cells: readonly Cell[];
 
   readonly #indices = new Map<CellId | null, number>([[null, OUTDOORS]]);
   readonly #doors = new Map<string, Opening['door']>();
 
+  /** @internal */
   constructor(portals: readonly Portal[], cells: readonly Cell[]) {
     this.portals = portals;
     this.cells = cells;
@@ -120,6 +133,7 @@ export class CellGraph {
     return new CellGraph(this.portals, this.cells);
   }
 
+  /** @internal Where a cell is in `ids` and `openings`. */
   indexOf(id: CellId | null): number | undefined {
     return this.#indices.get(id);
   }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { cameraAt, exitsOf, posesIn, rayChains, realLevel } from '../../../test/support/portal-rays.js';
-import { createCellGraph, Flood, floodPortals, KarstError, SightWatcher } from '../index.ts';
+import { createCellGraph, floodPortals, KarstError, SightWatcher } from '../index.ts';
+import { Flood } from './flood.ts';
 
 /** An opening in the wall at `z`, from `left` to `right`, seen from the side of greater Z. */
 const doorway = (cells, z, left = -0.5, right = 0.5, door = undefined) => ({

@@ -10,13 +10,18 @@ import { CellQueue } from './cell-queue.ts';
 import type { Outlook } from './outlook.ts';
 import { NO_VIEW, type ScreenPolygon, type View, Views } from './views.ts';
 
+/** A camera, for `floodPortals`. */
 export interface FloodQuery {
   /** The cell that holds the eye; null for the outdoors. If the graph does not know it, every cell is visible. */
   readonly cell: CellId | null;
+  /** In metres, in the level's own frame. */
   readonly eye: Vec3;
   /** A perspective camera's projection times its view, column-major. Its near and far planes are ignored. */
   readonly viewProjection: ArrayLike<number>;
-  /** The most views to narrow. When they run out, all that open portals lead to is visible. */
+  /**
+   * The most views to narrow; 64 for each portal by default. When they run out, all that open portals lead to
+   * is visible.
+   */
   readonly budget?: number;
 }
 
@@ -44,7 +49,9 @@ export function floodPortals(graph: CellGraph, query: FloodQuery, into = new Flo
   return into;
 }
 
+/** What `floodPortals` found. */
 export class Flood {
+  /** The graph that it belongs to. */
   readonly graph: CellGraph;
   /** The visible cells, near to far: each comes after those that it is seen through. The outdoors is not listed. */
   readonly cells: CellId[] = [];
@@ -72,6 +79,7 @@ export class Flood {
   #root = OUTDOORS;
   #eye: Vec3 = [0, 0, 0];
 
+  /** @internal */
   constructor(graph: CellGraph) {
     const cellCount = graph.ids.length;
     this.graph = graph;

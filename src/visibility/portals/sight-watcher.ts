@@ -1,5 +1,6 @@
 import type { CellId } from './cell-graph.ts';
 
+/** What a `SightWatcher` calls. */
 export interface SightChanges<Cell = CellId> {
   /** A cell has come into view. */
   onShow?(cell: Cell): void;
@@ -14,10 +15,12 @@ export class SightWatcher<Cell = CellId> {
   readonly #lastSeen = new Map<Cell, number>();
   #updates = 0;
 
+  /** At first, no cell is in view. */
   constructor(changes: SightChanges<Cell>) {
     this.#changes = changes;
   }
 
+  /** Takes the next flood, and calls `onShow` and then `onHide` for each cell that has changed. */
   update({ cells }: { readonly cells: readonly Cell[] }): void {
     const now = ++this.#updates;
     for (const cell of cells) {

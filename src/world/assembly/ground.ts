@@ -1,13 +1,18 @@
 // The open world's height stack on its own, for planners and maps.
+
 import { type CompiledField, compileField } from '../../field/compile.ts';
 import { Field } from '../../field/field.ts';
+import type { Table } from '../../field/tables.ts';
 import { boxContains, type Grid, type Vec3 } from '../../math/space.ts';
 import type { Chart } from '../heights/height-op.ts';
 import { type Material, weightsOf } from '../materials.ts';
 import type { Coat, Terrain } from '../ops/op.ts';
 import type { Yard } from './workshop.ts';
 
-/** It is compiled apart from the world, because planners read it while the world's own field is at work. */
+/**
+ * The open world's height stack on its own: heights with no overhangs, caves or edits. It is compiled apart
+ * from the world, because planners read it while the world's own field is at work.
+ */
 export class Ground {
   /** From 0 to 1: how far forest closes over the ground, as a graph to be read at its height. */
   readonly canopy: Field;
@@ -17,6 +22,7 @@ export class Ground {
   readonly #yard: Yard;
   #compiled: CompiledField | undefined;
 
+  /** @internal */
   constructor(terrain: Terrain, coats: readonly Coat[], yard: Yard, canopy = Field.of(0)) {
     this.canopy = canopy;
     this.#coats = coats;
@@ -34,8 +40,8 @@ export class Ground {
     return weightsOf(this.#coats);
   }
 
-  /** The seed and tables that `graph` and `cover` are to be read with. */
-  get options(): Pick<Yard, 'seed' | 'tables'> {
+  /** The seed and tables that `graph` and `cover` are to be read with, as `compileField` takes them. */
+  get options(): { seed: string; tables: Record<string, Table> } {
     return { seed: this.#yard.seed, tables: this.#yard.tables };
   }
 
@@ -66,11 +72,12 @@ export class Ground {
     return this.#compiled;
   }
 
+  /** The height over a place, in metres. */
   heightAt(x: number, z: number): number {
     return this.#field.density(x, 0, z);
   }
 
-  /** The heights under some points. */
+  /** The heights under some points, in metres. */
   heightsAt(points: readonly Vec3[]): Float32Array {
     const height = new Float32Array(points.length);
     this.#field.samplePoints(points.flat(), { height });
@@ -84,12 +91,14 @@ export class Ground {
     return canopy;
   }
 
-  /** The heights under a grid, whose own Y makes no difference. */
+  /**
+   * Fills and returns `out` with the heights under a grid, in metres. The grid's own Y makes no difference.
+   */
   sampleGrid(grid: Grid, out?: Float32Array): Float32Array {
     return this.#field.sampleGrid(grid, out);
   }
 
-  /** Two heights that all the ground over a rectangle lies between. */
+  /** Two heights that all the ground lies between, from `left` to `right` in X and `near` to `far` in Z. */
   bounds(left: number, near: number, right: number, far: number): [low: number, high: number] {
     return this.#field.bounds({ min: [left, 0, near], max: [right, 0, far] });
   }

@@ -5,8 +5,9 @@ import { KarstError } from '../../math/error.ts';
 import { byOp, list, object, parse } from '../../math/schema.ts';
 import type { Workshop } from './workshop.ts';
 
-/** An op as a recipe holds it. */
+/** An op as a recipe holds it: its name, beside its settings. */
 export interface OpData {
+  /** Its name in `ops` or `heightOps`. */
   readonly op: string;
   readonly [setting: string]: unknown;
 }

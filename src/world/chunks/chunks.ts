@@ -21,14 +21,17 @@ import { CRUST_CELLS, Crust, type Undermined } from './crust.ts';
 import { coarsestLevelWith, ROUTE_RELIEF } from './resolution.ts';
 import { levelsIn, meshWater, type WaterSheet, type Waters } from './water-sheet.ts';
 
+/** The ground in one chunk: its triangles, with their materials and daylight. */
 export interface ChunkMesh extends Surface, Paint, Daylit {
   /** What cave cells are made from. Only simplified chunks have it. */
   air?: ChunkAir;
 }
 
-/** Whether a chunk may hold some of the ground's surface, and some of the water's. */
+/** What `world.surveyChunk` finds. False is a proof. */
 export interface ChunkContents {
+  /** Whether the chunk may hold some of the ground's surface. */
   readonly ground: boolean;
+  /** Whether it may hold some of the water's surface. */
   readonly water: boolean;
   /** Whether any of that may lie above the strata, or has been edited. */
   readonly landscape: boolean;

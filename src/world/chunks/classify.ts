@@ -2,6 +2,7 @@
 import type { FieldReader } from '../../field/compile.ts';
 import { AXES, type Box, perAxis } from '../../math/space.ts';
 
+/** What a box holds. `'solid'` and `'air'` are proofs, and `'mixed'` only means that neither was proved. */
 export type Verdict = 'solid' | 'air' | 'mixed';
 
 /**

@@ -19,6 +19,7 @@ import { CRAG_RADIUS, coarsestLevelWith } from './resolution.ts';
 /** The chunks of one level that stand one above another. */
 export type Column = Omit<ChunkKey, 'y'>;
 
+/** What `world.surveyColumn` finds. */
 export interface ColumnSurvey {
   /** The least and greatest of the stack's heights at the corners of the column's cells, in metres. */
   readonly heights: readonly [low: number, high: number];

@@ -12,6 +12,7 @@ export interface WaterSheet extends Daylit {
   positions: Float32Array;
   /** For each vertex: about the metres to the nearest ground, up to `MAX_WATER_DEPTH`. Negative inside the shore. */
   depths: Float32Array;
+  /** Three vertices a triangle. */
   indices: Uint16Array;
 }
 

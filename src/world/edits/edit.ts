@@ -7,27 +7,66 @@ import { frozen } from '../frozen.ts';
 import { MATERIALS, type Material } from '../materials.ts';
 import { siteOf } from '../plants/sites.ts';
 
+/** Where an edit acts, in world metres. It may span `MAX_EDIT_SPAN` along each axis. */
 export type EditShape =
-  | { readonly shape: 'sphere'; readonly center: Vec3; readonly radius: number }
-  /** `size` is the whole width, height and depth. */
-  | { readonly shape: 'box'; readonly center: Vec3; readonly size: Vec3 }
-  | { readonly shape: 'capsule'; readonly from: Vec3; readonly to: Vec3; readonly radius: number };
+  | {
+      /** A ball. */
+      readonly shape: 'sphere';
+      /** Its middle. */
+      readonly center: Vec3;
+      /** In metres. */
+      readonly radius: number;
+    }
+  | {
+      /** A box along the axes. */
+      readonly shape: 'box';
+      /** Its middle. */
+      readonly center: Vec3;
+      /** Its whole width, height and depth, in metres. */
+      readonly size: Vec3;
+    }
+  | {
+      /** All within `radius` of a straight line. */
+      readonly shape: 'capsule';
+      /** One end of the line. */
+      readonly from: Vec3;
+      /** The other end. */
+      readonly to: Vec3;
+      /** In metres. */
+      readonly radius: number;
+    };
 
+/** What an edit does in its shape. */
 export type EditAction =
-  | { readonly op: 'dig' }
-  /** With soil, unless another material is named. */
-  | { readonly op: 'fill'; readonly material?: Material }
-  | { readonly op: 'paint'; readonly material: Material };
+  | {
+      /** Turns rock to air. */
+      readonly op: 'dig';
+    }
+  | {
+      /** Turns air to rock. */
+      readonly op: 'fill';
+      /** `'soil'` by default. */
+      readonly material?: Material;
+    }
+  | {
+      /** Changes the material, and no shape. */
+      readonly op: 'paint';
+      /** The new material. */
+      readonly material: Material;
+    };
 
 /** A dig, a fill or a paint. */
 export type GroundEdit = EditAction & EditShape;
 
-/** Removes one plant. `id` is a `Plant`'s. */
+/** Removes one plant. */
 export interface Felling {
+  /** Tells it from an edit of the ground. */
   readonly op: 'fell';
+  /** The `id` of a `Plant`. */
   readonly id: string;
 }
 
+/** A change to a world, for `world.edit`. It is plain JSON data. */
 export type Edit = GroundEdit | Felling;
 
 /** No edit may span more metres than this along an axis. */

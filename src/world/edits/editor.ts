@@ -15,6 +15,7 @@ import { isStroke, Stroke } from './stroke.ts';
 export interface EditChange {
   /** With its defaults filled in, and frozen. */
   readonly edit: Edit;
+  /** Whether the edit was taken back. */
   readonly isUndo: boolean;
   /** Around its shape, or a felled plant's site. Outside it, no rock has become air, and no air rock. */
   readonly box: Box;
@@ -24,6 +25,7 @@ export interface EditChange {
   readonly volume: number;
 }
 
+/** For `world.onEdit`. It is called once the world has changed, and may edit in its turn. */
 export type EditListener = (change: EditChange) => void;
 
 export class Editor {

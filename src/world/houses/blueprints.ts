@@ -2,6 +2,11 @@
 import type { Range } from '../../math/schema.ts';
 import type { Side } from './frame.ts';
 
+/** The kinds of house that hamlets build. */
+export const HOUSE_PLANS = ['cottage', 'cabin', 'longhouse', 'farmhouse', 'townhouse', 'inn'] as const;
+/** One of `HOUSE_PLANS`. */
+export type PlanName = (typeof HOUSE_PLANS)[number];
+
 export type Walling = 'framed' | 'plaster' | 'stone' | 'boards';
 export type Use = 'kitchen' | 'parlour' | 'bedroom' | 'store' | 'landing' | 'cabin' | 'cellar';
 
@@ -259,7 +264,4 @@ export const BLUEPRINTS = {
       cellar([-6, -0.5], [-2.5, 2.5], [-1, 0.9, 'back']),
     ],
   },
-} as const satisfies Record<string, Blueprint>;
-
-export type PlanName = keyof typeof BLUEPRINTS;
-export const HOUSE_PLANS = Object.keys(BLUEPRINTS) as readonly PlanName[];
+} as const satisfies Record<PlanName, Blueprint>;

@@ -12,9 +12,11 @@ import { doorNameOf, LEAF } from './leaves.ts';
 import { perPlan } from './per-plan.ts';
 import { findHouses } from './query.ts';
 
-/** A door of a house: `front`, `cellar`, or the id of the room that it swings into. */
+/** A door of a house. */
 export interface HouseDoor {
+  /** The house that it is in. */
   readonly house: House;
+  /** `'front'`, `'cellar'`, or the id of the room that it swings into. */
   readonly name: string;
 }
 
@@ -50,10 +52,12 @@ export class Doors {
   /** By house and then by door: only those that have been set. */
   readonly #states = new Map<string, Map<string, boolean>>();
 
+  /** @internal */
   constructor(hamlets: Hamlets | undefined) {
     this.#hamlets = hamlets;
   }
 
+  /** Whether a door is open. A name that the house has no door of throws. */
   isOpen(house: House, name: string): boolean {
     checkDoor(house, name);
     return this.#states.get(house.id)?.get(name) ?? (name !== 'front' || (house.style * 1024) % 1 < 0.5);
@@ -66,7 +70,10 @@ export class Doors {
     this.#states.set(house.id, (this.#states.get(house.id) ?? new Map()).set(name, isOpen));
   }
 
-  /** The door whose shut leaf is nearest to a point, if one is within `reach` metres. */
+  /**
+   * The door whose shut leaf is nearest to a point, if one is within `reach` metres: up to 100, and 2 by
+   * default.
+   */
   nearest(point: Vec3, reach = 2): HouseDoor | undefined {
     checkPoint(point, 'the point');
     let least = checkRange('reach', reach, 0, 100);

@@ -14,7 +14,7 @@ import { frozen } from '../frozen.ts';
 import type { Dice } from '../planners/dice.ts';
 import type { PlanName } from './blueprints.ts';
 import { boxOver } from './frame.ts';
-import { type House, type Placement, pointOfHouse } from './house.ts';
+import { type House, type HousePlacement, pointOfHouse } from './house.ts';
 import { growLanes, type Land, type Stretch } from './lanes.ts';
 import { FOOTING, LAYOUTS, ridgeOf } from './layout.ts';
 import { extentOf, gapBetween, type Patch, patchAlong, patchUnder } from './patch.ts';
@@ -67,11 +67,11 @@ function plotIn(plan: PlanName): Box {
   };
 }
 
-export const plotOf = (house: Placement & Pick<House, 'plan'>): Patch =>
+export const plotOf = (house: HousePlacement & Pick<House, 'plan'>): Patch =>
   patchUnder(house, plotIn(house.plan));
 
 /** The height to level a plot at, if the land allows one. */
-function levelOf(land: Land, placement: Placement, { min, max }: Box): number | undefined {
+function levelOf(land: Land, placement: HousePlacement, { min, max }: Box): number | undefined {
   const [columns, rows] = [0, 2].map((axis) => Math.ceil((max[axis] - min[axis]) / 2));
   let [low, high] = [Infinity, -Infinity];
   for (let row = 0; row <= rows; row++) {
@@ -91,7 +91,7 @@ function levelOf(land: Land, placement: Placement, { min, max }: Box): number | 
   return fits ? Math.fround((low + high) / 2) : undefined;
 }
 
-function boundsOf(placement: Placement, plan: PlanName): Box {
+function boundsOf(placement: HousePlacement, plan: PlanName): Box {
   const layout = LAYOUTS[plan];
   const top = Math.max(...layout.wings.map((wing) => ridgeOf(wing, layout))) + HEADROOM;
   const patch = plotOf({ ...placement, plan });

@@ -7,6 +7,7 @@ import { faced } from './frame.ts';
 export interface House {
   /** The same for one recipe and seed, however the house was found. */
   readonly id: string;
+  /** Its kind. `housePlan` gives the meshes, rooms and solids. */
   readonly plan: PlanName;
   /** The plan's origin: the middle of its level plot. */
   readonly position: Vec3;
@@ -18,16 +19,17 @@ export interface House {
   readonly bounds: Box;
 }
 
-export type Placement = Pick<House, 'position' | 'facing'>;
+/** Where a house stands. A `House` is one. */
+export type HousePlacement = Pick<House, 'position' | 'facing'>;
 
 /** Where a point of a house's plan is in the world. */
-export function pointOfHouse({ position, facing }: Placement, point: Vec3): Vec3 {
+export function pointOfHouse({ position, facing }: HousePlacement, point: Vec3): Vec3 {
   const offset = faced(point, facing);
   return perAxis((axis) => position[axis] + offset[axis]);
 }
 
 /** Where a point of the world is in a house's plan. */
-export function pointInPlan({ position, facing }: Placement, point: Vec3): Vec3 {
+export function pointInPlan({ position, facing }: HousePlacement, point: Vec3): Vec3 {
   return faced(
     perAxis((axis) => point[axis] - position[axis]),
     [-facing[0], facing[1]],

@@ -5,6 +5,7 @@ import { type Aperture, type Flight, STAIR_RUN, STAIRS } from './layout.ts';
 import { type HouseMesh, Mason } from './mason.ts';
 import { wallSide } from './stairs.ts';
 
+/** The moving part of a door or a hatch, in its plan's frame. */
 export interface DoorLeaf {
   /** The `door` of its portal. */
   readonly name: string;
@@ -12,9 +13,11 @@ export interface DoorLeaf {
   readonly cells: readonly [string, string | null];
   /** As it is when shut, measured from `hinge`. It then covers its portal from both sides. */
   readonly mesh: HouseMesh;
+  /** A point of the line that it turns about, in metres. */
   readonly hinge: Vec3;
-  /** It opens by `swing` whole turns about this, by the right-hand rule. */
+  /** The direction of that line. */
   readonly axis: Vec3;
+  /** It opens by this many whole turns about `axis`, by the right-hand rule. */
   readonly swing: number;
 }
 

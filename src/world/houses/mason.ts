@@ -31,11 +31,14 @@ export const FINISHES = [
   'pane',
   'glow',
 ] as const;
+/** One of `FINISHES`. */
 export type Finish = (typeof FINISHES)[number];
 
 /** Triangles that run counter-clockwise as seen from their only side. */
 export interface HouseMesh {
+  /** Three numbers a vertex: metres in the plan's frame. */
   readonly positions: Float32Array;
+  /** Three numbers a vertex: a unit vector. */
   readonly normals: Float32Array;
   /** For each vertex, the direction along its face in which grain and courses run. */
   readonly grains: Float32Array;
@@ -43,6 +46,7 @@ export interface HouseMesh {
   readonly uvs: Float32Array;
   /** For each vertex, an index into `FINISHES`. */
   readonly finishes: Uint8Array;
+  /** Three vertices a triangle. */
   readonly indices: Uint16Array;
 }
 

@@ -7,7 +7,7 @@ import { type Box, headingBetween, levelDistance, pointBetween, type Vec3 } from
 import type { Heading } from '../../math/turns.ts';
 import { turned } from '../planners/primitives.ts';
 import { middleOf, sizeOf } from './frame.ts';
-import { type Placement, pointOfHouse } from './house.ts';
+import { type HousePlacement, pointOfHouse } from './house.ts';
 
 export interface Patch {
   readonly center: Vec3;
@@ -17,7 +17,7 @@ export interface Patch {
 }
 
 /** What a box of a plan stands on. */
-export function patchUnder(house: Placement, box: Box): Patch {
+export function patchUnder(house: HousePlacement, box: Box): Patch {
   const [[x, , z], [width, , depth]] = [middleOf(box), sizeOf(box)];
   return { center: pointOfHouse(house, [x, 0, z]), heading: house.facing, half: [depth / 2, width / 2] };
 }

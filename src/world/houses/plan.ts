@@ -17,13 +17,17 @@ import { type Solid, solidsIn, solidsOf } from './solids.ts';
 import { staircase } from './stairs.ts';
 import { fillYard } from './yard.ts';
 
-/** A place in a plan. Its cell is null outdoors. */
+/** A place in a plan where something burns or smokes. */
 export interface Fixture<Kind extends string> {
+  /** What is there. */
   readonly kind: Kind;
+  /** In metres, in the plan's frame. */
   readonly position: Vec3;
+  /** The id of its room, or null outdoors. */
   readonly cell: string | null;
 }
 
+/** A room of a plan. */
 export interface HouseRoom {
   /** Its cell's id. */
   readonly id: string;
@@ -33,15 +37,21 @@ export interface HouseRoom {
   readonly mesh: HouseMesh;
 }
 
+/** One kind of house, in its own frame: metres from the middle of the plot, with the front facing +Z. */
 export interface HousePlan {
+  /** Which kind it is. */
   readonly name: PlanName;
   /** For `createCellGraph`. Exits lie in the outer faces of the walls. */
   readonly level: Level;
   /** The outside, with a hole for each exit. */
   readonly shell: HouseMesh;
+  /** The first has the front door. The cellar is among them. */
   readonly rooms: readonly HouseRoom[];
+  /** The leaves of its doors, and of its cellar's hatch. */
   readonly doors: readonly DoorLeaf[];
+  /** The fire in each hearth, and the smoke over each chimney. */
   readonly emitters: readonly Fixture<'smoke' | 'fire'>[];
+  /** What lights its rooms. */
   readonly lamps: readonly Fixture<'candle' | 'fire'>[];
   /** What stops a walker, except for doors. */
   readonly solids: readonly Solid[];

@@ -5,6 +5,7 @@ import type { Hamlet } from './hamlet.ts';
 import type { Hamlets } from './hamlets.ts';
 import type { House } from './house.ts';
 
+/** For `world.houses`: `near` is the origin by default, and `radius` 1,000 metres, up to 10,000. */
 export type HouseQuery = Omit<LandmarkQuery, 'kind'>;
 
 const querySchema = object(areaSettings);

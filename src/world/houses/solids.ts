@@ -13,8 +13,9 @@ import { CHIMNEY, slopesOf } from './roofs.ts';
 import { railsOf } from './stairs.ts';
 import { solidsInYard } from './yard.ts';
 
-/** A box, or with `descends` the wedge of it whose top falls that way from the box's top to its bottom. */
+/** What stops a walker or a ray: a box or a wedge, in its plan's frame. */
 export interface Solid extends Box {
+  /** Makes it the wedge of the box whose top falls this way, from the box's top to its bottom. */
   readonly descends?: Heading;
 }
 

@@ -17,6 +17,7 @@ import { firstSurface, type Progress } from './surface.ts';
 /** `relief` shows the height stack, `slice` a level cut, and `overhead` the first rock under the sky. */
 export type MapKind = 'relief' | 'slice' | 'overhead';
 
+/** For `drawMap`. */
 export interface MapOptions {
   /** The point in the middle; its height is ignored. The spawn by default, or the origin if there is none. */
   readonly center?: Vec3;
@@ -33,13 +34,16 @@ export interface MapOptions {
   /** Whether to draw the spawn, mouths, routes and scale bar; true by default. */
   readonly marks?: boolean;
   /** Told the share of the work that is done, from 0 to 1. */
-  readonly onProgress?: Progress;
+  readonly onProgress?: (share: number) => void;
 }
 
 /** A picture in which right is +X and down is +Z. */
 export interface WorldMap {
+  /** What it shows. */
   readonly kind: MapKind;
+  /** In pixels. */
   readonly width: number;
+  /** In pixels. */
   readonly height: number;
   /** RGBA, row by row from the top, as `ImageData` takes it. */
   readonly data: Uint8ClampedArray<ArrayBuffer>;
@@ -47,16 +51,20 @@ export interface WorldMap {
   readonly center: Vec3;
   /** Metres along the longer side. */
   readonly span: number;
+  /** Its scale, along both sides. */
   readonly metresPerPixel: number;
 }
 
 /** The most pixels along a side of a map. */
 export const MAX_MAP_SIDE = 4096;
 
-/** Metres along a map's longer side. Only relief can be drawn without planning everything under it. */
+/** Metres along a map's longer side: the default and the limit for each kind. */
 export const MAP_SPANS = {
+  /** The only kind that can be drawn without planning everything under it. */
   relief: { usual: 4000, most: 100_000 },
+  /** A level cut. */
   slice: { usual: 400, most: 4000 },
+  /** The first rock under the sky. */
   overhead: { usual: 600, most: 4000 },
 } as const;
 

@@ -41,6 +41,7 @@ export function runOps(stack: readonly Op[], start: Channels, parent: Workshop):
 
 /** The channels that an op of your own may read. */
 export interface OpChannels {
+  /** As the ops before it have left it: negative in rock. */
   readonly density: Field;
   /** The distance to the shapes that are waiting to be carved or filled; large if there are none. */
   readonly shape: Field;

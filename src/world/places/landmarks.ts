@@ -3,13 +3,16 @@ import { KarstError } from '../../math/error.ts';
 import { number, object, oneOf, parse, vec3 } from '../../math/schema.ts';
 import { type Box, boxAround, levelDistance, type Vec3 } from '../../math/space.ts';
 
+/** The kinds of place that `world.landmarks` finds. */
 export const LANDMARK_KINDS = ['mouth', 'passage', 'landing', 'room', 'lake', 'hamlet', 'house'] as const;
+/** One of `LANDMARK_KINDS`. */
 export type LandmarkKind = (typeof LANDMARK_KINDS)[number];
 
 /** A place that a planner made. */
 export interface Landmark {
   /** The same for one recipe and seed, however the landmark was found. */
   readonly id: string;
+  /** What it is. A `'room'` is a chamber of a cave. */
   readonly kind: LandmarkKind;
   /** On its floor, on a lake's surface, on a hamlet's green, or before a house's door. */
   readonly position: Vec3;
@@ -25,6 +28,7 @@ export interface LandmarkFinder {
   over(box: Box): Landmark[];
 }
 
+/** For `world.landmarks`. */
 export interface LandmarkQuery {
   /** The origin by default. Its height is ignored. */
   readonly near?: Vec3;

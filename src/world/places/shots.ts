@@ -16,8 +16,11 @@ import type { Landmark, LandmarkKind, LandmarkQuery } from './landmarks.ts';
 import { bestOf, chartedOf, grandeur, rankedBy, scaleOf } from './skyline.ts';
 import type { Start } from './spawn.ts';
 
+/** Where a camera is, and what it looks at. */
 export interface Pose {
+  /** The eye, in world metres. */
   readonly from: Vec3;
+  /** A point in the middle of the picture, in world metres. */
   readonly to: Vec3;
 }
 
@@ -164,35 +167,40 @@ const atHome =
     return hamlet && ground && shot(hamlet, ground);
   };
 
-const FINDERS = {
-  spawn,
-  vista,
-  meadow,
-  forest,
-  shore,
-  hamlet: atHome(hamletShot),
-  room: atHome(roomShot),
-  cellar: atHome(cellarShot),
-  mouth,
-  cave,
-};
-export const SHOTS = Object.keys(FINDERS) as readonly (keyof typeof FINDERS)[];
-const NEEDS: Record<string, string> = {
-  vista: 'terrain',
-  meadow: 'open land with plants',
-  forest: 'forest',
-  shore: 'lake',
-  hamlet: 'hamlet',
-  room: 'house',
-  cellar: 'house',
-  mouth: 'cave mouth',
-  cave: 'strata or rooms',
-};
+/** The names of the camera poses that `world.shot` finds. */
+export const SHOTS = [
+  'spawn',
+  'vista',
+  'meadow',
+  'forest',
+  'shore',
+  'hamlet',
+  'room',
+  'cellar',
+  'mouth',
+  'cave',
+] as const;
+
+/** How each is found, and what a world lacks if it is not. */
+const FINDERS: Record<(typeof SHOTS)[number], [find: (scenery: Scenery) => Pose | undefined, needs: string]> =
+  {
+    spawn: [spawn, 'walkable ground'],
+    vista: [vista, 'terrain'],
+    meadow: [meadow, 'open land with plants'],
+    forest: [forest, 'forest'],
+    shore: [shore, 'lake'],
+    hamlet: [atHome(hamletShot), 'hamlet'],
+    room: [atHome(roomShot), 'house'],
+    cellar: [atHome(cellarShot), 'house'],
+    mouth: [mouth, 'cave mouth'],
+    cave: [cave, 'strata or rooms'],
+  };
 
 export function findShot(scenery: Scenery, name: string): Pose {
   if (!Object.hasOwn(FINDERS, name))
     throw new KarstError(`there is no shot ${show(name)}; ${suggest(name, SHOTS)}`);
-  const pose = FINDERS[name as keyof typeof FINDERS](scenery);
+  const [find, needs] = FINDERS[name as keyof typeof FINDERS];
+  const pose = find(scenery);
   if (pose) return pose;
-  throw new KarstError(`the shot "${name}" cannot be taken: this world has no ${NEEDS[name]} near its spawn`);
+  throw new KarstError(`the shot "${name}" cannot be taken: this world has no ${needs} near its spawn`);
 }

@@ -2,7 +2,9 @@
 import { stir } from '../../math/hash.ts';
 import type { Species } from './recipe.ts';
 
+/** The sizes of plant: species that can exceed 6 m, those that can exceed 1.2 m, and the rest. */
 export const PLANT_LAYERS = ['tree', 'shrub', 'herb'] as const;
+/** One of `PLANT_LAYERS`. */
 export type PlantLayer = (typeof PLANT_LAYERS)[number];
 
 export interface Layer {

@@ -28,8 +28,9 @@ import { layTurf } from './turf.ts';
 export interface Plant {
   /** The same for one recipe and seed, however the plant was found. */
   readonly id: string;
+  /** The `name` of its species. */
   readonly species: string;
-  /** Its foot. */
+  /** Its foot, in world metres. */
   readonly position: Vec3;
   /** In metres. */
   readonly height: number;
@@ -52,12 +53,14 @@ const layerSchema = z.optional(oneOf(PLANT_LAYERS));
 
 /** What grows in a world. No plant depends on the box or the tile that it was asked for by. */
 export class Plants {
+  /** As the recipe lists them. */
   readonly species: readonly Species[];
 
   readonly #assembly: Assembly;
   readonly #surroundings: Surroundings;
   #stackField: CompiledField | undefined;
 
+  /** @internal */
   constructor(recipe: PlantsRecipe, assembly: Assembly, surroundings: Surroundings) {
     this.species = recipe.species;
     this.#assembly = assembly;
@@ -101,7 +104,7 @@ export class Plants {
     return this.species.some((species) => layerOf(species) === layer);
   }
 
-  /** The plants of one level in a square, packed for a renderer; or null if there are none. */
+  /** @internal The plants of one level in a square, packed for a renderer; or null if there are none. */
   tile({ layer, level, x, z, exact }: PlantTileKey): PlantTile | null {
     const first = [x * TILE_BLOCKS, z * TILE_BLOCKS] as const;
     const plot: Plot = { layer, level, first, size: [TILE_BLOCKS, TILE_BLOCKS] };
@@ -128,7 +131,7 @@ export class Plants {
     return { box: { min: [x * size, low, z * size], max: [(x + 1) * size, high, (z + 1) * size] }, plants };
   }
 
-  /** Where grass stands in a square, for a renderer; or null if it has none. */
+  /** @internal Where grass stands in a square, for a renderer; or null if it has none. */
   turf({ x, z }: { readonly x: number; readonly z: number }): TurfTile | null {
     return layTurf(x, z, this.#stack, this.#surroundings.real);
   }

@@ -41,4 +41,5 @@ export const plantsSchema = object({
 
 export type PlantsInput = z.input<typeof plantsSchema>;
 export type PlantsRecipe = z.output<typeof plantsSchema>;
+/** One of a recipe's `plants.species`, with its defaults filled in. */
 export type Species = z.output<typeof speciesSchema>;

@@ -5,13 +5,15 @@ import { addScaled, cross, dot, magnitude, minus, normalized, scaled } from '../
 import type { Matter } from './matter.ts';
 import { type Capsule, type Contact, SKIN, STILL, sweep } from './sweep.ts';
 
+/** The size of an upright capsule, and what it can walk on. */
 export interface Physique {
-  /** Metres from the feet to the top of the head. */
+  /** Metres from the feet to the top of the head: 0.2 to 16, and 1.8 by default. */
   readonly height: number;
+  /** In metres: 0.05 to half the height, and 0.3 by default. */
   readonly radius: number;
-  /** The highest sill that it walks over, in metres. */
+  /** The highest sill that it walks over, in metres: up to half the height, and 0.4 by default. */
   readonly stepHeight: number;
-  /** The steepest slope that it stands on, in degrees. */
+  /** The steepest slope that it stands on, in degrees: 5 to 75, and 50 by default. */
   readonly maxSlope: number;
 }
 

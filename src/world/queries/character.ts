@@ -10,27 +10,35 @@ import { Body, deflected, type Footing, type Physique } from './body.ts';
 import { roomNear } from './room.ts';
 import { SKIN, STILL } from './sweep.ts';
 
+/** A character's size, and how it moves. */
 export interface CharacterSettings extends Physique {
-  /** Metres that a jump lifts the feet. */
+  /** Metres that a jump lifts the feet: up to 100, and 1 by default. */
   readonly jumpHeight: number;
-  /** In metres a second squared. */
+  /** In metres a second squared: 0.1 to 200, and 20 by default. */
   readonly gravity: number;
 }
 
+/** For a `Character`. Settings that are left out are as in `CHARACTER_DEFAULTS`. */
 export interface CharacterOptions extends Partial<CharacterSettings> {
   /** Where its feet start; the world's spawn by default. */
   readonly position?: Vec3;
 }
 
+/** What a character is asked to do for one step. */
 export interface CharacterInput {
-  /** What it wants to go at, in metres a second. Y counts only in water, where it dives or rises. */
+  /**
+   * What it wants to go at, in metres a second; nothing by default. Y counts only in water, where it dives or
+   * rises.
+   */
   readonly velocity?: Vec3;
-  /** Jumps, if it stands on the ground. */
+  /** Whether to jump, if it stands on the ground; false by default. */
   readonly jump?: boolean;
 }
 
+/** What holds a character up: the ground, nothing, or water. */
 export type CharacterState = 'grounded' | 'airborne' | 'swimming';
 
+/** The settings of a character that is given none. */
 export const CHARACTER_DEFAULTS: CharacterSettings = Object.freeze({
   height: PLAYER.height,
   radius: 0.3,
@@ -58,6 +66,7 @@ const TOUCH = 5 * SKIN;
 
 /** An upright capsule that walks, jumps and swims in a world. It needs no view, stream or mesh. */
 export class Character {
+  /** With the defaults filled in, and frozen. */
   readonly settings: CharacterSettings;
 
   readonly #world: World;
@@ -69,6 +78,7 @@ export class Character {
   /** The world's edits when no room could be found, so that the search waits for another. */
   #entombed: { readonly head: Entry | undefined } | undefined;
 
+  /** Puts a character in a world, as `teleport` does. */
   constructor(world: World, options: CharacterOptions = {}) {
     checkWorld(world);
     this.#world = world;
@@ -77,7 +87,7 @@ export class Character {
     this.teleport(options.position ?? world.spawn());
   }
 
-  /** Its feet: the lowest point of the capsule. */
+  /** Its feet, in world metres: the lowest point of the capsule. */
   get position(): Vec3 {
     return [...this.#feet];
   }
@@ -87,6 +97,7 @@ export class Character {
     return [...this.#velocity];
   }
 
+  /** What holds it up now. */
   get state(): CharacterState {
     return this.#isSwimming ? 'swimming' : this.#footing ? 'grounded' : 'airborne';
   }

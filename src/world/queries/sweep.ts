@@ -8,8 +8,11 @@ import { PIECE, type PieceSource, type Reach } from './pieces.ts';
 
 /** All within `radius` of the line between two points. It is a sphere if they are the same. */
 export interface Capsule {
+  /** One end of the line, in world metres. */
   readonly from: Vec3;
+  /** The other end, at most 16 m away. */
   readonly to: Vec3;
+  /** In metres, up to 8. */
   readonly radius: number;
 }
 

@@ -3,6 +3,7 @@ import { heightOps } from '../heights/catalogue.ts';
 import { ops } from '../ops/catalogue.ts';
 import type { Op } from '../ops/op.ts';
 
+/** The eight kinds of place. Each gives a stack of ops, for a recipe or a stratum. */
 export const archetypes = {
   /** Terraced uplands, meadows and dunes, with rock that overhangs their slopes. */
   surface: (): Op[] => [

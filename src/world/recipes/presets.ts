@@ -104,13 +104,21 @@ export const presets = {
     plants: { ...ALPINE, forest: { share: 0.25 } },
     hamlets: { spacing: 2400, chance: 0.2, houses: [220, 260] },
   }),
+  /** Terraced uplands, meadows and dunes, with lakes and overhangs. */
   surface: parseRecipe({ ops: archetypes.surface(), water: 11 }),
+  /** Underground: chambers joined by winding tunnels. */
   tunnels: underground('tunnels'),
+  /** Underground: wide chambers and channels, partly under water. */
   flooded: underground('flooded'),
+  /** Underground: a low void without end, held up by pillars. */
   plain: underground('plain'),
+  /** Underground: a tall hall, overgrown with crystals. */
   crystal: underground('crystal'),
+  /** Underground: storeys of straight corridors. */
   maze: underground('maze'),
+  /** Underground: deep wells, with ledges and cross-tunnels. */
   shafts: underground('shafts'),
+  /** Islands that float in the air. */
   islands: parseRecipe({ ops: archetypes.islands(), band: [-60, 120] }),
 } as const;
 

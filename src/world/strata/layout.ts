@@ -61,13 +61,15 @@ export type StratumRecipe = z.output<typeof stratumSchema>;
 
 /** A stratum in its place. */
 export interface Stratum {
+  /** As the recipe gives it. */
   readonly name: string;
-  /** The heights of its boundaries. */
+  /** The height of its upper boundary, in metres. */
   readonly top: number;
+  /** The height of its lower boundary, in metres. */
   readonly bottom: number;
-  /** The height of its landings. */
+  /** The height of its landings, in metres. */
   readonly footing: number;
-  /** The height of its water's surface, if it has any. */
+  /** The height of its water's surface, in metres, if it has any. */
   readonly water?: number;
 }
 
