@@ -58,7 +58,7 @@ test('a worker that cannot open the world fails the stream', async () => {
   const stream = disposedAfterTest(new ChunkStream(broken as never, { workers: 1, viewDistance: 1 }));
   stream.update(CENTRE);
   await expect(stream.ready()).rejects.toThrow(/worker failed.*density/);
-  expect(() => stream.update(CENTRE)).toThrow(/worker failed/);
+  expect(() => stream.update(CENTRE)).toThrow(KarstError);
 });
 
 test.each([

@@ -10,6 +10,7 @@ import type { PlantTile, TurfTile } from '../world/plants/tiles.ts';
 import { type ChunkContents, type ChunkMesh, openWorld, type World } from '../world/world.ts';
 import {
   type ChunkMesher,
+  errorOf,
   type PlantTask,
   type Reply,
   type StartWorker,
@@ -21,8 +22,13 @@ import {
 /** For a `ChunkPool`, and for the pool of a `ChunkStream`. */
 export interface ChunkPoolOptions {
   /**
+<<<<<<< Updated upstream
    * Threads that mesh chunks, up to 64; 0 meshes on this one. By default, one fewer than the cores, from 2 to
    * 8.
+=======
+   * Threads that mesh chunks; 0 meshes on this one. Defaults to one fewer than the cores, from 2 to 8, and to 0 in a
+   * sandboxed frame that may start none.
+>>>>>>> Stashed changes
    */
   readonly workers?: number;
   /** Replaces the platform's own way to start a worker. */
@@ -41,6 +47,8 @@ export interface ChunkJob<Result = ChunkMesh | null> {
 const JOBS_AHEAD = 64;
 /** Chunks surveyed in one job, which then takes about as long as a few meshes. */
 const SURVEY_BATCH = 32;
+
+const usualWorkers = (): number => Math.min(8, Math.max(2, host.coreCount() - 1));
 
 interface Job {
   readonly id: number;
@@ -77,14 +85,11 @@ export class ChunkPool {
   constructor(world: World, options: ChunkPoolOptions = {}, edits = world?.editLog) {
     checkWorld(world);
     this.#edits = edits;
-    const { workers = Math.min(8, Math.max(2, host.coreCount() - 1)), startWorker = host.startWorker } =
-      options;
+    const { startWorker = host.startWorker } = options;
+    const { workers = options.startWorker || host.hasWorkers() ? usualWorkers() : 0 } = options;
     this.concurrency = Math.max(1, checkRange('workers', workers, 0, 64, true));
     const start = workers === 0 ? startInline(world) : startWorker;
-    const onCrash = (cause: unknown): void => {
-      const reason = cause instanceof Error ? cause.message : String(cause);
-      this.#close(new Error(`A chunk worker failed: ${reason}`, { cause }));
-    };
+    const onCrash = (cause: unknown): void => this.#crash(cause);
 
     try {
       while (this.#lanes.length < this.concurrency) {
@@ -187,9 +192,13 @@ export class ChunkPool {
   }
 
   #receive(lane: Lane, reply: Reply): void {
+    if (reply.type === 'unopened') {
+      this.#crash(errorOf(reply.failure));
+      return;
+    }
     const job = this.#retire(lane, reply.id);
     if (reply.type === 'done') job?.resolve(reply.result);
-    else job?.reject(reply.isKarstError ? new KarstError(reply.error.message) : reply.error);
+    else job?.reject(errorOf(reply.failure));
     this.#dispatch();
   }
 
@@ -207,6 +216,11 @@ export class ChunkPool {
     const job = jobs.get(id);
     if (jobs.delete(id) && jobs.size === 0) link.setBusy?.(false);
     return job;
+  }
+
+  #crash(cause: unknown): void {
+    const message = `A chunk worker failed: ${cause instanceof Error ? cause.message : String(cause)}`;
+    this.#close(new (cause instanceof KarstError ? KarstError : Error)(message, { cause }));
   }
 
   #close(failure: Error): void {

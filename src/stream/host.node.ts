@@ -4,6 +4,8 @@ import type { StartWorker } from './jobs.ts';
 
 export const coreCount: () => number = availableParallelism;
 
+export const hasWorkers = (): boolean => true;
+
 /**
  * V8 would let each worker's nursery grow to 48 MB. With room for 2 GB or more, it would also let garbage pile up to
  * four times what is live, and not to twice that.

@@ -44,10 +44,26 @@ export type Order =
   | { type: 'run'; id: number; task: Task }
   | { type: 'drop'; id: number };
 
+/** An error's class does not survive the trip between threads. */
+interface Failure {
+  readonly error: Error;
+  readonly isKarstError: boolean;
+}
+
+function failureOf(thrown: unknown): Failure {
+  const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+  return { error, isKarstError: error instanceof KarstError };
+}
+
+export function errorOf({ error, isKarstError }: Failure): Error {
+  return isKarstError ? new KarstError(error.message) : error;
+}
+
 /** @internal A message from a worker. */
 export type Reply =
   | { type: 'done'; id: number; result: unknown }
-  | { type: 'failed'; id: number; error: Error; isKarstError: boolean };
+  | { type: 'failed'; id: number; failure: Failure }
+  | { type: 'unopened'; failure: Failure };
 
 /** A pool's end of a worker. The messages are Karst's own: pass them on unread. */
 export interface WorkerLink {
@@ -105,16 +121,22 @@ export function serveJobs(
       const result = perform(shared && !own && !shared.editCount ? shared : ownWorld(), task);
       reply({ type: 'done', id, result }, [...buffersIn(result)]);
     } catch (thrown) {
-      const error = thrown instanceof Error ? thrown : new Error(String(thrown));
-      // An error's class does not survive the trip between threads.
-      reply({ type: 'failed', id, error, isKarstError: error instanceof KarstError }, []);
+      reply({ type: 'failed', id, failure: failureOf(thrown) }, []);
+    }
+  }
+
+  function openAhead(): void {
+    try {
+      ownWorld();
+    } catch (thrown) {
+      reply({ type: 'unopened', failure: failureOf(thrown) }, []);
     }
   }
 
   function receive(order: Order): void {
     if (order.type === 'open') {
       description = order.world;
-      if (!shared) ownWorld();
+      if (!shared) openAhead();
     } else if (order.type === 'edit') {
       for (let i = 0; i < order.undos; i++) ownWorld().undo?.();
       ownWorld().restoreEdits?.(order.edits);
