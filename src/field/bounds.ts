@@ -1,6 +1,7 @@
 // The interval evaluator: bounds of a tape over a box, and the items of each list that matter there.
-import { type Box, clamp, perAxis } from '../math/space.ts';
-import { Intervals, roundingMargin, smoothMinHigh, smoothMinLow } from './intervals.ts';
+import { type Box, boxAround, clamp, perAxis } from '../math/space.ts';
+import { type Findings, RecentFindings } from './findings.ts';
+import { type Intervals, roundingMargin, smoothMinHigh, smoothMinLow } from './intervals.ts';
 import { type Lattice, type NoiseLattice, noiseLattice, shiftOf } from './lattice.ts';
 import { itemsNear, type ListItem } from './list.ts';
 import type { ListNode, NoiseNode } from './node.ts';
@@ -14,16 +15,6 @@ export function slotOf(item: ListItem, slot: number): number {
 }
 
 export class Bounds {
-  /**
-   * Current for whatever `require` reached. The rest are left from earlier boxes; nothing that was required
-   * depends on them.
-   */
-  readonly intervals: Intervals;
-  /** For each list that was reached, the items that can change it, or nothing if the box was too wide to ask. */
-  readonly items = new Map<number, readonly ListItem[] | undefined>();
-  /** For each raster that was reached, the first and last row that it reads. They may lie beyond it. */
-  readonly rows = new Map<number, readonly [first: number, last: number]>();
-
   readonly #instructions: readonly Instruction[];
   readonly #tables: Tables;
   readonly #prune: boolean;
@@ -31,10 +22,8 @@ export class Bounds {
   readonly #bodies: ListBody[] = [];
   readonly #span: Span = { from: new Float64Array(6), to: new Float64Array(6) };
   readonly #range: Range = { low: 0, high: 0 };
-  readonly #isConstant: Uint8Array;
-  readonly #isKnown: Uint8Array;
-  #box: Box = { min: [0, 0, 0], max: [0, 0, 0] };
-  #mustList = false;
+  readonly #recent: RecentFindings;
+  #found: Findings;
 
   constructor(
     instructions: readonly Instruction[],
@@ -46,37 +35,58 @@ export class Bounds {
     this.#instructions = instructions;
     this.#prune = prune;
     this.#tables = tables;
-    this.intervals = new Intervals(instructions, limits);
-    this.#isConstant = Uint8Array.from(instructions, ({ op }) => Number(op === 'constant'));
-    this.#isKnown = new Uint8Array(instructions.length);
+    this.#recent = new RecentFindings(instructions, limits);
+    this.#found = this.#recent.over(boxAround([0, 0, 0], [0, 0, 0]), false);
     instructions.forEach(({ op, source }, id) => {
       if (op === 'list') this.#bodies[id] = bodyOf(instructions, id);
       if (source && 'salt' in source) this.#noises[id] = noiseLattice(source, seed);
     });
   }
 
-  /** Starts on a new box. With `mustList`, sources are asked for their items however wide it is. */
-  enter(box: Box, mustList = false): void {
-    this.#box = box;
-    this.#mustList = mustList;
-    this.#isKnown.set(this.#isConstant);
-    this.items.clear();
+  /** Current for whatever `require` reached. Nothing that was required depends on the rest. */
+  get intervals(): Intervals {
+    return this.#found.intervals;
   }
 
-  /** Takes an instruction's bounds over the box as given, so that what it reads is not bounded at all. */
-  assume(id: number, low: number, high: number): void {
-    this.#isKnown[id] = 1;
-    this.intervals.set(id, low, high);
+  get items(): Findings['items'] {
+    return this.#found.items;
+  }
+
+  get rows(): Findings['rows'] {
+    return this.#found.rows;
+  }
+
+  /** Starts on a new box. With `mustList`, sources are asked for their items however wide it is. */
+  enter(box: Box, mustList = false): void {
+    this.#found = this.#recent.over(box, mustList);
+  }
+
+  /** Starts on a new box, over which some instructions' bounds are given, so that what they read is not bounded at all. */
+  suppose(box: Box, givens: readonly (readonly [id: number, low: number, high: number])[]): void {
+    this.#recent.clear();
+    this.enter(box);
+    this.#recent.clear();
+    for (const [id, low, high] of givens) {
+      this.#found.isKnown[id] = 1;
+      this.intervals.set(id, low, high);
+    }
+  }
+
+  /** Call this when a table has changed. */
+  forget(): void {
+    this.#recent.clear();
   }
 
   /** Bounds an instruction over the box, reading no more of the tape than that takes. */
   require(id: number): void {
-    if (!this.#isKnown[id]) this.#bound(id);
+    const { isKnown } = this.#found;
+    if (isKnown[id]) return;
+    this.#bound(id);
+    isKnown[id] = 1;
   }
 
   #bound(id: number): void {
-    this.#isKnown[id] = 1;
-    const { intervals } = this;
+    const { intervals, isKnown, box } = this.#found;
     const { op, args, source } = this.#instructions[id];
     if (op === 'list') {
       for (const input of this.#bodies[id].inputs) this.require(input);
@@ -85,7 +95,7 @@ export class Bounds {
     }
     if (op === 'coordinate') {
       const { axis, value } = this.#instructions[id];
-      intervals.set(id, this.#box.min[axis] - value, this.#box.max[axis] - value);
+      intervals.set(id, box.min[axis] - value, box.max[axis] - value);
       return;
     }
 
@@ -93,7 +103,9 @@ export class Bounds {
     const isGated = this.#prune && (op === 'mul' || op === 'mix');
     for (let slot = args.length - 1; slot >= 0; slot--) {
       const arg = args[slot];
-      if (!this.#isKnown[arg] && !(isGated && !intervals.dependsOn(id, slot))) this.#bound(arg);
+      if (isKnown[arg] || (isGated && !intervals.dependsOn(id, slot))) continue;
+      this.#bound(arg);
+      isKnown[arg] = 1;
     }
     if (source === undefined) intervals.operate(id);
     else this.#boundLookup(id);
@@ -121,8 +133,8 @@ export class Bounds {
     for (let axis = 0; axis < 3; axis++) {
       const least = shiftOf(low[args[axis]], frequency[axis]);
       const most = shiftOf(high[args[axis]], frequency[axis]);
-      const start = this.#box.min[axis] * frequency[axis] + phase[axis];
-      const end = this.#box.max[axis] * frequency[axis] + phase[axis];
+      const start = this.#found.box.min[axis] * frequency[axis] + phase[axis];
+      const end = this.#found.box.max[axis] * frequency[axis] + phase[axis];
       const margin = roundingMargin(1 + Math.max(-least, most)) + 1e-15 * Math.max(-start, end);
       from[axis] = start + least - margin;
       to[axis] = end + most + margin;
@@ -142,7 +154,7 @@ export class Bounds {
     const { intervals } = this;
     const around = this.#reachOf(id);
     const span = Math.max(around.max[0] - around.min[0], around.max[2] - around.min[2]) - 2 * (reach + width);
-    if (!this.#mustList && 'near' in list && span > (list.maxSpan ?? Infinity)) {
+    if (!this.#found.mustList && 'near' in list && span > (list.maxSpan ?? Infinity)) {
       intervals.set(id, -Infinity, Infinity);
       this.items.set(id, undefined);
       return;
@@ -167,18 +179,18 @@ export class Bounds {
     const { args, source } = this.#instructions[id];
     const { reach, blend, dimensions } = source as ListNode;
     const { low, high } = this.intervals;
-    const side = (corner: Box['min'], offsets: Float64Array, sign: number): Box['min'] =>
+    const side = (corner: Box['min'], offsets: Float32Array, sign: number): Box['min'] =>
       perAxis((axis) => {
         if (axis === 1 && dimensions === 2) return sign * Infinity;
         const slack = 1 + roundingMargin(Math.max(-low[args[axis]], high[args[axis]]));
         return clamp(corner[axis] + offsets[args[axis]] + sign * (reach + blend + slack), -2e9, 2e9);
       });
-    return { min: side(this.#box.min, low, -1), max: side(this.#box.max, high, 1) };
+    return { min: side(this.#found.box.min, low, -1), max: side(this.#found.box.max, high, 1) };
   }
 
   #boundItem({ members }: ListBody, item: ListItem): void {
     const { intervals } = this;
-    const { min, max } = this.#box;
+    const { min, max } = this.#found.box;
     for (const id of members) {
       const { op, axis, value } = this.#instructions[id];
       if (op === 'itemOffset')

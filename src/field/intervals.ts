@@ -13,17 +13,17 @@ export function roundingMargin(magnitude: number): number {
 
 /** The least and greatest value of every instruction of a tape. */
 export class Intervals {
-  readonly low: Float64Array;
-  readonly high: Float64Array;
+  readonly low: Float32Array;
+  readonly high: Float32Array;
   readonly #instructions: readonly Instruction[];
-  readonly #floor: Float64Array;
-  readonly #ceiling: Float64Array;
+  readonly #floor: Float32Array;
+  readonly #ceiling: Float32Array;
 
   /** No interval will exceed its counterpart in `limits`, and each starts as that. */
   constructor(instructions: readonly Instruction[], limits?: Intervals) {
     this.#instructions = instructions;
-    this.#floor = limits?.low ?? new Float64Array(instructions.length).fill(-VALUE_LIMIT);
-    this.#ceiling = limits?.high ?? new Float64Array(instructions.length).fill(VALUE_LIMIT);
+    this.#floor = limits?.low ?? new Float32Array(instructions.length).fill(-VALUE_LIMIT);
+    this.#ceiling = limits?.high ?? new Float32Array(instructions.length).fill(VALUE_LIMIT);
     this.low = this.#floor.slice();
     this.high = this.#ceiling.slice();
   }
@@ -31,8 +31,8 @@ export class Intervals {
   set(id: number, low: number, high: number): void {
     const floor = this.#floor[id];
     const ceiling = this.#ceiling[id];
-    this.low[id] = Math.fround(least(most(low, floor), ceiling));
-    this.high[id] = Math.fround(least(most(high, floor), ceiling));
+    this.low[id] = Math.min(Math.max(low, floor), ceiling);
+    this.high[id] = Math.min(Math.max(high, floor), ceiling);
   }
 
   isConstant(id: number): boolean {
@@ -77,34 +77,32 @@ export class Intervals {
     switch (op) {
       case 'mul':
         low =
-          a === b
-            ? most(most(a0, -a1), 0) * most(a0, -a1)
-            : least(least(a0 * b0, a0 * b1), least(a1 * b0, a1 * b1));
-        high = most(most(a0 * b0, a1 * b1), most(a0 * b1, a1 * b0));
+          a === b ? Math.max(a0, -a1, 0) * Math.max(a0, -a1) : Math.min(a0 * b0, a0 * b1, a1 * b0, a1 * b1);
+        high = Math.max(a0 * b0, a1 * b1, a0 * b1, a1 * b0);
         break;
       case 'add':
         low = a0 + b0;
         high = a1 + b1;
         break;
       case 'max':
-        low = most(a0, b0);
-        high = most(a1, b1);
+        low = Math.max(a0, b0);
+        high = Math.max(a1, b1);
         break;
       case 'min':
-        low = least(a0, b0);
-        high = least(a1, b1);
+        low = Math.min(a0, b0);
+        high = Math.min(a1, b1);
         break;
       case 'sub':
         low = a0 - b1;
         high = a1 - b0;
         break;
       case 'sqrt':
-        low = Math.sqrt(most(a0, 0));
-        high = Math.sqrt(most(a1, 0));
+        low = Math.sqrt(Math.max(a0, 0));
+        high = Math.sqrt(Math.max(a1, 0));
         break;
       case 'abs':
-        low = most(most(a0, -a1), 0);
-        high = most(-a0, a1);
+        low = Math.max(a0, -a1, 0);
+        high = Math.max(-a0, a1);
         break;
       case 'div': {
         const isSafe = b0 > 0 || b1 < 0;
@@ -114,14 +112,14 @@ export class Intervals {
       }
       case 'ease':
         low = a0 >= 1 ? 1 : ease(a0) * (1 - 1e-6);
-        high = least(ease(a1) * (1 + 1e-6), 1);
+        high = Math.min(ease(a1) * (1 + 1e-6), 1);
         break;
       case 'mix': {
         const from = clamp(this.low[args[2]], 0, 1);
         const to = clamp(this.high[args[2]], 0, 1);
         const margin = to === 0 || from === 1 ? 0 : roundingMargin(Math.max(-a0, a1, -b0, b1));
-        low = least(weigh(a0, b0, from), weigh(a0, b0, to)) - margin;
-        high = most(weigh(a1, b1, from), weigh(a1, b1, to)) + margin;
+        low = Math.min(weigh(a0, b0, from), weigh(a0, b0, to)) - margin;
+        high = Math.max(weigh(a1, b1, from), weigh(a1, b1, to)) + margin;
         break;
       }
       case 'smoothMin':
@@ -146,11 +144,6 @@ export class Intervals {
     this.set(id, low, high);
   }
 }
-
-// biome-ignore-start lint/complexity/useMathMinMax: those take care over NaN and −0, which is slow and needless here.
-const least = (a: number, b: number): number => (a < b ? a : b);
-const most = (a: number, b: number): number => (a > b ? a : b);
-// biome-ignore-end lint/complexity/useMathMinMax: see above.
 
 /** Exactly `a` at 0, and exactly `b` at 1. */
 const weigh = (a: number, b: number, share: number): number => a * (1 - share) + b * share;

@@ -7,6 +7,7 @@ import { rowWeights } from './noise.ts';
 import type { Program } from './program.ts';
 import { type Raster, rasterLattice } from './raster.ts';
 import type { Tables } from './tables.ts';
+import { VOLUME } from './tape.ts';
 import { PAGE_BYTES } from './wasm/encoder.ts';
 import * as at from './wasm/layout.ts';
 import { BLOCK, LANES, type StepLayout, VECTOR } from './wasm/layout.ts';
@@ -55,7 +56,7 @@ export class Machine {
     this.#reserve(program.heap);
     const { steps } = program.layout;
     this.#sharedSteps = steps.flatMap((step, index) =>
-      step.isShared ? { step, liveAt: at.LIVE + index } : [],
+      step.isShared && step.stage === VOLUME ? { step, liveAt: at.LIVE + index } : [],
     );
     for (const { root, record } of steps) {
       const { source } = program.instructions[root];
@@ -133,6 +134,7 @@ export class Machine {
     for (let i = 0; i < height * LANES; i++) doubles[ys + i] = origin[1] + (start[1] + (i >> 2)) * step;
     for (let i = 0; i < depth * LANES; i++) doubles[zs + i] = origin[2] + (start[2] + (i >> 2)) * step;
     this.#ints[at.IS_GRID / 4] = 1;
+    this.#ints[at.IS_FIRST_FILE / 4] = 1;
     this.#ints[at.ROW_STRIDE / 4] = 4 * width;
     for (const shared of this.#sharedSteps)
       if (this.#bytes[shared.liveAt]) this.#writeRows(shared.step, height);

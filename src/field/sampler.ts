@@ -52,6 +52,7 @@ export class Sampler {
   noteTableChange(isRaster: boolean): void {
     this.#cell = undefined;
     this.#setups.clear();
+    this.#bounds.forget();
     if (isRaster) this.#machine.placeRasters(this.#tables);
   }
 

@@ -34,6 +34,11 @@ export class FunctionWriter {
     return this.#declare(V128, value);
   }
 
+  /** A new v128 variable that is zero on entry to the function, and that a loop does not set afresh. */
+  lastingVector(): Local {
+    return this.#declare(V128);
+  }
+
   /** A new i32 variable that holds `value`. */
   scalar(value: Code): Local {
     return this.#declare(I32, value);
@@ -73,9 +78,9 @@ export class FunctionWriter {
     return [counted(this.#localTypes.map((type) => [1, type])), this.#statements, END];
   }
 
-  #declare(type: number, value: Code): Local {
+  #declare(type: number, value?: Code): Local {
     const local: Local = [LOCAL_GET, unsigned(this.params.length + this.#localTypes.push(type) - 1)];
-    this.set(local, value);
+    if (value !== undefined) this.set(local, value);
     return local;
   }
 }

@@ -1,31 +1,32 @@
-// The noises that blend a cell's corners: SIMD twins of `../noise.ts`, point by point and shared along a grid.
-import type { Axis } from '../../math/space.ts';
+// The noises that blend a cell's corners: SIMD twins of `../noise.ts`.
+import { AXES } from '../../math/space.ts';
 import { GRADIENT_SCALE } from '../noise.ts';
 import type { Code, FunctionWriter, Local } from './encoder.ts';
-import { f32x4, i32, i32x4, v128 } from './instructions.ts';
-import { axisKeys, component, hashOf, type Place, shift, splitBase } from './lattice.ts';
-import { LEVEL, LOOKUP, PLACE_PARTS, ROWS_A_TURN, SHARED, VECTOR } from './layout.ts';
+import { f32x4 } from './instructions.ts';
+import { FLAT, type Gradient, gradientsAround, type Place } from './lattice.ts';
 
 const { add, sub, mul } = f32x4;
 
+/** The steps from a cell to its corners, along one axis. */
+export const SIDES = [0, 1];
+
 /** A place as its cell's two sides see it. */
-interface Between {
-  readonly keys: readonly Code[];
+export interface Between {
   readonly fromSide: readonly Code[];
-  readonly fade: Local;
+  readonly fade: Code;
 }
 
-/** A lattice line along X, reduced to its blended X term and its slopes along Y and Z. */
-type Line = readonly [term: Code, slopeY: Code, slopeZ: Code];
-type Level = readonly [value: Local, slope: Local];
+/** A lattice line along X, reduced to its blended X term and its slopes. Flat noise has no slope along Y. */
+export type Line = readonly [term: Code, slopeZ: Code, ...slopeY: Code[]];
+export type Level = readonly [value: Local, slope: Local];
 
-function between(fn: FunctionWriter, axis: Axis, { cell, fraction: t }: Place): Between {
+export function fadeOf(fn: FunctionWriter, t: Code): Local {
   const tail = add(mul(t, sub(mul(t, f32x4.const(6)), f32x4.const(15))), f32x4.const(10));
-  return {
-    keys: axisKeys(fn, axis, cell, [0, 1]),
-    fromSide: [t, fn.vector(sub(t, f32x4.const(1)))],
-    fade: fn.vector(mul(mul(mul(t, t), t), tail)),
-  };
+  return fn.vector(mul(mul(mul(t, t), t), tail));
+}
+
+export function between(fn: FunctionWriter, fraction: Code, fade: Code = fadeOf(fn, fraction)): Between {
+  return { fromSide: [fraction, fn.vector(sub(fraction, f32x4.const(1)))], fade };
 }
 
 function blend(fn: FunctionWriter, from: Code, to: Code, share: Code): Local {
@@ -33,42 +34,50 @@ function blend(fn: FunctionWriter, from: Code, to: Code, share: Code): Local {
   return fn.vector(add(start, mul(sub(to, start), share)));
 }
 
-/** The near and far lines of a level. Flat noise never reads their Y slopes, and the engine drops them. */
-function linesOf(fn: FunctionWriter, salt: Code, x: Between, keyY: Code | undefined, z: Between): Line[] {
-  return z.keys.map((keyZ) => {
-    const keyYZ = keyY ? fn.vector(i32x4.add(keyY, keyZ)) : keyZ;
-    const [left, right] = x.keys.map((keyX) => hashOf(fn, salt, i32x4.add(keyX, keyYZ)));
-    return [
-      blend(fn, mul(component(left, 0), x.fromSide[0]), mul(component(right, 0), x.fromSide[1]), x.fade),
-      blend(fn, component(left, 1), component(right, 1), x.fade),
-      blend(fn, component(left, 2), component(right, 2), x.fade),
-    ];
-  });
+export function flatLineOf(fn: FunctionWriter, x: Between, [left, right]: readonly Gradient[]): Line {
+  return [
+    blend(fn, mul(left(0), x.fromSide[0]), mul(right(0), x.fromSide[1]), x.fade),
+    blend(fn, left(2), right(2), x.fade),
+  ];
 }
 
-function levelOf(fn: FunctionWriter, lines: readonly Line[], z: Between): Level {
-  const [near, far] = lines.map(([term, , slopeZ], side) => add(term, mul(slopeZ, z.fromSide[side])));
-  const scaled = (value: Code): Local => fn.vector(mul(value, f32x4.const(GRADIENT_SCALE)));
-  return [scaled(blend(fn, near, far, z.fade)), scaled(blend(fn, lines[0][1], lines[1][1], z.fade))];
+export function lineOf(fn: FunctionWriter, x: Between, ends: readonly Gradient[]): Line {
+  return [...flatLineOf(fn, x, ends), blend(fn, ends[0](1), ends[1](1), x.fade)];
 }
 
-function sampleOf(lower: Level, rise: Code, upperSlope: Code, weights: readonly Code[]): Code {
+const scaled = (fn: FunctionWriter, value: Code): Local => fn.vector(mul(value, f32x4.const(GRADIENT_SCALE)));
+
+/** The noise between a near and a far line. */
+export function valueBetween(fn: FunctionWriter, lines: readonly Line[], z: Between): Local {
+  const [near, far] = lines.map(([term, slopeZ], side) => add(term, mul(slopeZ, z.fromSide[side])));
+  return scaled(fn, blend(fn, near, far, z.fade));
+}
+
+export function levelOf(fn: FunctionWriter, lines: readonly Line[], z: Between): Level {
+  return [valueBetween(fn, lines, z), scaled(fn, blend(fn, lines[0][2], lines[1][2], z.fade))];
+}
+
+export function sampleOf(lower: Level, rise: Code, upperSlope: Code, weights: readonly Code[]): Code {
   return add(
     add(lower[0], mul(rise, weights[0])),
     add(mul(lower[1], weights[1]), mul(upperSlope, weights[2])),
   );
 }
 
-export function noise2(fn: FunctionWriter, record: Code, [placeX, , placeZ]: readonly Place[]): Code {
-  const [x, z] = [between(fn, 0, placeX), between(fn, 2, placeZ)];
-  const salt = fn.vector(v128.splat32(record, LOOKUP.salt));
-  return levelOf(fn, linesOf(fn, salt, x, undefined, z), z)[0];
+export function noise2(fn: FunctionWriter, record: Code, places: readonly Place[]): Code {
+  const gradientAt = gradientsAround(fn, record, places, FLAT, SIDES);
+  const [x, z] = FLAT.map((axis) => between(fn, places[axis].fraction));
+  const lines = SIDES.map((dz) => flatLineOf(fn, x, [gradientAt(0, dz), gradientAt(1, dz)]));
+  return valueBetween(fn, lines, z);
 }
 
 export function noise3(fn: FunctionWriter, record: Code, places: readonly Place[]): Code {
-  const [x, y, z] = places.map((place, axis) => between(fn, axis as Axis, place));
-  const salt = fn.vector(v128.splat32(record, LOOKUP.salt));
-  const [lower, upper] = y.keys.map((keyY) => levelOf(fn, linesOf(fn, salt, x, keyY, z), z));
+  const gradientAt = gradientsAround(fn, record, places, AXES, SIDES);
+  const [x, y, z] = places.map(({ fraction }) => between(fn, fraction));
+  const [lower, upper] = SIDES.map((dy) => {
+    const lines = SIDES.map((dz) => lineOf(fn, x, [gradientAt(0, dy, dz), gradientAt(1, dy, dz)]));
+    return levelOf(fn, lines, z);
+  });
   const weights = [y.fade, mul(y.fromSide[0], sub(f32x4.const(1), y.fade)), mul(y.fromSide[1], y.fade)];
   return sampleOf(lower, sub(upper[0], lower[0]), upper[1], weights);
 }
@@ -76,15 +85,14 @@ export function noise3(fn: FunctionWriter, record: Code, places: readonly Place[
 export function stripes2(
   fn: FunctionWriter,
   record: Code,
-  [placeX, , placeZ]: readonly Place[],
+  places: readonly Place[],
   [perX, perZ, lead]: readonly Code[],
 ): Code {
-  const [x, z] = [between(fn, 0, placeX), between(fn, 2, placeZ)];
-  const salt = fn.vector(v128.splat32(record, LOOKUP.salt));
-  const [near, far] = [0, 1].map((dz) => {
-    const [left, right] = [0, 1].map((dx) => {
-      const hash = hashOf(fn, salt, i32x4.add(x.keys[dx], z.keys[dz]));
-      const start = add(mul(component(hash, 0), f32x4.const(GRADIENT_SCALE / 2)), lead);
+  const gradientAt = gradientsAround(fn, record, places, FLAT, SIDES);
+  const [x, z] = FLAT.map((axis) => between(fn, places[axis].fraction));
+  const [near, far] = SIDES.map((dz) => {
+    const [left, right] = SIDES.map((dx) => {
+      const start = add(mul(gradientAt(dx, dz)(0), f32x4.const(GRADIENT_SCALE / 2)), lead);
       const cycles = fn.vector(add(start, add(mul(x.fromSide[dx], perX), mul(z.fromSide[dz], perZ))));
       const fromTrough = f32x4.abs(sub(sub(cycles, f32x4.floor(cycles)), f32x4.const(0.5)));
       const t = fn.vector(sub(mul(fromTrough, f32x4.const(4)), f32x4.const(1)));
@@ -93,74 +101,4 @@ export function stripes2(
     return blend(fn, left, right, x.fade);
   });
   return blend(fn, near, far, z.fade);
-}
-
-/** Places every strip of a file on the lattice, ahead of `sharedNoise3`, where the wait for it would stall. */
-export function placeStrips(fn: FunctionWriter, ...[record, end, offsetX, offsetZ]: Local[]): void {
-  const [strip, slot] = [fn.scalar(i32.const(0)), fn.scalar(record)];
-  fn.advance(strip, end, VECTOR, () => {
-    const [x, z] = ([0, 2] as const).map((axis) => {
-      const offset = v128.load(i32.add(axis === 0 ? offsetX : offsetZ, strip));
-      return shift(fn, record, axis, splitBase(fn, record, axis, strip), offset);
-    });
-    const parts = [x.cell, x.fraction, z.cell, z.fraction, between(fn, 2, z).fade];
-    for (const [index, part] of parts.entries())
-      fn.run(v128.store(slot, SHARED.places + index * VECTOR, part));
-    fn.set(slot, i32.add(slot, i32.const(PLACE_PARTS * VECTOR)));
-  });
-}
-
-/**
- * Fills a strip of a grid with 3D noise. Lines are reduced again only when the strip enters new cells, levels
- * once a strip, and each sample then costs three multiplications.
- */
-export function sharedNoise3(fn: FunctionWriter, ...[record, out, strip]: Local[]): void {
-  const slot = fn.scalar(i32.add(record, i32.mul(strip, i32.const(PLACE_PARTS))));
-  const parts = [0, 1, 2, 3, 4].map((index) => fn.vector(v128.load(slot, SHARED.places + index * VECTOR)));
-  const [cellX, fractionX, cellZ, fractionZ, fadeZ] = parts;
-  const z = { ...between(fn, 2, { cell: cellZ, fraction: fractionZ }), fade: fadeZ };
-  const levelsEnd = fn.scalar(i32.load(record, SHARED.levelsEnd));
-  const firstLevel = i32.add(record, i32.const(SHARED.levels));
-  const lineAt = (side: number, part: number): number => LEVEL.lines + (3 * side + part) * VECTOR;
-
-  const key = [cellX, fractionX, cellZ];
-  const changes = key.map((part, index) =>
-    v128.xor(part, v128.load(record, SHARED.lineKey + index * VECTOR)),
-  );
-  fn.if(v128.anyTrue(changes.reduce((all, change) => v128.or(all, change))), () => {
-    for (const [index, part] of key.entries())
-      fn.run(v128.store(record, SHARED.lineKey + index * VECTOR, part));
-    const x = between(fn, 0, { cell: cellX, fraction: fractionX });
-    const salt = fn.vector(v128.splat32(record, LOOKUP.salt));
-    const level = fn.scalar(firstLevel);
-    fn.advance(level, levelsEnd, LEVEL.size, () => {
-      const lines = linesOf(fn, salt, x, fn.vector(v128.splat32(level, LEVEL.key)), z);
-      for (const [side, line] of lines.entries()) {
-        for (const [part, value] of line.entries()) fn.run(v128.store(level, lineAt(side, part), value));
-      }
-    });
-  });
-
-  const lower: Level = [fn.vector(f32x4.const(0)), fn.vector(f32x4.const(0))];
-  const level = fn.scalar(firstLevel);
-  const row = fn.scalar(record);
-  const rowToOut = fn.scalar(i32.sub(out, record));
-  fn.advance(level, levelsEnd, LEVEL.size, () => {
-    const stored = (side: number, part: number): Code => v128.load(level, lineAt(side, part));
-    const lines = [0, 1].map((side): Line => [stored(side, 0), stored(side, 1), stored(side, 2)]);
-    const upper = levelOf(fn, lines, z);
-    const rise = fn.vector(sub(upper[0], lower[0]));
-    const rowsEnd = fn.scalar(i32.load(level, LEVEL.rowsEnd));
-    // A last turn may run past this level's rows. The next level writes over them, or they fall in the slack.
-    fn.advance(row, rowsEnd, ROWS_A_TURN * VECTOR, () => {
-      const target = fn.scalar(i32.add(row, rowToOut));
-      for (let at = 0; at < ROWS_A_TURN * VECTOR; at += VECTOR) {
-        const weights = SHARED.weights.map((start) => v128.load(row, start + at));
-        fn.run(v128.store(target, at, sampleOf(lower, rise, upper[1], weights)));
-      }
-    });
-    fn.set(row, rowsEnd);
-    fn.set(lower[0], upper[0]);
-    fn.set(lower[1], upper[1]);
-  });
 }

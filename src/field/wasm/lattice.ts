@@ -4,7 +4,9 @@ import type { Axis } from '../../math/space.ts';
 import { AXIS_KEYS, AXIS_SHIFTS, SHIFT_LIMIT } from '../lattice.ts';
 import type { Code, FunctionWriter, Local } from './encoder.ts';
 import { f32x4, f64x2, i32, i32x4, v128 } from './instructions.ts';
-import { COORDINATES, LOOKUP, VECTOR } from './layout.ts';
+import { COORDINATES, KEPT, LOOKUP, VECTOR } from './layout.ts';
+
+export const FLAT: readonly Axis[] = [0, 2];
 
 export interface Place {
   readonly cell: Local;
@@ -56,12 +58,61 @@ export function axisKeys(fn: FunctionWriter, axis: Axis, cell: Code, steps: read
   );
 }
 
-export function hashOf(fn: FunctionWriter, salt: Code, key: Code): Local {
+/** A lattice point's hash, as a signed 32-bit number for each axis. */
+export type Gradient = (axis: Axis) => Code;
+
+export function gradientOf(fn: FunctionWriter, salt: Code, key: Code): Gradient {
   const salted = fn.vector(v128.xor(key, salt));
   const bits = fn.vector(i32x4.mul(v128.xor(salted, i32x4.shiftRight(salted, 16)), i32x4.const(MIX_1)));
-  return fn.vector(i32x4.mul(v128.xor(bits, i32x4.shiftRight(bits, 15)), i32x4.const(MIX_2)));
+  const hash = fn.vector(i32x4.mul(v128.xor(bits, i32x4.shiftRight(bits, 15)), i32x4.const(MIX_2)));
+  return (axis) => f32x4.fromInt(i32x4.shiftLeft(hash, AXIS_SHIFTS[axis]));
 }
 
-export function component(hash: Code, axis: Axis): Code {
-  return f32x4.fromInt(i32x4.shiftLeft(hash, AXIS_SHIFTS[axis]));
+/** Runs `update` on a loop's first turn, and then whenever a lane of `key` differs from the turn before. */
+export function whenChanged(fn: FunctionWriter, key: readonly Code[], update: () => void): void {
+  const parts = [...key, i32x4.const(1)];
+  const before = parts.map(() => fn.lastingVector());
+  const changes = parts.map((part, index) => v128.xor(part, before[index]));
+  fn.if(v128.anyTrue(changes.reduce((all, change) => v128.or(all, change))), () => {
+    for (const [index, part] of parts.entries()) fn.set(before[index], part);
+    update();
+  });
+}
+
+/**
+ * Gives the gradient that lies some of `steps` from a place's cell, one step for each of `axes`. Most cells are many
+ * samples wide, so a loop hashes only when it enters another.
+ */
+export function gradientsAround(
+  fn: FunctionWriter,
+  record: Code,
+  places: readonly Place[],
+  axes: readonly Axis[],
+  steps: readonly number[],
+): (...taken: number[]) => Gradient {
+  const addressOf = (taken: readonly number[], axis: Axis): number =>
+    KEPT + VECTOR * (axis + 3 * taken.reduce((point, step) => point * steps.length + steps.indexOf(step), 0));
+  const zero = i32.const(0);
+
+  whenChanged(
+    fn,
+    axes.map((axis) => places[axis].cell),
+    () => {
+      const salt = fn.vector(v128.splat32(record, LOOKUP.salt));
+      const keys = axes.map((axis) => axisKeys(fn, axis, places[axis].cell, steps));
+      const visit = (key: Code, taken: readonly number[]): void => {
+        if (taken.length < axes.length) {
+          for (const [index, part] of keys[taken.length].entries())
+            visit(fn.vector(i32x4.add(key, part)), [...taken, steps[index]]);
+          return;
+        }
+        const gradient = gradientOf(fn, salt, key);
+        for (const axis of axes) fn.run(v128.store(zero, addressOf(taken, axis), gradient(axis)));
+      };
+      for (const [index, key] of keys[0].entries()) visit(key, [steps[index]]);
+    },
+  );
+  return (...taken) =>
+    (axis) =>
+      v128.load(zero, addressOf(taken, axis));
 }

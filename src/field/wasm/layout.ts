@@ -17,10 +17,14 @@ export const POINT_YS = 3 * BLOCK * 2 * VECTOR;
 /** Where the current strip starts in each output, and the distance between its rows. */
 export const CURSOR = 4 * BLOCK * 2 * VECTOR;
 export const ROW_STRIDE = CURSOR + 4;
-/** Nonzero while the lanes of a row share one Y. */
+/** Nonzero while the lanes of a row share one Y, and the strips of a file one X. */
 export const IS_GRID = CURSOR + 8;
+/** Nonzero for a block's first file of strips. The others have the same Z. */
+export const IS_FIRST_FILE = CURSOR + 12;
+/** What a kernel keeps from one turn of its loop to the next: at most three vectors for each of 27 lattice points. */
+export const KEPT = CURSOR + VECTOR;
 /** One byte for each step, nonzero if it must run. */
-export const LIVE = CURSOR + VECTOR;
+export const LIVE = KEPT + 3 * 27 * VECTOR;
 
 /** The record of a noise or a raster. Its first three entries have a value for each axis. */
 export const LOOKUP = {
@@ -38,18 +42,20 @@ export const LOOKUP = {
 export const ROWS_A_TURN = 4;
 const BUFFER = (BLOCK + ROWS_A_TURN) * VECTOR;
 
-/** A strip's place on a lattice: its X cell and fraction, then its Z cell, fraction and fade. */
-export const PLACE_PARTS = 5;
+/** A strip's place on a lattice. */
+export const PLACE = { cellX: 0, fractionX: 16, cellZ: 32, fractionZ: 48, fadeZ: 64, size: 80 };
 
-/** What follows that record for noise that is shared along the grid. */
+const PLACES_END = LOOKUP.size + BLOCK * PLACE.size;
+
+/** What follows that record for noise that is shared along the grid. Flat noise has only the places. */
 export const SHARED = {
+  places: LOOKUP.size,
   levelsEnd: LOOKUP.width,
   /** Three buffers, of each row's weights. */
-  weights: [0, 1, 2].map((index) => LOOKUP.size + index * BUFFER),
-  places: LOOKUP.size + 3 * BUFFER,
+  weights: [0, 1, 2].map((index) => PLACES_END + index * BUFFER),
   /** The first three parts of the place for which the levels' lines were last reduced. */
-  lineKey: LOOKUP.size + (3 + PLACE_PARTS) * BUFFER,
-  levels: LOOKUP.size + (3 + PLACE_PARTS) * BUFFER + 3 * VECTOR,
+  lineKey: PLACES_END + 3 * BUFFER,
+  levels: PLACES_END + 3 * BUFFER + 3 * VECTOR,
 };
 
 /** A lattice level: its Y key, the end of the rows between it and the one before, and its two reduced lines. */
@@ -66,7 +72,7 @@ export function itemSize(slots: number): number {
 export interface StepLayout extends Step {
   readonly buffer: number;
   readonly record: number;
-  /** Whether this is 3D noise whose work a grid can share: no warp moves its Y, or varies along Y. */
+  /** Whether this is noise whose work a grid can share. */
   readonly isShared: boolean;
   /** For a list, the float32 slots of each item. */
   readonly slots: number;
@@ -88,7 +94,8 @@ export function layOut({ instructions }: Tape, plan: readonly Step[]): Layout {
   const steps = plan.map((step): StepLayout => {
     const { op, source } = instructions[step.root];
     const isShared = canShare(instructions, step.root);
-    const lookupSize = isShared ? SHARED.levels + 2 * BLOCK * LEVEL.size : LOOKUP.size;
+    const sharedSize = op === 'noise2' ? PLACES_END : SHARED.levels + 2 * BLOCK * LEVEL.size;
+    const lookupSize = isShared ? sharedSize : LOOKUP.size;
     return {
       ...step,
       // An output holds a whole block, and room for a last vector to overhang.
@@ -101,8 +108,10 @@ export function layOut({ instructions }: Tape, plan: readonly Step[]): Layout {
   return { steps, stepOf: new Map(steps.map((step) => [step.root, step])), end: top };
 }
 
+/** 3D noise is shared up a strip, if no warp moves its Y or varies along Y. Flat noise is shared along a file, if none varies at all. */
 function canShare(instructions: readonly Instruction[], id: number): boolean {
-  if (instructions[id].op !== 'noise3') return false;
-  const [x, y, z] = instructions[id].args.map((arg) => instructions[arg]);
-  return y.op === 'constant' && !((x.variesWith | z.variesWith) & ROW);
+  const { op, args } = instructions[id];
+  const [x, y, z] = args.map((arg) => instructions[arg]);
+  if (op === 'noise2') return x.op === 'constant' && z.op === 'constant';
+  return op === 'noise3' && y.op === 'constant' && !((x.variesWith | z.variesWith) & ROW);
 }

@@ -6,42 +6,34 @@ import { RASTER_CELL_LIMIT } from '../raster.ts';
 import type { Code, FunctionWriter, Local } from './encoder.ts';
 import { noise2, noise3, stripes2 } from './gradient.ts';
 import { f32x4, i32, i32x4, v128 } from './instructions.ts';
-import { axisKeys, component, hashOf, type Place, shift, splitBase } from './lattice.ts';
+import { FLAT, gradientsAround, type Place, shift, splitBase } from './lattice.ts';
 import { LOOKUP, VECTOR } from './layout.ts';
 
 export type LookupOp = NoiseOp | 'raster';
 
 const { add, sub, mul } = f32x4;
-const FLAT: readonly Axis[] = [0, 2];
 const NEIGHBOURS = [-1, 0, 1];
 
 function cellular(fn: FunctionWriter, record: Code, places: readonly Place[], axes: readonly Axis[]): Code {
-  const salt = fn.vector(v128.splat32(record, LOOKUP.salt));
+  const gradientAt = gradientsAround(fn, record, places, axes, NEIGHBOURS);
   const nearest = fn.vector(f32x4.const(1));
-  const sides = axes.map((axis) =>
-    axisKeys(fn, axis, places[axis].cell, NEIGHBOURS).map((key, index) => ({
-      key,
-      toCenter: fn.vector(sub(f32x4.const(NEIGHBOURS[index] + 0.5), places[axis].fraction)),
-    })),
+  const toCenters = axes.map((axis) =>
+    NEIGHBOURS.map((step) => fn.vector(sub(f32x4.const(step + 0.5), places[axis].fraction))),
   );
-  const visit = (key: Code, toCenters: readonly Code[]): void => {
-    if (toCenters.length < axes.length) {
-      for (const side of sides[toCenters.length]) {
-        visit(fn.vector(i32x4.add(key, side.key)), [...toCenters, side.toCenter]);
-      }
+  const jitter = fn.vector(f32x4.const(GRADIENT_SCALE / 2));
+  const visit = (...taken: number[]): void => {
+    if (taken.length < axes.length) {
+      for (const step of NEIGHBOURS) visit(...taken, step);
       return;
     }
-    const hash = hashOf(fn, salt, key);
     const squares = axes.map((axis, index) => {
-      const gap = fn.vector(
-        add(toCenters[index], mul(component(hash, axis), f32x4.const(GRADIENT_SCALE / 2))),
-      );
+      const gap = fn.vector(add(toCenters[index][taken[index] + 1], mul(gradientAt(...taken)(axis), jitter)));
       return mul(gap, gap);
     });
     const squared = squares.reduce((sum, square) => add(sum, square));
     fn.set(nearest, f32x4.min(nearest, squared));
   };
-  for (const { key, toCenter } of sides[0]) visit(key, [toCenter]);
+  visit();
   return f32x4.sqrt(nearest);
 }
 
@@ -95,12 +87,12 @@ export function lookupParamCount(argCount: number): number {
   return 4 + 2 * argCount;
 }
 
-/** Writes a kernel that runs up the rows of one strip or, if `isColumnStep`, across the strips. */
-export function writeLookup(fn: FunctionWriter, op: LookupOp, isColumnStep: boolean): void {
+/** Writes a kernel that runs up the rows of one strip, or across the strips. Its loop keeps to one place along `fixedAxes`. */
+export function writeLookup(fn: FunctionWriter, op: LookupOp, fixedAxes: readonly Axis[]): void {
   const [record, out, end, strip, ...buffers] = fn.params;
   const { axes, cellLimit, sample } = LOOKUPS[op];
   const fixed: Place[] = [];
-  if (!isColumnStep) for (const axis of FLAT) fixed[axis] = splitBase(fn, record, axis, strip, cellLimit);
+  for (const axis of fixedAxes) fixed[axis] = splitBase(fn, record, axis, strip, cellLimit);
 
   const readNext = (slot: number): Local => {
     const [address, stride] = buffers.slice(2 * slot);

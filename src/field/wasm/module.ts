@@ -1,10 +1,22 @@
 // Assembles a field's steps, the kernels that they call and the two drivers into one module.
+
+import type { Axis } from '../../math/space.ts';
 import { COLUMN, ROW, VOLUME } from '../tape.ts';
 import { type Code, type FunctionWriter, ModuleWriter } from './encoder.ts';
-import { placeStrips, sharedNoise3 } from './gradient.ts';
 import { i32, v128 } from './instructions.ts';
-import { COORDINATES, CURSOR, IS_GRID, LIVE, POINT_YS, type StepLayout, VECTOR } from './layout.ts';
+import { FLAT } from './lattice.ts';
+import {
+  COORDINATES,
+  CURSOR,
+  IS_FIRST_FILE,
+  IS_GRID,
+  LIVE,
+  POINT_YS,
+  type StepLayout,
+  VECTOR,
+} from './layout.ts';
 import { type LookupOp, lookupParamCount, writeLookup } from './lookups.ts';
+import { placeAlongX, placeAlongZ, sharedNoise2, sharedNoise3 } from './shared-noise.ts';
 import { type Blueprint, StepWriter } from './step-writer.ts';
 
 /** What a module exports. Lengths are in bytes of buffer: `VECTOR` for each row or strip. */
@@ -35,6 +47,7 @@ export function writeModule(blueprint: Blueprint): ReturnType<ModuleWriter['enco
       fn.call(volume, rowsEnd, strip);
       fn.set(cursor, i32.add(cursor, stride));
     });
+    fn.run(i32.store(zero, IS_FIRST_FILE, zero));
   });
 
   const points = module.define(1, (fn, stripsEnd) => {
@@ -75,7 +88,7 @@ function stageWriter(module: ModuleWriter, blueprint: Blueprint): (stage: number
     return kernels.get(name) as number;
   };
 
-  const isGrid = i32.load(i32.const(IS_GRID));
+  const [isGrid, isFirstFile] = [IS_GRID, IS_FIRST_FILE].map((flag) => i32.load(i32.const(flag)));
   const bufferOf = (id: number): Code => i32.const((layout.stepOf.get(id) as StepLayout).buffer);
 
   function callLookup(fn: FunctionWriter, step: StepLayout): void {
@@ -86,20 +99,39 @@ function stageWriter(module: ModuleWriter, blueprint: Blueprint): (stage: number
       const isFixed = step.stage === VOLUME && !(instructions[id].variesWith & ROW);
       return isFixed ? [i32.add(bufferOf(id), strip), i32.const(0)] : [bufferOf(id), i32.const(VECTOR)];
     });
-    const callPointwise = (): void => {
-      const write = (body: FunctionWriter): void => writeLookup(body, op, step.stage === COLUMN);
-      const index = kernel(`${op} ${step.stage}`, lookupParamCount(buffers.length), write);
+    const callPointwise = (fixedAxes: readonly Axis[]): void => {
+      const write = (body: FunctionWriter): void => writeLookup(body, op, fixedAxes);
+      const index = kernel(`${op} ${fixedAxes}`, lookupParamCount(buffers.length), write);
       fn.call(index, record, out, end, strip, buffers);
     };
-    const callShared = (): void => fn.call(kernel('shared', 3, sharedNoise3), record, out, strip);
+    const callShared = (): void => {
+      if (op === 'noise2') {
+        callPlace(fn, step, 2);
+        fn.call(kernel('shared 2', 4, sharedNoise2), record, out, end, buffers[0][0]);
+      } else fn.call(kernel('shared 3', 3, sharedNoise3), record, out, strip);
+    };
 
-    if (step.isShared) fn.if(isGrid, callShared, callPointwise);
-    else callPointwise();
+    const isColumnStep = step.stage === COLUMN;
+    const callScattered = (): void => callPointwise(isColumnStep ? [] : FLAT);
+    if (step.isShared) fn.if(isGrid, callShared, callScattered);
+    else if (isColumnStep) fn.if(isGrid, () => callPointwise([0]), callScattered);
+    else callScattered();
   }
 
-  function callPlaceStrips(fn: FunctionWriter, { root, record }: StepLayout): void {
-    const [x, , z] = instructions[root].args.map(bufferOf);
-    fn.if(isGrid, () => fn.call(kernel('places', 4, placeStrips), i32.const(record), fn.params[0], x, z));
+  /** Files differ only in X, so their places along Z are the same unless a warp moves them. */
+  function callPlace(fn: FunctionWriter, { root, record }: StepLayout, axis: 0 | 2): void {
+    const offset = instructions[root].args[axis];
+    const index = kernel(`place ${axis}`, 3, axis === 0 ? placeAlongX : placeAlongZ);
+    const call = (): void => fn.call(index, i32.const(record), fn.params[0], bufferOf(offset));
+    if (axis === 2 && instructions[offset].op === 'constant') fn.if(isFirstFile, call);
+    else call();
+  }
+
+  function callPlaces(fn: FunctionWriter, step: StepLayout): void {
+    fn.if(isGrid, () => {
+      callPlace(fn, step, 0);
+      callPlace(fn, step, 2);
+    });
   }
 
   function callStep(fn: FunctionWriter, step: StepLayout): void {
@@ -122,7 +154,7 @@ function stageWriter(module: ModuleWriter, blueprint: Blueprint): (stage: number
       layout.steps.forEach((step, index) => {
         const isLive = i32.loadByte(i32.const(LIVE + index));
         if (step.stage === stage) fn.if(isLive, () => callStep(fn, step));
-        else if (step.isShared && stage === COLUMN) fn.if(isLive, () => callPlaceStrips(fn, step));
+        else if (step.isShared && stage === COLUMN) fn.if(isLive, () => callPlaces(fn, step));
       });
     });
 }

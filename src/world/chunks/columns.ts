@@ -86,9 +86,10 @@ export class ColumnSurveyor {
   get isUndermined(): boolean {
     const bounds = this.#bounds;
     const { altitude, pits, withoutRoutes } = this.#ids;
-    bounds.enter(boxAround([0, 0, 0], [WORLD_LIMIT, WORLD_LIMIT, WORLD_LIMIT]));
-    bounds.assume(altitude, -Infinity, -DENT);
-    bounds.assume(pits, PIT_REACH, PIT_REACH);
+    bounds.suppose(boxAround([0, 0, 0], [WORLD_LIMIT, WORLD_LIMIT, WORLD_LIMIT]), [
+      [altitude, -Infinity, -DENT],
+      [pits, PIT_REACH, PIT_REACH],
+    ]);
     bounds.require(withoutRoutes);
     return bounds.intervals.high[withoutRoutes] >= 0;
   }
@@ -157,13 +158,15 @@ export class ColumnSurveyor {
   ): [least: number, most: number] {
     const [bounds, ids] = [this.#bounds, this.#ids];
     const density = level > coarsestLevelWith('routes', this.#voxelSize) ? ids.withoutRoutes : ids.withRoutes;
-    bounds.enter({
+    const layer: Box = {
       min: [min[0], Math.max(min[1] + bottom, floor), min[2]],
       max: [max[0], max[1] + top, max[2]],
-    });
-    bounds.assume(ids.height, min[1], max[1]);
-    bounds.assume(ids.altitude, bottom, top);
-    bounds.assume(ids.pits, PIT_REACH, PIT_REACH);
+    };
+    bounds.suppose(layer, [
+      [ids.height, min[1], max[1]],
+      [ids.altitude, bottom, top],
+      [ids.pits, PIT_REACH, PIT_REACH],
+    ]);
     bounds.require(density);
     return [bounds.intervals.low[density], bounds.intervals.high[density]];
   }
