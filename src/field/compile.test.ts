@@ -45,7 +45,8 @@ describe('the compiler', () => {
       compileField(balls.add(hills()), { seed, tables: { balls: [ball(seed, [seed, 0, 0])] } });
     const values = [1, 2, 3].map((seed) => open(seed).density(0, 0, 0));
     expect(new Set(values).size).toBe(3);
-    expect(compiles).toHaveBeenCalledTimes(1);
+    // An empty module only asks whether WebAssembly is allowed.
+    expect(compiles.mock.calls.filter(([bytes]) => bytes.length > 8)).toHaveLength(1);
   });
 
   test('takes a long chain of shapes', () => {
@@ -120,7 +121,7 @@ describe('outputs and tables', () => {
     }
   });
 
-  test('what is kept for a place is dropped after many others, and not kept at all if it is large', () => {
+  test('what is kept for a place is dropped after many others, and after a few if it is large', () => {
     const isKept = (items, placesBetween) => {
       const near = vi.fn(() => Array.from({ length: items }, (_, id) => ball(id, [1, 1, 1])));
       const compiled = compileField(balls, { tables: { balls: { near } } });
@@ -129,7 +130,7 @@ describe('outputs and tables', () => {
       compiled.density(0, 0, 0);
       return near.mock.calls.length === 0;
     };
-    expect([isKept(1, 500), isKept(1, 600), isKept(2000, 1)]).toEqual([true, false, false]);
+    expect([isKept(1, 500), isKept(1, 600), isKept(1100, 40)]).toEqual([true, false, false]);
   });
 
   test('a source is never asked about more than its span, and gives the same as its whole list', () => {

@@ -4,6 +4,7 @@ import type { Field } from './field.ts';
 import { globalIntervals } from './intervals.ts';
 import { cutIntoSteps } from './steps.ts';
 import { type Tape, writeTape } from './tape.ts';
+import { checkWasmIsAllowed } from './wasm/allowed.ts';
 import { layOut } from './wasm/layout.ts';
 import { writeModule } from './wasm/module.ts';
 import type { Blueprint } from './wasm/step-writer.ts';
@@ -25,6 +26,7 @@ export function programOf(fields: Readonly<Record<string, Field>>): Program {
 }
 
 function compile(tape: Tape): Program {
+  checkWasmIsAllowed();
   const blueprint = {
     ...tape,
     limits: globalIntervals(tape.instructions),
