@@ -7,6 +7,7 @@ export type { Lamp, LampOptions } from './dark/lamps.ts';
 export type { TorchSetting } from './dark/torch.ts';
 export { driverOf } from './driver.ts';
 export { GeometryPool } from './geometry-pool.ts';
+export { isBuilding } from './gltf-building/marks.ts';
 export type { UserBuilding } from './gltf-building/user-buildings.ts';
 export { type Hdri, readHdri } from './light/hdri.ts';
 export type { LightSettings } from './light/settings.ts';

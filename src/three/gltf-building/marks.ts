@@ -76,6 +76,16 @@ export function markOf(node: Object3D): CellMark | PortalMark | undefined {
   return undefined;
 }
 
+/**
+ * Whether a model is marked as a building, for `view.addBuilding`. It takes both a cell and a portal, since one such
+ * name may be chance. It throws if a node's marks contradict each other.
+ */
+export function isBuilding(object: Object3D): boolean {
+  const kinds = new Set<string | undefined>();
+  object.traverse((node) => kinds.add(node === object ? undefined : markOf(node)?.kind));
+  return kinds.has('cell') && kinds.has('portal');
+}
+
 /** The cell that a node's `room` property puts it in; null for the shell. */
 export function roomOf(node: Object3D): string | null | undefined {
   const room = propertyOf(node, 'room', String);
