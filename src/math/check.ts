@@ -9,8 +9,13 @@ export function isCoordinate(value: unknown): boolean {
   return typeof value === 'number' && Math.abs(value) <= WORLD_LIMIT;
 }
 
+/** It reads by index, since `every` would pass over the holes of a sparse array. */
+export function isVector(value: Vec3, fits: (component: number) => boolean = Number.isFinite): boolean {
+  return value?.length === 3 && fits(value[0]) && fits(value[1]) && fits(value[2]);
+}
+
 export function checkPoint(point: Vec3, name: string): void {
-  if (point?.length === 3 && point.every(isCoordinate)) return;
+  if (isVector(point, isCoordinate)) return;
   throw new KarstError(`${name} is ${show(point)}; it must be three numbers within ±${WORLD_LIMIT}`);
 }
 
@@ -28,7 +33,7 @@ export function checkGrid(grid: Grid): number {
   if (!isCoordinate(step) || step <= 0) {
     throw new KarstError(`grid.step is ${show(step)}; it must be a finite number above 0`);
   }
-  if (size?.length !== 3 || !size.every((count) => Number.isInteger(count) && count > 0)) {
+  if (!isVector(size, (count) => Number.isInteger(count) && count > 0)) {
     throw new KarstError(`grid.size is ${show(size)}; it must be three whole numbers above 0`);
   }
   const samples = size[0] * size[1] * size[2];

@@ -8,6 +8,7 @@ export class KarstError extends Error {
 export function show(value: unknown, depth = 0): string {
   if (value === undefined) return 'missing';
   if (typeof value === 'function') return 'a function';
+  if (typeof value === 'bigint') return `${value}n`;
   if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
   if (typeof value !== 'object' || value === null) return String(value);
   if (!Array.isArray(value)) return 'an object';

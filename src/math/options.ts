@@ -17,7 +17,9 @@ export function checkSwitch(name: string, value: boolean): boolean {
 }
 
 /** A misspelt option would otherwise be passed over in silence. */
-export function checkKeys(options: object, known: readonly string[]): void {
+export function checkKeys(options: object, known: readonly string[], name = 'options'): void {
+  if (typeof options !== 'object' || !options)
+    throw new KarstError(`${name} is ${show(options)}; it must be an object`);
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown !== undefined)
     throw new KarstError(`there is no option ${show(unknown)}; ${suggest(unknown, known)}`);

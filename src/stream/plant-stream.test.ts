@@ -88,3 +88,12 @@ test("a worker's failure rejects the wait, and is thrown by the next update", as
   await expect(goTo([0, 0, 0])).rejects.toThrow('the worker died');
   expect(() => stream.update([0, 0, 0])).toThrow('the worker died');
 });
+
+test('it follows an eye whose array is changed in place', async () => {
+  const { goTo, tilesOf } = openStream();
+  const eye = [0, 0, 0];
+  await goTo(eye);
+  eye[0] = 500;
+  await goTo(eye);
+  expect(tilesOf('turf').some(({ box }) => gapTo(box, eye) === 0)).toBe(true);
+});

@@ -106,7 +106,7 @@ export class PlantStream {
       const stride = (SLACK * sizeOf(disc)) / 2;
       if (plannedAt && Math.max(levelDistance(plannedAt, eye), Math.abs(plannedAt[1] - eye[1])) < stride)
         continue;
-      held.plannedAt = eye;
+      held.plannedAt = [...eye];
       this.#plan(disc, entries, eye, due);
     }
     if (this.#workers.edits.head !== this.#newestEdit) this.#noteEdits(due);

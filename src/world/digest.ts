@@ -2,6 +2,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { checkBox } from '../math/check.ts';
 import { KarstError } from '../math/error.ts';
+import { checkWorld } from '../math/options.ts';
 import { type Box, boxAround, perAxis } from '../math/space.ts';
 import { CHUNK_CELLS, chunkSize } from '../mesh/chunk.ts';
 import type { World } from './world.ts';
@@ -14,6 +15,7 @@ const MOST_CHUNKS = 262_144;
  * those around the spawn. It is the same on every machine.
  */
 export function hashWorld(world: World, box?: Box): string {
+  checkWorld(world);
   const side = chunkSize(0, world.voxelSize);
   const region = box ?? boxAround(world.spawn(), [1.5 * side, side, 1.5 * side]);
   checkBox(region, 'box');

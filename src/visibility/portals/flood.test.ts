@@ -233,6 +233,7 @@ describe('a mistake gets a message that names it', () => {
       () => ahead(graph, { viewProjection: [1, 2] }),
       /viewProjection is \[1, 2\]; it must be 16 finite numbers/,
     ],
+    [() => floodPortals({ portals: [] }, {}), /what createCellGraph\(level\) returns/],
     [() => ahead(graph, { eye: [0, 1] }), /eye is \[0, 1\]/],
     [() => floodPortals(createCellGraph({ portals: [] }), {}, ahead(graph)), /only with the graph/],
   ])('%#: %s', (attempt, message) => {

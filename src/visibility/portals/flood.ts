@@ -5,7 +5,7 @@ import { KarstError, show } from '../../math/error.ts';
 import type { Box, Vec3 } from '../../math/space.ts';
 import { Corners } from '../corners.ts';
 import { heightOver } from '../plane.ts';
-import { type CellGraph, type CellId, type Opening, OUTDOORS } from './cell-graph.ts';
+import { CellGraph, type CellId, type Opening, OUTDOORS } from './cell-graph.ts';
 import { CellQueue } from './cell-queue.ts';
 import type { Outlook } from './outlook.ts';
 import { NO_VIEW, type ScreenPolygon, type View, Views } from './views.ts';
@@ -36,8 +36,11 @@ const DOORWAY = 0.001;
 const [UNPROJECTED, WHOLE_VIEW] = [-2, -3];
 
 /** Finds what can be seen. Pass the last result as `into`, and it is refilled with no allocation. */
-export function floodPortals(graph: CellGraph, query: FloodQuery, into = new Flood(graph)): Flood {
-  if (into.graph !== graph)
+export function floodPortals(graph: CellGraph, query: FloodQuery, into?: Flood): Flood {
+  if (!(graph instanceof CellGraph))
+    throw new KarstError(`graph is ${show(graph)}; it must be what createCellGraph(level) returns`);
+  const flood = into ?? new Flood(graph);
+  if (flood.graph !== graph)
     throw new KarstError('a flood can be reused only with the graph that it was made for');
   checkPoint(query?.eye, 'eye');
   const { viewProjection } = query;
@@ -45,8 +48,8 @@ export function floodPortals(graph: CellGraph, query: FloodQuery, into = new Flo
   for (let at = 0; isSound && at < 16; at++) isSound = Number.isFinite(viewProjection[at]);
   if (!isSound)
     throw new KarstError(`viewProjection is ${show(viewProjection)}; it must be 16 finite numbers`);
-  into.run(query);
-  return into;
+  flood.run(query);
+  return flood;
 }
 
 /** What `floodPortals` found. */

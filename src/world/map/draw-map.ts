@@ -1,7 +1,9 @@
 // Draws a world from above, with no GPU: chooses the kind of map and its frame, then has it painted and marked.
+
 import * as z from 'zod/mini';
 import { compileField } from '../../field/compile.ts';
 import { KarstError, show } from '../../math/error.ts';
+import { checkWorld } from '../../math/options.ts';
 import { callback, integer, number, object, parse, text, vec3 } from '../../math/schema.ts';
 import type { Grid, Vec3 } from '../../math/space.ts';
 import { suggest } from '../../math/suggest.ts';
@@ -94,6 +96,7 @@ const optionsSchema = object({
  * ```
  */
 export function drawMap(world: World, options: MapOptions = {}): WorldMap {
+  checkWorld(world);
   const {
     width,
     height = width,

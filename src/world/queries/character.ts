@@ -1,4 +1,4 @@
-import { checkPoint } from '../../math/check.ts';
+import { checkPoint, isVector } from '../../math/check.ts';
 import { KarstError, show } from '../../math/error.ts';
 import { checkKeys, checkRange, checkSwitch, checkWorld } from '../../math/options.ts';
 import { clamp, type Vec3 } from '../../math/space.ts';
@@ -239,8 +239,6 @@ export class Character {
 }
 
 function settingsOf(options: CharacterOptions): CharacterSettings {
-  if (typeof options !== 'object' || !options)
-    throw new KarstError(`options is ${show(options)}; it must be an object`);
   checkKeys(options, ['position', ...Object.keys(CHARACTER_DEFAULTS)]);
   const setting = (name: keyof CharacterSettings, min: number, max: number): number =>
     checkRange(name, options[name] ?? clamp(CHARACTER_DEFAULTS[name], min, max), min, max);
@@ -256,11 +254,9 @@ function settingsOf(options: CharacterOptions): CharacterSettings {
 }
 
 function checkInput(input: CharacterInput): Required<CharacterInput> {
-  if (typeof input !== 'object' || !input)
-    throw new KarstError(`input is ${show(input)}; it must be an object`);
-  checkKeys(input, ['velocity', 'jump']);
+  checkKeys(input, ['velocity', 'jump'], 'input');
   const { velocity = STILL, jump = false } = input;
-  if (velocity?.length !== 3 || !velocity.every(Number.isFinite) || magnitude(velocity) > SPEED.most) {
+  if (!isVector(velocity) || magnitude(velocity) > SPEED.most) {
     throw new KarstError(
       `velocity is ${show(velocity)}; it must be three numbers, of at most ${SPEED.most} m/s in all`,
     );

@@ -1,7 +1,7 @@
 // Rays against the field. Density need not be a distance, so nothing is stepped over on its word: a stretch of the
 // ray is either proved to be air by bounds, or sampled twice a voxel.
 import type { FieldReader } from '../../field/compile.ts';
-import { checkPoint } from '../../math/check.ts';
+import { checkPoint, isVector } from '../../math/check.ts';
 import { KarstError, show } from '../../math/error.ts';
 import {
   AXES,
@@ -50,8 +50,7 @@ const surface = { ...weights, density: densities };
 /** Checks a caller's ray, and ends it short of the world's end. */
 export function rayOf(origin: Vec3, direction: Vec3, maxDistance: number, voxelSize: number): Ray {
   checkPoint(origin, 'origin');
-  const scale =
-    direction?.length === 3 && direction.every(Number.isFinite) && Math.max(...direction.map(Math.abs));
+  const scale = isVector(direction) && Math.max(...direction.map(Math.abs));
   if (!scale) {
     throw new KarstError(`direction is ${show(direction)}; it must be three finite numbers, not all zero`);
   }
