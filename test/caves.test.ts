@@ -2,7 +2,7 @@ import { ChunkStream, field, openWorld, presets } from 'karst';
 import { CaveCells } from 'karst/visibility';
 import { MathUtils, OrthographicCamera, PerspectiveCamera, Vector3 } from 'three';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { partsOf } from '../src/three/chunk-parts.ts';
+import { partsOf } from '../src/three/terrain/chunk-parts.ts';
 import { rayCasterOver } from './support/chunk-rays.js';
 import { sightOf } from './support/sight.ts';
 

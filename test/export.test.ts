@@ -403,7 +403,7 @@ async function contentsOf(folder) {
 }
 
 describe('replacing files', () => {
-  const module = pathToFileURL('dist/node/replace-files.js');
+  const module = pathToFileURL('dist/node/files/replace-files.js');
 
   /** Replaces `a` and `b` in another process, which sends itself a signal when it is halfway through `b`. */
   function replaceIn(cwd, { signal, limit = 'unlimited' }) {

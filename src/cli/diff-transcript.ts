@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import { KarstError } from '../index.ts';
-import { reasonFor } from '../node/reason.ts';
+import { reasonFor } from '../node/files/reason.ts';
 import { diffTranscripts } from '../visibility/index.ts';
 import { report, type WorldFlags } from './world-command.ts';
 

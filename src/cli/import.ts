@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
 import { BYTE_ORDERS, HEIGHT_UNITS } from '../import/options.ts';
 import { KarstError, openWorld } from '../index.ts';
+import { checkReplaceable, replaceFiles } from '../node/files/replace-files.ts';
 import { type ImportedMap, type ImportOptions, importHeightmap } from '../node/index.ts';
-import { checkReplaceable, replaceFiles } from '../node/replace-files.ts';
 import { MAP_SPACINGS, MAX_MAP_SAMPLES } from '../world/heights/heightmap.ts';
 import { spawnIfAny } from '../world/map/draw-map.ts';
 import * as parse from './parse.ts';

@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { KarstError, presets } from '../index.ts';
 import { suggest } from '../math/suggest.ts';
-import { reasonFor } from '../node/reason.ts';
+import { reasonFor } from '../node/files/reason.ts';
 import { assetsCommand } from './assets.ts';
 import { bakeWorkerCommand } from './bake-worker.ts';
 import { diffTranscriptCommand } from './diff-transcript.ts';

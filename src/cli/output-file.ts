@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { appendFile, rm, writeFile } from 'node:fs/promises';
 import { KarstError } from '../index.ts';
-import { reasonFor } from '../node/reason.ts';
+import { reasonFor } from '../node/files/reason.ts';
 
 /** Proves that a file can be written, leaving it as it was, and returns the function that writes it. */
 export async function prepareOutput(file: string): Promise<(bytes: Uint8Array) => Promise<void>> {

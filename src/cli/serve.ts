@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { KarstError, presetNamed, presets, type Save } from '../index.ts';
 import { hashText, normalizeSeed } from '../math/hash.ts';
+import { reasonFor } from '../node/files/reason.ts';
 import {
   findAssets,
   loadAssets,
@@ -12,7 +13,6 @@ import {
   serveWorld,
   type WorldServer,
 } from '../node/index.ts';
-import { reasonFor } from '../node/reason.ts';
 import { parseRecipe } from '../world/recipes/recipe.ts';
 import * as parse from './parse.ts';
 import { namesAFile, namesASave, report, type WorldFlags, worldCommand } from './world-command.ts';

@@ -4,7 +4,7 @@ import { recipeFrom } from '../import/read-recipe.ts';
 import { decodeText, parseJson } from '../import/text.ts';
 import * as karst from '../index.ts';
 import { KarstError, type Recipe } from '../index.ts';
-import { reasonFor } from './reason.ts';
+import { reasonFor } from './files/reason.ts';
 
 const MODULE_EXTENSIONS = ['.ts', '.mts', '.js', '.mjs'];
 

@@ -2,7 +2,7 @@ import { openWorld, presetNamed, type Seed, type World } from '../index.ts';
 import { restore } from '../save/contents.ts';
 import { MAGIC } from '../save/sqlite-pages.ts';
 import { loadRecipe } from './load-recipe.ts';
-import { headOf, readSaveFile } from './save.ts';
+import { headOf, readSaveFile } from './save/open-save.ts';
 
 /**
  * Opens a preset by its name, a recipe file, or a save with its edits. A save is only read: a writer may have it

@@ -1,12 +1,9 @@
 export type { Building } from '../visibility/walk/building.ts';
 export type { Room } from '../visibility/walk/rooms.ts';
 export type { Doors, HouseDoor } from '../world/houses/doors.ts';
-export { CellHelper } from './cell-helper.ts';
-export { ChunkBatch } from './chunk-batch.ts';
 export type { Lamp, LampOptions } from './dark/lamps.ts';
 export type { TorchSetting } from './dark/torch.ts';
-export { driverOf } from './driver.ts';
-export { GeometryPool } from './geometry-pool.ts';
+export { CellHelper } from './frame/cell-helper.ts';
 export { isBuilding } from './gltf-building/marks.ts';
 export type { UserBuilding } from './gltf-building/user-buildings.ts';
 export { type Hdri, readHdri } from './light/hdri.ts';
@@ -19,15 +16,18 @@ export {
   type MaterialSources,
 } from './materials/load-materials.ts';
 export type { TextureSet } from './materials/texture-set.ts';
-export type { PooledChunk } from './mesh-pool.ts';
 export { loadGltf } from './models/load-gltf.ts';
 export type { Model } from './models/models.ts';
-export { obstacleOf } from './obstacle-of.ts';
+export { obstacleOf } from './models/obstacle-of.ts';
 export type { Emitter, EmitterOptions } from './particles/emitters.ts';
 export { WEATHERS, type WeatherKind } from './particles/weathers.ts';
 export type { PlantModels } from './plants/models/model.ts';
 export { QUALITIES, type Quality } from './post/quality.ts';
 export type { PostSettings } from './post/settings.ts';
+export { driverOf } from './renderer/driver.ts';
+export { ChunkBatch } from './terrain/chunk-batch.ts';
+export { GeometryPool } from './terrain/geometry-pool.ts';
+export type { PooledChunk } from './terrain/mesh-pool.ts';
 export type { Site } from './tsl-field/sites.ts';
 export { TslField } from './tsl-field/tsl-field.ts';
 export type { ViewSettings, WorldViewOptions } from './view-settings.ts';

@@ -6,22 +6,22 @@ import { Buildings } from './frame/building.ts';
 import { Clock } from './frame/clock.ts';
 import { Frame } from './frame/frame.ts';
 import { UserBuildings } from './gltf-building/user-buildings.ts';
-import { GroundMaterial } from './ground-material.ts';
 import { Houses } from './houses/houses.ts';
+import { Sky } from './light/sky.ts';
 import { GroundLook } from './materials/ground-look.ts';
+import { GroundMaterial } from './materials/ground-material.ts';
 import { Models } from './models/models.ts';
-import { Murk } from './murk.ts';
 import { Emitters } from './particles/emitters.ts';
 import { Shelter } from './particles/shelter.ts';
 import { Weather } from './particles/weather.ts';
-import { pictureHeightOf } from './picture-height.ts';
 import { Vegetation } from './plants/vegetation.ts';
 import { Output } from './post/output.ts';
-import { Sky } from './sky.ts';
-import { Terrain } from './terrain.ts';
+import { pictureHeightOf } from './renderer/picture-height.ts';
+import { Terrain } from './terrain/terrain.ts';
 import type { ViewPlan } from './view-settings.ts';
+import { Murk } from './water/murk.ts';
 import { WaterMaterial } from './water/water-material.ts';
-import { createWaveTexture } from './wave-texture.ts';
+import { createWaveTexture } from './water/wave-texture.ts';
 
 /** What a view is made of, and the order in which a frame calls on each. */
 export class ViewParts {

@@ -14,7 +14,7 @@ import type { Model } from './models/models.ts';
 import type { Emitter, EmitterOptions } from './particles/emitters.ts';
 import { checkWeather } from './particles/weather.ts';
 import type { WeatherKind } from './particles/weathers.ts';
-import type { TerrainStats } from './terrain.ts';
+import type { TerrainStats } from './terrain/terrain.ts';
 import { ViewParts } from './view-parts.ts';
 import { checkHour, checkTime, planView, type WorldViewOptions } from './view-settings.ts';
 

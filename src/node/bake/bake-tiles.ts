@@ -9,7 +9,7 @@ import { list, number, object, oneOf, parse, setting } from '../../math/schema.t
 import type { Box, Vec3 } from '../../math/space.ts';
 import { PLANT_LAYERS, type PlantLayer } from '../../world/plants/layers.ts';
 import type { World } from '../../world/world.ts';
-import { reasonFor } from '../reason.ts';
+import { reasonFor } from '../files/reason.ts';
 import { type BakeProgress, type BakeTotals, Coordinator } from './coordinator.ts';
 import { localRunner } from './local-runner.ts';
 import { type Order, type Runner, type SealedOrder, seal, VERSION } from './order.ts';

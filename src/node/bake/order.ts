@@ -8,7 +8,7 @@ import type { Edit } from '../../world/edits/edit.ts';
 import type { PlantLayer } from '../../world/plants/layers.ts';
 import type { Recipe } from '../../world/recipes/recipe.ts';
 import { GENERATOR_VERSION } from '../../world/version.ts';
-import { reasonFor } from '../reason.ts';
+import { reasonFor } from '../files/reason.ts';
 import type { Tile } from './plan.ts';
 
 const { version: release } = createRequire(import.meta.url)('../../../package.json');

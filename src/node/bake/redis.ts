@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { hostname } from 'node:os';
 import type { Redis } from 'ioredis';
 import { KarstError } from '../../math/error.ts';
-import { reasonFor } from '../reason.ts';
+import { reasonFor } from '../files/reason.ts';
 import { VERSION } from './order.ts';
 import type { Tile } from './plan.ts';
 

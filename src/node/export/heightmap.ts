@@ -9,7 +9,7 @@ import { checkRange } from '../../math/options.ts';
 import { parse, type Range, range } from '../../math/schema.ts';
 import { type Box, clamp, WORLD_LIMIT } from '../../math/space.ts';
 import type { World } from '../../world/world.ts';
-import { checkReplaceable, replaceFiles } from '../replace-files.ts';
+import { checkReplaceable, replaceFiles } from '../files/replace-files.ts';
 import { topSurface } from './top-surface.ts';
 
 type Pair = readonly [x: number, z: number];

@@ -6,7 +6,7 @@ import { checkAhead, SAMPLES } from '../../export/limits.ts';
 import { GLB_DEFAULTS, type GlbOptions, orderOf } from '../../export/order.ts';
 import { snapshotOf } from '../../export/snapshot.ts';
 import type { World } from '../../world/world.ts';
-import { checkReplaceable, replaceFiles } from '../replace-files.ts';
+import { checkReplaceable, replaceFiles } from '../files/replace-files.ts';
 import { NODE } from './host.ts';
 
 export type { ExportOptions } from '../../export/order.ts';

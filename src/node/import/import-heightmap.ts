@@ -3,7 +3,7 @@ import { fitWorld, type ImportedMap } from '../../import/fit-world.ts';
 import { type LevelOptions, OPTION_SCHEMAS, type ScaleOptions } from '../../import/options.ts';
 import { KarstError } from '../../math/error.ts';
 import { object, parse } from '../../math/schema.ts';
-import { reasonFor } from '../reason.ts';
+import { reasonFor } from '../files/reason.ts';
 import { readMap } from './read-map.ts';
 import { readPhoto } from './read-photo.ts';
 

@@ -5,7 +5,7 @@ import { ColourError } from '../../import/elevations.ts';
 import type { MapFile } from '../../import/map-file.ts';
 import type { NameOption, ScaleOptions } from '../../import/options.ts';
 import { readMapFile, type ScaledMap } from '../../import/read-map.ts';
-import { readJson } from '../read-json.ts';
+import { readJson } from '../files/read-json.ts';
 
 /** Each flag, and the form of its value. */
 const FLAGS: Record<keyof ScaleOptions, readonly [string, string]> = {

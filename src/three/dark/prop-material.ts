@@ -16,8 +16,8 @@ import {
   type NodeBuilder,
   type PhysicalLightingModel,
 } from 'three/webgpu';
-import { exactPositionView } from '../chunk-material.ts';
-import type { Murk } from '../murk.ts';
+import { exactPositionView } from '../renderer/exact-position.ts';
+import type { Murk } from '../water/murk.ts';
 import { ShelteredLighting } from './cave-light.ts';
 
 /** For each instance: its foot and its height, which is negative if it hangs; then its turn and its colour. */

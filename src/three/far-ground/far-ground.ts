@@ -13,10 +13,10 @@ import {
 import type { Sight } from '../../visibility/sight.ts';
 import type { Ground } from '../../world/assembly/ground.ts';
 import type { World } from '../../world/world.ts';
-import { originNear } from '../chunk-layer.ts';
-import type { Dissolve } from '../dissolve.ts';
-import type { GroundInputs } from '../ground-surface.ts';
-import { pictureHeightOf } from '../picture-height.ts';
+import type { GroundInputs } from '../materials/ground-surface.ts';
+import { pictureHeightOf } from '../renderer/picture-height.ts';
+import { originNear } from '../terrain/chunk-layer.ts';
+import type { Dissolve } from '../terrain/dissolve.ts';
 import { PatchMesh, TRIANGLES_PER_PATCH } from './patch-mesh.ts';
 import { patchShape } from './patch-shape.ts';
 import { TileAtlas, type TileOrder } from './tile-atlas.ts';

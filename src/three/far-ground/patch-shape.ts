@@ -14,7 +14,7 @@ import {
 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { CHUNK_CELLS } from '../../mesh/chunk.ts';
-import type { GroundInputs } from '../ground-surface.ts';
+import type { GroundInputs } from '../materials/ground-surface.ts';
 import type { TileAtlas } from './tile-atlas.ts';
 import type { TileVertex } from './tile-format.ts';
 

@@ -5,7 +5,7 @@ import { type Box, clamp, perAxis } from '../../math/space.ts';
 import { CHUNK_CELLS } from '../../mesh/chunk.ts';
 import type { Ground } from '../../world/assembly/ground.ts';
 import { MATERIALS, type Material } from '../../world/materials.ts';
-import { drawAside } from '../draw-aside.ts';
+import { drawAside } from '../renderer/draw-aside.ts';
 import type { Site } from '../tsl-field/sites.ts';
 import { TslField } from '../tsl-field/tsl-field.ts';
 import {

@@ -7,7 +7,7 @@ import { Transcript } from '../../visibility/walk/transcript.ts';
 import { FrameWalk } from '../../visibility/walk/walk.ts';
 import type { SunPass } from '../light/sun-pass.ts';
 import type { Output } from '../post/output.ts';
-import type { Terrain } from '../terrain.ts';
+import type { Terrain } from '../terrain/terrain.ts';
 import type { Buildings } from './building.ts';
 import { CameraLens } from './camera-lens.ts';
 import { Catcher, type Submit } from './catcher.ts';

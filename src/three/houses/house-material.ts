@@ -23,7 +23,7 @@ import {
   vec4,
 } from 'three/tsl';
 import { MeshStandardNodeMaterial, type Node } from 'three/webgpu';
-import { exactPositionView } from '../chunk-material.ts';
+import { exactPositionView } from '../renderer/exact-position.ts';
 import { createPaletteTexture, PALETTE_COUNT, TEXELS_PER_FINISH } from './palettes.ts';
 import { createPatternTexture, PATTERN_NAMES } from './patterns.ts';
 

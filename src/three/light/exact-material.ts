@@ -1,5 +1,5 @@
 import { type Node, NodeMaterial } from 'three/webgpu';
-import { exactPositionView } from '../chunk-material.ts';
+import { exactPositionView } from '../renderer/exact-position.ts';
 
 /** An unlit material whose vertices are exact at any distance from the origin. */
 export class ExactMaterial extends NodeMaterial {

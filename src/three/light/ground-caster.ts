@@ -1,7 +1,7 @@
 import { BackSide, type BufferGeometry, Group, MathUtils, NodeMaterial, type Vector3 } from 'three/webgpu';
-import { ChunkBatch } from '../chunk-batch.ts';
-import { originNear } from '../chunk-layer.ts';
-import type { PooledChunk } from '../mesh-pool.ts';
+import { ChunkBatch } from '../terrain/chunk-batch.ts';
+import { originNear } from '../terrain/chunk-layer.ts';
+import type { PooledChunk } from '../terrain/mesh-pool.ts';
 import type { Cascade, Caster } from './caster.ts';
 
 /** Radians by which a triangle may turn farther from the sun than the normals at its corners do. */

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Vector3 } from 'three/webgpu';
 import { describe, expect, test } from 'vitest';
 import { paintPanorama, toExr, toHdr } from '../../../test/support/panoramas.ts';
-import { loadHdri } from '../../node/load-hdri.ts';
+import { loadHdri } from '../../node/assets/load-hdri.ts';
 import { readHdri } from './hdri.ts';
 
 const park = `${process.env.KARST_TEST_ASSETS}/hdri/rooitou_park_1k.hdr`;

@@ -30,7 +30,7 @@ import {
   Vector4,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { drawAside } from '../draw-aside.ts';
+import { drawAside } from '../renderer/draw-aside.ts';
 import { SnappedCascade, SUNWARD_REACH, SunFrame } from './cascades.ts';
 import type { Caster } from './caster.ts';
 import { ExactMaterial } from './exact-material.ts';

@@ -26,7 +26,7 @@ import {
   WebGLCoordinateSystem,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { drawAside } from '../draw-aside.ts';
+import { drawAside } from '../renderer/draw-aside.ts';
 import { ExactMaterial } from './exact-material.ts';
 
 /** Neither sun nor shade. It marks the pixels that the pass has no answer for. */

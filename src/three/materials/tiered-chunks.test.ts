@@ -1,7 +1,7 @@
 import { NodeMaterial } from 'three/webgpu';
 import { expect, test, vi } from 'vitest';
 import { tile } from '../../../test/support/tiles.ts';
-import { GeometryPool } from '../geometry-pool.ts';
+import { GeometryPool } from '../terrain/geometry-pool.ts';
 import { TieredChunks } from './tiered-chunks.ts';
 
 /** The distances of the chunks that each tier's program is given. */

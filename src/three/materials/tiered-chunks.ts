@@ -1,8 +1,8 @@
 import type { NodeMaterial } from 'three/webgpu';
 import type { Vec3 } from '../../math/space.ts';
 import { TIER_FADE, type Tier, tierOf } from '../../stream/far/tiers.ts';
-import { ChunkLayer } from '../chunk-layer.ts';
-import type { PooledChunk } from '../mesh-pool.ts';
+import { ChunkLayer } from '../terrain/chunk-layer.ts';
+import type { PooledChunk } from '../terrain/mesh-pool.ts';
 
 export interface TieredChunksOptions {
   readonly pool: ConstructorParameters<typeof ChunkLayer>[0];

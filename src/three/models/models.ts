@@ -20,10 +20,10 @@ import {
 } from 'three/webgpu';
 import { KarstError } from '../../math/error.ts';
 import type { World } from '../../world/world.ts';
-import { originNear } from '../chunk-layer.ts';
 import type { Clock } from '../frame/clock.ts';
 import { CANDLELIGHT, FIRELIGHT } from '../houses/house-material.ts';
 import type { SunShaded } from '../light/sun.ts';
+import { originNear } from '../terrain/chunk-layer.ts';
 import { localLight } from './local-light.ts';
 import { steadySkin } from './steady-skin.ts';
 

@@ -10,7 +10,7 @@ import {
   vec4,
 } from 'three/tsl';
 import { type Node, type Object3D, type Texture, Vector4 } from 'three/webgpu';
-import type { Sky } from '../sky.ts';
+import type { Sky } from '../light/sky.ts';
 import { corner, dice, ParticleMaterial, slot } from './particle-material.ts';
 import { type Plume, SLOWEST, WIND } from './plumes.ts';
 

@@ -15,7 +15,7 @@ import { number, object, oneOf, parse, vec3 } from '../../math/schema.ts';
 import { lerp, type Vec3 } from '../../math/space.ts';
 import type { Clock } from '../frame/clock.ts';
 import { withRole } from '../frame/scenery.ts';
-import type { Sky } from '../sky.ts';
+import type { Sky } from '../light/sky.ts';
 import { BIRTHS, createEmitterMaterial, type EmitterState } from './emitter-material.ts';
 import { createQuads } from './particle-material.ts';
 import { type EmitterKind, PLUMES, type Plume, SLOWEST, WIND } from './plumes.ts';

@@ -2,7 +2,7 @@
 import { DataTexture, FloatType, Matrix4, type Mesh, RedFormat, Vector3 } from 'three/webgpu';
 import { type Box, type ChunkStream, chunkBox, type DrawnChunk, type Vec3 } from '../../index.ts';
 import type { BuildingModel, Buildings } from '../frame/building.ts';
-import type { PoolableMesh } from '../mesh-pool.ts';
+import type { PoolableMesh } from '../terrain/mesh-pool.ts';
 import { ROOF_STEP, Roof, type Triangles } from './roof.ts';
 
 /** Squares along the map's side. */

@@ -14,7 +14,7 @@ import { oneOf, parse } from '../../math/schema.ts';
 import type { Sight } from '../../visibility/sight.ts';
 import type { Clock } from '../frame/clock.ts';
 import { type Scenery, withRole } from '../frame/scenery.ts';
-import type { Sky } from '../sky.ts';
+import type { Sky } from '../light/sky.ts';
 import { corner, createQuads, dice, ParticleMaterial, slot } from './particle-material.ts';
 import { WIND } from './plumes.ts';
 import { ROOF_STEP } from './roof.ts';

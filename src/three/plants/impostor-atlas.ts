@@ -26,7 +26,7 @@ import {
   type WebGPURenderer,
 } from 'three/webgpu';
 import { clamp } from '../../math/space.ts';
-import { drawAside } from '../draw-aside.ts';
+import { drawAside } from '../renderer/draw-aside.ts';
 import { ALPHA_CUT } from './leaf-material.ts';
 import type { Model } from './models/model.ts';
 import { geometryOf } from './models/shape.ts';

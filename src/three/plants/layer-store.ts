@@ -1,5 +1,5 @@
 import { DataArrayTexture, type TextureDataType } from 'three/webgpu';
-import { RangeAllocator } from '../range-allocator.ts';
+import { RangeAllocator } from '../terrain/range-allocator.ts';
 
 /** A texture with one square layer of RGBA for each tile that is held. A new tile uploads only its own. */
 export class LayerStore<Tile extends object, Texels extends Float32Array | Uint16Array> {

@@ -18,7 +18,7 @@ import {
   NodeMaterial,
   PhongLightingModel,
 } from 'three/webgpu';
-import { exactPositionView } from '../chunk-material.ts';
+import { exactPositionView } from '../renderer/exact-position.ts';
 
 type Float = Node<'float'>;
 

@@ -25,14 +25,14 @@ import {
   type Texture,
 } from 'three/webgpu';
 import type { World } from '../../index.ts';
-import { exactPositionView } from '../chunk-material.ts';
 import type { Clock } from '../frame/clock.ts';
-import type { Murk } from '../murk.ts';
+import type { Sky } from '../light/sky.ts';
 import type { Quality } from '../post/quality.ts';
-import type { Sky } from '../sky.ts';
+import { exactPositionView } from '../renderer/exact-position.ts';
 import { Behind } from './behind.ts';
 import { Horizon } from './horizon.ts';
 import { mirrored } from './mirror.ts';
+import type { Murk } from './murk.ts';
 import { caustics, DEEP_ALBEDO, REFRACTIVE_INDEX, reflectance, transmittance } from './optics.ts';
 import { type Ripples, ripplesAt } from './ripples.ts';
 import { daylight, surface, toView, toWorld, WaterLighting } from './water-lighting.ts';
