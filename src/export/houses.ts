@@ -7,7 +7,7 @@ import { lookOf, PALETTE_COUNT } from '../three/houses/palettes.ts';
 import { PATTERNS } from '../three/houses/patterns.ts';
 import type { House } from '../world/houses/house.ts';
 import { FINISHES, type Finish, type HouseMesh } from '../world/houses/mason.ts';
-import { closedShell, housePlan } from '../world/houses/plan.ts';
+import { closedShell, housePlan, planOfHouse } from '../world/houses/plan.ts';
 import type { World } from '../world/world.ts';
 import { finishPicture } from './pictures.ts';
 import type { Scene } from './scene.ts';
@@ -42,7 +42,7 @@ export function addHouse(scene: Scene, world: World, house: House, isCoarse: boo
   }
 
   // A house whose cellar has been dug has a plan of its own.
-  const [plan, own] = [housePlan(name), world.cellars.planOf(house)];
+  const [plan, own] = [housePlan(name), planOfHouse(house, world.cellars)];
   node.setMesh(
     meshOf(own === plan ? name : id, own, () => [
       [own.shell, outdoors],

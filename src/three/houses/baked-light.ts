@@ -25,9 +25,9 @@ export const outdoors: Lighting = (out, position, normal, finish) => {
 const boxOf = ({ min, max }: { min: Vec3; max: Vec3 }): Box3 =>
   new Box3(new Vector3(...min), new Vector3(...max));
 
-export function indoors(plan: HousePlan, room: HouseRoom): Lighting {
+export function indoors(plan: HousePlan, room: Pick<HouseRoom, 'id' | 'box'>): Lighting {
   const air = boxOf(room.box);
-  const skyOn = skyIn(plan, room);
+  const skyOn = skyIn(plan.level, room);
   const lamps = plan.lamps
     .filter(({ cell }) => cell === room.id)
     .map(({ kind, position }) => ({

@@ -6,7 +6,7 @@ import type { Cellars } from '../../world/houses/cellars.ts';
 import type { Doors } from '../../world/houses/doors.ts';
 import type { Hamlets } from '../../world/houses/hamlets.ts';
 import type { House } from '../../world/houses/house.ts';
-import { closedShell, type HousePlan, housePlan } from '../../world/houses/plan.ts';
+import { closedShell, type HousePlan, housePlan, planOfHouse } from '../../world/houses/plan.ts';
 import type { BuildingModel, Buildings } from '../frame/building.ts';
 import type { Clock } from '../frame/clock.ts';
 import { type Scenery, withRole } from '../frame/scenery.ts';
@@ -236,7 +236,7 @@ export class Houses implements Scenery, Caster {
 
   #keepOpen(house: House, gap: number): void {
     const { doors, cellars, clock } = this.#options;
-    const [plan, known] = [cellars.planOf(house), this.#opened.get(house.id)];
+    const [plan, known] = [planOfHouse(house, cellars), this.#opened.get(house.id)];
     if (known && known.plan.plan !== plan) this.#close(known);
     const opened = this.#opened.get(house.id) ?? this.#open(house, plan);
     opened.frame = this.#frame;

@@ -6,6 +6,7 @@ import { createCellGraph, floodPortals } from '../../visibility/index.ts';
 import { grown, middleOf, overlap } from './frame.ts';
 import { CELLAR_FLOOR, LAYOUTS } from './layout.ts';
 import { flagstonesOf } from './lining.ts';
+import { planOfHouse } from './plan.ts';
 
 /** A world of one house, and a place on its cellar's floor that is clear of stairs and furniture. */
 function openCellar(plan) {
@@ -104,15 +105,15 @@ describe('in a cottage', () => {
       const [x, y, z] = inPlan(1);
       // A right angle of view, straight down.
       const viewProjection = [1, 0, 0, 0, 0, 0, -1, -1, 0, -1, 0, 0, -x, z, y - 0.1, y];
-      const graph = createCellGraph(world.cellars.planOf(house).level);
+      const graph = createCellGraph(planOfHouse(house, world.cellars).level);
       return floodPortals(graph, { cell: 'cellar', eye: [x, y, z], viewProjection }).viewsOf(null).length > 0;
     };
     expect(seesOut()).toBe(false);
     edit('dig', 0, 1);
     expect(seesOut()).toBe(true);
-    const dug = world.cellars.planOf(house);
+    const dug = planOfHouse(house, world.cellars);
     edit('dig', -0.2, 0.1);
-    expect(world.cellars.planOf(house)).toBe(dug);
+    expect(planOfHouse(house, world.cellars)).toBe(dug);
     expect(dug.shell.indices.length).toBeLessThan(housePlan('cottage').shell.indices.length);
   });
 

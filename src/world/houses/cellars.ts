@@ -5,21 +5,19 @@ import { type Derived, EditCache } from '../edits/edit-cache.ts';
 import type { EditLog } from '../edits/edit-log.ts';
 import { boxOver, grown, middleOf, overlap } from './frame.ts';
 import { type House, pointOfHouse } from './house.ts';
-import { LAYOUTS, withHoles } from './layout.ts';
+import { LAYOUTS, type Layout, withHoles } from './layout.ts';
 import { flagstonesOf } from './lining.ts';
 import { perPlan } from './per-plan.ts';
-import { type HousePlan, holedPlan, housePlan } from './plan.ts';
 import { type Solid, solidsIn, solidsOf } from './solids.ts';
 
 interface Floor extends Derived {
   readonly holes: readonly Box[];
 }
 
-/** What follows from one set of holes. The plan has meshes, so only those who draw should pay for it. */
-interface Holed {
-  readonly holes: readonly Box[];
+/** What follows from one set of holes. */
+export interface Dug {
+  readonly layout: Layout;
   readonly solids: readonly Solid[];
-  plan?: HousePlan;
 }
 
 const HOUSES_KEPT = 64;
@@ -37,7 +35,7 @@ const looseFlagstonesOf = perPlan((layout, name) => {
 export class Cellars {
   readonly #log: EditLog;
   readonly #floors: EditCache<Floor>;
-  readonly #holed = new Map<string, Holed>();
+  readonly #dug = new Map<string, Dug>();
 
   constructor(log: EditLog) {
     this.#log = log;
@@ -45,26 +43,23 @@ export class Cellars {
   }
 
   solidsOf(house: House): readonly Solid[] {
-    return this.#holedOf(house)?.solids ?? solidsOf(house.plan);
+    return this.dugOf(house)?.solids ?? solidsOf(house.plan);
   }
 
-  planOf(house: House): HousePlan {
-    const holed = this.#holedOf(house);
-    if (!holed) return housePlan(house.plan);
-    holed.plan ??= holedPlan(house.plan, withHoles(LAYOUTS[house.plan], holed.holes));
-    return holed.plan;
-  }
-
-  #holedOf(house: House): Holed | undefined {
+  /** Undefined while the house's floor is whole. */
+  dugOf(house: House): Dug | undefined {
     if (!this.#log.newestIn(house.bounds)) return undefined;
     const { holes } = this.#floors.get(house.id, () => this.#floorOf(house));
     if (holes.length === 0) return undefined;
-    const known = this.#holed.get(house.id);
-    if (known?.holes.length === holes.length && holes.every((hole, i) => hole === known.holes[i]))
+    const known = this.#dug.get(house.id);
+    if (
+      known?.layout.holes.length === holes.length &&
+      holes.every((hole, i) => hole === known.layout.holes[i])
+    )
       return known;
 
-    const solids = solidsIn(withHoles(LAYOUTS[house.plan], holes), house.plan);
-    return keep(this.#holed, house.id, { holes, solids }, HOUSES_KEPT);
+    const layout = withHoles(LAYOUTS[house.plan], holes);
+    return keep(this.#dug, house.id, { layout, solids: solidsIn(layout, house.plan) }, HOUSES_KEPT);
   }
 
   #floorOf(house: House): Floor {

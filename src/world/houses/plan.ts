@@ -1,19 +1,20 @@
 // A plan as plain data in its own frame: the origin is the middle of the plot, and the front faces +Z.
-import { AXES, type Box, boxContains, grown, perAxis, type Vec3 } from '../../math/space.ts';
-import type { Plane } from '../../visibility/plane.ts';
-import type { Level, Portal } from '../../visibility/portals/cell-graph.ts';
+import { type Box, boxContains, grown, type Vec3 } from '../../math/space.ts';
+import type { Level } from '../../visibility/portals/cell-graph.ts';
 import type { PlanName } from './blueprints.ts';
+import type { Cellars, Dug } from './cellars.ts';
 import { dressWalls } from './facades.ts';
-import { across, boxOver } from './frame.ts';
 import { furnitureOf } from './furnish.ts';
+import type { House } from './house.ts';
 import { beams, casing, fireplace, skirting } from './joinery.ts';
-import { type Layout, type Room, STAIR_RUN, STAIRS } from './layout.ts';
-import { type DoorLeaf, doorLeaf, doorNameOf, hatchLeaf } from './leaves.ts';
+import type { Layout, Room } from './layout.ts';
+import { type DoorLeaf, doorLeaf, hatchLeaf } from './leaves.ts';
+import { levelOf, levelOfPlan, undersideOf } from './level.ts';
 import { line } from './lining.ts';
-import { type HouseMesh, Mason, rectangle } from './mason.ts';
+import { type HouseMesh, Mason } from './mason.ts';
 import { perPlan } from './per-plan.ts';
 import { flueOf, raiseRoofs } from './roofs.ts';
-import { type Solid, solidsIn, solidsOf } from './solids.ts';
+import { type Solid, solidsOf } from './solids.ts';
 import { staircase } from './stairs.ts';
 import { fillYard } from './yard.ts';
 
@@ -60,8 +61,19 @@ export interface HousePlan {
 /** One of `HOUSE_PLANS`. It is built on first use and then shared, so do not change it. */
 export const housePlan: (name: PlanName) => HousePlan = perPlan(buildPlan);
 
+const dugPlans = new WeakMap<Dug, HousePlan>();
+
+/** A house's plan as edits have left it. It is the same object for as long as the house stays the same. */
+export function planOfHouse(house: House, cellars: Cellars): HousePlan {
+  const dug = cellars.dugOf(house);
+  if (!dug) return housePlan(house.plan);
+  const plan = dugPlans.get(dug) ?? holedPlan(house.plan, dug);
+  dugPlans.set(dug, plan);
+  return plan;
+}
+
 /** A plan with holes in its cellar's floor. A player who digs waits for it, so only the cellar is built anew. */
-export function holedPlan(name: PlanName, layout: Layout): HousePlan {
+function holedPlan(name: PlanName, { layout, solids }: Dug): HousePlan {
   const { cellar, holes } = layout;
   const [whole, mason, idle] = [housePlan(name), new Mason('lit'), new Mason('idle')];
   buildRooms(layout, name, (room) => (room === cellar ? mason : idle));
@@ -70,7 +82,7 @@ export function holedPlan(name: PlanName, layout: Layout): HousePlan {
     level: levelOf(layout),
     shell: withoutFacesIn(whole.shell, holes),
     rooms: whole.rooms.map((room) => (room.id === cellar.id ? { ...room, mesh: mason.finish() } : room)),
-    solids: solidsIn(layout, name),
+    solids,
   };
 }
 
@@ -105,7 +117,7 @@ function buildPlan(layout: Layout, name: PlanName): HousePlan {
   const emitters = emittersOf(name);
   return {
     name,
-    level: levelOf(layout),
+    level: levelOfPlan(name),
     shell: shell.finish(),
     rooms: rooms.map((room) => ({ id: room.id, box: room.box, mesh: masonOf(room).finish() })),
     doors: [
@@ -153,44 +165,4 @@ function withoutFacesIn(mesh: HouseMesh, boxes: readonly Box[]): HouseMesh {
     kept.push(indices[at], indices[at + 1], indices[at + 2]);
   }
   return { ...mesh, indices: new Uint16Array(kept) };
-}
-
-/** It faces down. */
-function undersideOf({ min, max }: Box): Vec3[] {
-  return rectangle([min[0], max[0]], [min[2], max[2]]).map(([x, z]) => [x, min[1], z]);
-}
-
-function planesOf({ min, max }: Box): Plane[] {
-  return AXES.flatMap((axis) => [
-    { normal: perAxis((each) => (each === axis ? -1 : 0)), offset: -min[axis] },
-    { normal: perAxis((each) => (each === axis ? 1 : 0)), offset: max[axis] },
-  ]);
-}
-
-function levelOf({ rooms, parts, apertures, flights, cellar, holes }: Layout): Level {
-  const inWalls = apertures.map((aperture): Portal => {
-    const { kind, room, beyond, frame, width, height } = aperture;
-    const polygon = rectangle(across(width), [0, height]).map(([x, y]) => frame.at(-x, y, 0));
-    return {
-      cells: [room.id, beyond?.id ?? null],
-      polygon,
-      ...(kind === 'door' && { door: doorNameOf(aperture) }),
-    };
-  });
-  const inFloors = flights.map(({ upper, lower, frame }): Portal => {
-    const polygon = rectangle([0, STAIR_RUN], across(STAIRS.width)).map(([z, x]) => frame.at(x, 0, z));
-    return { cells: [upper.id, lower.id], polygon, ...(lower === cellar && { door: lower.id }) };
-  });
-  const underFloor: Portal[] = [];
-  if (holes.length > 0) {
-    const around = boxOver(holes.flatMap(({ min, max }) => [min, max]));
-    underFloor.push({ cells: [cellar.id, null], polygon: undersideOf(around).reverse() });
-  }
-  return {
-    portals: [...inWalls, ...inFloors, ...underFloor],
-    cells: rooms.map((own) => ({
-      id: own.id,
-      parts: parts.filter(({ room }) => room === own).map(({ box }) => planesOf(box)),
-    })),
-  };
 }

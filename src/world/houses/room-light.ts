@@ -1,15 +1,20 @@
 // The share of the sky's light in a room: straight from its windows and doorways, and off its walls.
 import { boxContains, perAxis, type Vec3 } from '../../math/space.ts';
 import { dot } from '../../math/vectors.ts';
+import type { Level } from '../../visibility/portals/cell-graph.ts';
+import type { PlanName } from './blueprints.ts';
 import { boxOver, middleOf, SIDES, sizeOf } from './frame.ts';
 import type { Hamlets } from './hamlets.ts';
 import { pointInPlan } from './house.ts';
-import { type HousePlan, type HouseRoom, housePlan } from './plan.ts';
+import { LAYOUTS, type Room } from './layout.ts';
+import { levelOfPlan } from './level.ts';
+
+type Air = Pick<Room, 'id' | 'box'>;
 
 /** A point in a room, in the frame of its plan. */
 export interface Indoors {
-  readonly plan: HousePlan;
-  readonly room: HouseRoom;
+  readonly plan: PlanName;
+  readonly room: Air;
   readonly point: Vec3;
 }
 
@@ -25,28 +30,28 @@ const BORROWED = 0.12;
 
 export function indoorsAt(hamlets: Hamlets | undefined, at: Vec3): Indoors | undefined {
   for (const house of hamlets?.touching({ min: at, max: at }) ?? []) {
-    const [plan, point] = [housePlan(house.plan), pointInPlan(house, at)];
-    const room = plan.rooms.find(({ box }) => boxContains(box, ...point));
+    const [plan, point] = [house.plan, pointInPlan(house, at)];
+    const room = LAYOUTS[plan].rooms.find(({ box }) => boxContains(box, ...point));
     if (room) return { plan, room, point };
   }
   return undefined;
 }
 
 export function daylightIndoors({ plan, room, point }: Indoors): number {
-  const skyOn = skyIn(plan, room);
+  const skyOn = skyIn(levelOfPlan(plan), room);
   const sum = ALL_SIDES.reduce((light, side) => light + skyOn(point, side), 0);
   return Math.min(sum / ALL_SIDES.length, BRIGHTEST_INDOORS);
 }
 
 /** Square metres of floor, ceiling and walls. */
-export function surfaceOf({ box }: HouseRoom): number {
+export function surfaceOf({ box }: Air): number {
   const [width, height, depth] = sizeOf(box);
   return 2 * (width * depth + height * (width + depth));
 }
 
 /** What a face in a room gets, if nothing stands near it. */
-export function skyIn(plan: HousePlan, room: HouseRoom): (position: Vec3, normal: Vec3) => number {
-  const openings = plan.level.portals
+export function skyIn(level: Level, room: Air): (position: Vec3, normal: Vec3) => number {
+  const openings = level.portals
     .filter(({ cells }) => cells.includes(room.id))
     .map(({ cells, polygon, door }) => {
       const box = boxOver(polygon);
