@@ -11,6 +11,7 @@ import { type ChunkContents, type ChunkMesh, openWorld, type World } from '../wo
 import {
   type ChunkMesher,
   errorOf,
+  type Order,
   type PlantTask,
   type Reply,
   type StartWorker,
@@ -58,7 +59,7 @@ interface Job {
 }
 
 interface Lane {
-  readonly link: WorkerLink;
+  readonly link: WorkerLink<Order>;
   readonly jobs: Map<number, Job>;
 }
 
@@ -93,7 +94,10 @@ export class ChunkPool {
 
     try {
       while (this.#lanes.length < this.concurrency) {
-        const lane: Lane = { link: start((reply) => this.#receive(lane, reply), onCrash), jobs: new Map() };
+        const lane: Lane = {
+          link: start((reply) => this.#receive(lane, reply as Reply), onCrash),
+          jobs: new Map(),
+        };
         this.#lanes.push(lane);
         lane.link.send({ type: 'open', world: { recipe: world.recipe, seed: world.seed } });
       }

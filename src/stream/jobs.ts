@@ -37,7 +37,6 @@ function perform(world: ChunkMesher, task: Task): unknown {
 /** All that a worker needs to rebuild a world. */
 export type WorldDescription = Pick<World, 'recipe' | 'seed'>;
 
-/** @internal A message to a worker. */
 export type Order =
   | { type: 'open'; world: WorldDescription }
   | { type: 'edit'; undos: number; edits: readonly Edit[] }
@@ -59,16 +58,15 @@ export function errorOf({ error, isKarstError }: Failure): Error {
   return isKarstError ? new KarstError(error.message) : error;
 }
 
-/** @internal A message from a worker. */
 export type Reply =
   | { type: 'done'; id: number; result: unknown }
   | { type: 'failed'; id: number; failure: Failure }
   | { type: 'unopened'; failure: Failure };
 
 /** A pool's end of a worker. The messages are Karst's own: pass them on unread. */
-export interface WorkerLink {
+export interface WorkerLink<Message = unknown> {
   /** Posts a message to the worker. */
-  send(order: Order): void;
+  send(message: Message): void;
   /** Says whether the worker has jobs, and so whether it should keep the process alive. */
   setBusy?(busy: boolean): void;
   /** Ends the worker for good. */
@@ -76,7 +74,7 @@ export interface WorkerLink {
 }
 
 /** Starts a worker. `onCrash` is for any end other than `stop`, including a failure to load. */
-export type StartWorker = (onReply: (reply: Reply) => void, onCrash: (error: Error) => void) => WorkerLink;
+export type StartWorker = (onReply: (reply: unknown) => void, onCrash: (error: Error) => void) => WorkerLink;
 
 /** The buffers behind all typed arrays in a result, however deeply they are nested. */
 export function buffersIn(value: unknown, found = new Set<ArrayBuffer>()): Set<ArrayBuffer> {
