@@ -1,9 +1,10 @@
 // Daylight is worked out at probes, which stand at every second corner of a level's cells. This finds which of
 // them are in air, and which have the sky straight above.
 import type { FieldReader } from '../../field/compile.ts';
-import type { Box, Vec3 } from '../../math/space.ts';
+import { type Box, clamp, type Vec3 } from '../../math/space.ts';
 import { lowestBit } from '../../mesh/cell.ts';
 import { CHUNK_CELLS, type ChunkKey, chunkSize } from '../../mesh/chunk.ts';
+import { rockBit } from '../../mesh/lattice.ts';
 import { type Derived, EditCache } from '../edits/edit-cache.ts';
 import type { EditLog } from '../edits/edit-log.ts';
 import { footingsIn } from '../houses/footings.ts';
@@ -19,6 +20,27 @@ export const SIDE = LAST - FIRST + 1;
 export const WHOLE_COLUMN = (1 << SIDE) - 1;
 
 export const columnAt = (x: number, z: number): number => x - FIRST + SIDE * (z - FIRST);
+
+/** The probes of a column that are at or above a height, when the lowest is at `bottom`. */
+export const bitsFrom = (height: number, bottom: number): number =>
+  (-1 << clamp(height - bottom, 0, SIDE)) & WHOLE_COLUMN;
+
+/** The least box, in steps, around the probes whose bits are set at `columnAt`. It is undefined if there are none. */
+export function boxOfProbes(probes: Int32Array): Box | undefined {
+  let [left, right, near, far, rows] = [LAST, FIRST, LAST, FIRST, 0];
+  for (let z = FIRST; z <= LAST; z++) {
+    for (let x = FIRST; x <= LAST; x++) {
+      if (probes[columnAt(x, z)] === 0) continue;
+      rows |= probes[columnAt(x, z)];
+      left = Math.min(left, x);
+      right = Math.max(right, x);
+      near = Math.min(near, z);
+      far = z;
+    }
+  }
+  if (rows === 0) return undefined;
+  return { min: [left, FIRST + lowestBit(rows), near], max: [right, FIRST + 31 - Math.clz32(rows), far] };
+}
 
 /**
  * Chunks look for roofs from one height for each band of this many, so that a column of them shares one search. That
@@ -56,6 +78,21 @@ export interface Roofs extends Derived {
 }
 
 const samples = new Float32Array(SIDE * SIDE * SIDE);
+const sampleBits = new Int32Array(samples.buffer);
+const [ALL_ROCK, ALL_AIR] = [0, WHOLE_COLUMN].map((bits) => new Int32Array(SIDE * SIDE).fill(bits));
+
+function airInSamples(): Int32Array {
+  const columns = new Int32Array(SIDE * SIDE);
+  for (let z = 0; z < SIDE; z++) {
+    for (let x = 0; x < SIDE; x++) {
+      let rock = 0;
+      for (let y = 0, at = x + SIDE * SIDE * z; y < SIDE; y++, at += SIDE)
+        rock |= rockBit(sampleBits[at]) << y;
+      columns[x + SIDE * z] = rock ^ WHOLE_COLUMN;
+    }
+  }
+  return columns;
+}
 
 export class Probes {
   readonly #densityAbove: DensityAbove;
@@ -99,20 +136,19 @@ export class Probes {
     const size = chunkSize(key.level, this.#voxelSize);
     const source = this.boxOf(key);
     const { field, output } = this.#densityAbove(key.level, key.y * size);
-    field.sampleGrid({ origin: source.min, step: size / STEPS, size: [SIDE, SIDE, SIDE] }, samples, output);
-    const columns = new Int32Array(SIDE * SIDE);
-    for (let z = 0, sample = 0; z < SIDE; z++) {
-      for (let y = 0; y < SIDE; y++) {
-        for (let x = 0; x < SIDE; x++) if (samples[sample++] >= 0) columns[x + SIDE * z] |= 1 << y;
-      }
-    }
-    if (size / STEPS <= WIDEST_STEP_IN_FOOTINGS) this.#closeFootings(columns, source, size / STEPS);
+    const [low, high] = field.bounds(source, output);
+    if (high < 0) return { source, columns: ALL_ROCK };
+    const step = size / STEPS;
+    const isInFooting = step <= WIDEST_STEP_IN_FOOTINGS && footingsIn(this.#hamlets, source);
+    if (low >= 0 && !isInFooting) return { source, columns: ALL_AIR };
+
+    field.sampleGrid({ origin: source.min, step, size: [SIDE, SIDE, SIDE] }, samples, output);
+    const columns = airInSamples();
+    if (isInFooting) this.#closeFootings(columns, source, step, isInFooting);
     return { source, columns };
   }
 
-  #closeFootings(columns: Int32Array, box: Box, step: number): void {
-    const isInFooting = footingsIn(this.#hamlets, box);
-    if (!isInFooting) return;
+  #closeFootings(columns: Int32Array, box: Box, step: number, isInFooting: (point: Vec3) => boolean): void {
     const [left, bottom, near] = box.min;
     columns.forEach((air, column) => {
       const [x, z] = [left + step * (column % SIDE), near + step * Math.floor(column / SIDE)];
@@ -139,6 +175,7 @@ export class Probes {
 
     const heights = new Int16Array(SIDE * SIDE);
     let [row, stride, open] = [Math.min(likely + rise, sky), 1, SIDE * SIDE];
+    let lowest = Infinity;
     while (open > 0 && row > floor) {
       stride = Math.min(stride, row - floor);
       if (stride > 1) {
@@ -149,14 +186,17 @@ export class Probes {
         continue;
       }
       const { columns } = this.airIn(x, --row, z, level);
-      stride = columns.every((air) => air === WHOLE_COLUMN) ? 2 : 1;
+      stride = 2;
       for (let column = 0; column < heights.length; column++) {
         const rock = ~columns[column] & WHOLE_COLUMN;
-        if (rock === 0 || heights[column] !== 0) continue;
+        if (rock === 0) continue;
+        stride = 1;
+        if (heights[column] !== 0) continue;
         heights[column] = Math.max((row - floor) * STEPS + FIRST + 32 - Math.clz32(rock), 1);
+        lowest = Math.min(lowest, heights[column]);
         open--;
       }
     }
-    return { source: this.boxOf({ ...band, y: row }, sky), floor, heights, lowest: Math.min(...heights) };
+    return { source: this.boxOf({ ...band, y: row }, sky), floor, heights, lowest: open > 0 ? 0 : lowest };
   }
 }

@@ -1,9 +1,10 @@
 // The daylight at one chunk's probes. A probe's light depends on the world and its own place alone, so neighbours agree.
-import { boxOfPoints, perAxis } from '../../math/space.ts';
+import { type Box, grown } from '../../math/space.ts';
 import { lowestBit } from '../../mesh/cell.ts';
 import { Flood, GLOOM_PER_STEP, gloomInShaft } from './flood.ts';
-import { bitsFrom, Glimpses } from './glimpses.ts';
-import { columnAt, FIRST, LAST, SIDE } from './probes.ts';
+import { Glimpses } from './glimpses.ts';
+import { FULL, ProbeLight } from './probe-light.ts';
+import { bitsFrom, boxOfProbes, columnAt, FIRST, LAST, SIDE } from './probes.ts';
 import { type Surroundings, WALL } from './surroundings.ts';
 
 export interface Shade {
@@ -20,9 +21,6 @@ const rayLengthAt = (level: number): number => 4 * rangeAt(level);
 /** Light is still full after this share of its range. */
 const UNDIMMED = 1 / 12;
 
-const FULL = 255;
-const probeAt = (column: number, y: number): number => SIDE * column + y - FIRST;
-
 const noLight = (): number => 0;
 export const darkShade = (reach: number): Shade => ({ lightAt: noLight, reach });
 export const isDark = ({ lightAt }: Shade): boolean => lightAt === noLight;
@@ -30,102 +28,79 @@ export const isDark = ({ lightAt }: Shade): boolean => lightAt === noLight;
 /** @param lowestGlimpse The height, in steps, under which no rays are cast. */
 export function shadeOf(around: Surroundings, level: number, lowestGlimpse: number): Shade {
   const limit = GLOOM_PER_STEP * rangeAt(level);
-  const lightOf = (gloom: number): number => {
-    const left = Math.min((1 - gloom / limit) / (1 - UNDIMMED), 1);
-    return Math.floor(FULL * left * left + 0.5);
-  };
+  const light = new ProbeLight(around.ownAir);
+  const roofed = dimShafts(light, around, limit);
+  let reach = WALL.steps;
+  if (boxOfProbes(roofed)) {
+    const glimpsing = bitsFrom(lowestGlimpse, FIRST);
+    const casting = roofed.map((probes) => probes & glimpsing);
+    const glimpses = new Glimpses(around, casting, rayLengthAt(level));
+    const dim = roofed.map((probes, column) => probes & ~glimpses.fullyLit(column));
+    reach += Math.max(glimpses.farthest, dimUnderRoofs(light, dim, glimpses, around, limit));
+  }
+  return light.isDark ? darkShade(reach) : { lightAt: (x, y, z) => light.at(x, y, z), reach };
+}
 
-  const air = new Int32Array(SIDE * SIDE);
-  const light = new Uint8Array(SIDE * SIDE * SIDE);
-  const glimpses = new Glimpses(around, rayLengthAt(level));
-  /** The roofed probes that are not yet in full light, as x, y, z, x, y, z… */
-  const dim: number[] = [];
+function lightIn(gloom: number, limit: number): number {
+  const left = Math.min((1 - gloom / limit) / (1 - UNDIMMED), 1);
+  return Math.floor(FULL * left * left + 0.5);
+}
+
+/** Dims the probes that have the sky above them and are walled in. Returns those that have a roof. */
+function dimShafts(light: ProbeLight, around: Surroundings, limit: number): Int32Array {
+  const air = around.ownAir;
+  const roofed = new Int32Array(SIDE * SIDE);
   for (let z = FIRST; z <= LAST; z++) {
     for (let x = FIRST; x <= LAST; x++) {
       const column = columnAt(x, z);
-      air[column] = around.airFrom(x, FIRST, z);
       if (air[column] === 0) continue;
       const roof = around.roofAt(x, z);
+      roofed[column] = air[column] & ~bitsFrom(roof, FIRST);
       const rim = roof <= LAST ? around.rimAt(x, z) : roof;
-      for (let y = Math.max(roof, FIRST); y <= LAST; y++) {
-        light[probeAt(column, y)] = y >= rim ? FULL : lightOf(gloomInShaft(rim - y, limit));
-      }
-
-      const roofed = air[column] & ~bitsFrom(roof, FIRST);
-      if (roofed !== 0) glimpses.cast(x, z, roofed & bitsFrom(lowestGlimpse, FIRST));
-      for (let rest = roofed; rest !== 0; rest &= rest - 1) {
-        const y = lowestBit(rest) + FIRST;
-        light[probeAt(column, y)] = FULL * glimpses.lightOf(y) + 0.5;
-        if (light[probeAt(column, y)] < FULL) dim.push(x, y, z);
-      }
+      for (let y = Math.max(roof, FIRST); y < rim && y <= LAST; y++)
+        light.dim(column, y, lightIn(gloomInShaft(rim - y, limit), limit));
     }
   }
-
-  let reach = glimpses.farthest;
-  if (dim.length > 0) {
-    const { flood, steps } = floodTo(dim, around, limit);
-    reach = Math.max(reach, steps);
-    for (let i = 0; i < dim.length; i += 3) {
-      const probe = probeAt(columnAt(dim[i], dim[i + 2]), dim[i + 1]);
-      light[probe] = Math.max(light[probe], lightOf(flood.gloomAt(dim[i], dim[i + 1], dim[i + 2])));
-    }
-  }
-  reach += WALL.steps;
-  if (light.every((value) => value === 0)) return darkShade(reach);
-  return { lightAt: (x, y, z) => blend(air, light, x, y, z, 1) ?? blend(air, light, x, y, z, 2) ?? 0, reach };
+  return roofed;
 }
 
-/** Floods the box of some probes first. No shorter way to them can stray more steps than the longest found there. */
-function floodTo(
-  probes: readonly number[],
+/** Gives some roofed probes the more of what rays and the flood bring them. Returns the steps that the flood spread. */
+function dimUnderRoofs(
+  light: ProbeLight,
+  probes: Int32Array,
+  glimpses: Glimpses,
   around: Surroundings,
   limit: number,
-): { flood: Flood; steps: number } {
-  const { min, max } = boxOfPoints(probes, 0, probes.length / 3);
-  const floodWithin = (steps: number): Flood =>
-    new Flood(
-      around,
-      { min: perAxis((axis) => (min[axis] - steps) | 0), max: perAxis((axis) => (max[axis] + steps) | 0) },
-      limit,
-    );
-  const near = floodWithin(1);
+): number {
+  const box = boxOfProbes(probes);
+  if (!box) return 0;
+
+  // No shorter way to the probes can stray more steps from their box than the longest that is found in it.
+  const near = new Flood(around, grown(box, 1), limit);
   let longest = 0;
-  for (let i = 0; i < probes.length; i += 3) {
-    longest = Math.max(longest, near.gloomAt(probes[i], probes[i + 1], probes[i + 2]));
-  }
+  forEachProbe(probes, box, (x, y, z) => {
+    longest = Math.max(longest, near.gloomAt(x, y, z));
+  });
   const steps = Math.floor(longest / GLOOM_PER_STEP);
-  return { flood: steps > 1 ? floodWithin(steps) : near, steps };
+  const flood = steps > 1 ? new Flood(around, grown(box, steps), limit) : near;
+
+  forEachProbe(probes, box, (x, y, z) => {
+    const column = columnAt(x, z);
+    const glimpsed = Math.floor(FULL * glimpses.lightOf(column, y) + 0.5);
+    light.dim(column, y, Math.max(glimpsed, lightIn(flood.gloomAt(x, y, z), limit)));
+  });
+  return steps;
 }
 
-/** A probe's weight never quite falls to zero, so that it still counts where it is the only one in air. */
-const LEAST_WEIGHT = 1e-6;
-
-/** The mean light of the probes in air within `radius` steps, weighted by nearness. Rock lets none through. */
-function blend(
-  air: Int32Array,
-  light: Uint8Array,
-  x: number,
-  y: number,
-  z: number,
-  radius: number,
-): number | undefined {
-  const [left, bottom, near] = [
-    Math.floor(x) + 1 - radius,
-    Math.floor(y) + 1 - radius,
-    Math.floor(z) + 1 - radius,
-  ];
-  let [sum, total] = [0, 0];
-  for (let k = near; k < near + 2 * radius; k++) {
-    for (let i = left; i < left + 2 * radius; i++) {
-      const column = columnAt(i, k);
-      const level = (radius - Math.abs(i - x)) * (radius - Math.abs(k - z));
-      for (let j = bottom; j < bottom + 2 * radius; j++) {
-        if (((air[column] >> (j - FIRST)) & 1) === 0) continue;
-        const weight = level * (radius - Math.abs(j - y)) + LEAST_WEIGHT;
-        sum += weight * light[probeAt(column, j)];
-        total += weight;
-      }
+function forEachProbe(
+  probes: Int32Array,
+  { min, max }: Box,
+  visit: (x: number, y: number, z: number) => void,
+): void {
+  for (let z = min[2]; z <= max[2]; z++) {
+    for (let x = min[0]; x <= max[0]; x++) {
+      for (let rest = probes[columnAt(x, z)]; rest !== 0; rest &= rest - 1)
+        visit(x, lowestBit(rest) + FIRST, z);
     }
   }
-  return total > 0 ? Math.min(sum / total / FULL, 1) : undefined;
 }

@@ -1,5 +1,5 @@
 import type { ChunkKey } from '../../mesh/chunk.ts';
-import { columnAt, FIRST, LAST, type Probes, type Roofs, STEPS, WHOLE_COLUMN } from './probes.ts';
+import { columnAt, FIRST, LAST, type Probes, SIDE, STEPS, WHOLE_COLUMN } from './probes.ts';
 
 /** The eight level directions, as steps along X and Z. Those along an axis come first. */
 export const COMPASS: readonly (readonly [x: number, z: number])[] = [
@@ -17,22 +17,40 @@ export const COMPASS: readonly (readonly [x: number, z: number])[] = [
 export const WALL = { steps: 6, slope: 2 };
 
 /** Nothing is read from farther away than this many chunks. */
-const RADIUS = 8;
+const RADIUS = 10;
 const WIDTH = 2 * RADIUS + 1;
+const slotOf = (x: number, z: number): number => x + RADIUS + WIDTH * (z + RADIUS);
+
+/** Above any roof, and still a small integer. */
+const NO_RIM = 1 << 20;
 
 const isOwn = (step: number): boolean => step >= FIRST && step <= LAST;
+
+/** What is known of one column of chunks. Heights are at `columnAt`, and count in steps from `base`. */
+interface Tile {
+  readonly base: number;
+  readonly roofs: Int16Array;
+  readonly lowest: number;
+  /** Negative until found. */
+  rims: Int16Array | undefined;
+}
 
 /** The probes in and around a chunk, in steps from its lowest corner. Others' are fetched when first read. */
 export class Surroundings {
   readonly #probes: Probes;
   readonly #key: ChunkKey;
-  readonly #roofs: (Roofs | undefined)[] = new Array(WIDTH * WIDTH);
-  readonly #air: (Int32Array | undefined)[] = new Array(WIDTH * WIDTH * WIDTH);
-  readonly #rims = new Map<number, number>();
+  readonly #tiles: (Tile | undefined)[] = new Array(WIDTH * WIDTH);
+  /** For each column of chunks, and then each row. */
+  readonly #air: (Int32Array | undefined)[][] = new Array(WIDTH * WIDTH);
 
   constructor(probes: Probes, key: ChunkKey) {
     this.#probes = probes;
     this.#key = key;
+  }
+
+  /** At `columnAt`: the bits of the chunk's own probes that are in air. */
+  get ownAir(): Int32Array {
+    return this.#airIn(0, 0, 0);
   }
 
   /** The height of the lowest probe in a column that has only air above it. */
@@ -40,8 +58,8 @@ export class Surroundings {
     const isHome = isOwn(x) && isOwn(z);
     const chunkX = isHome ? 0 : x >> 4;
     const chunkZ = isHome ? 0 : z >> 4;
-    const { heights, floor } = this.#roofsOver(chunkX, chunkZ);
-    return heights[columnAt(x - STEPS * chunkX, z - STEPS * chunkZ)] + STEPS * (floor - this.#key.y);
+    const { roofs, base } = this.#tileAt(chunkX, chunkZ);
+    return base + roofs[columnAt(x - STEPS * chunkX, z - STEPS * chunkZ)];
   }
 
   /** The least `roofAt` within some steps of the chunk's own probes, or less. */
@@ -49,8 +67,8 @@ export class Surroundings {
     let lowest = Infinity;
     for (let z = (FIRST - steps) >> 4; z <= (LAST + steps) >> 4; z++) {
       for (let x = (FIRST - steps) >> 4; x <= (LAST + steps) >> 4; x++) {
-        const roofs = this.#roofsOver(x, z);
-        lowest = Math.min(lowest, roofs.lowest + STEPS * (roofs.floor - this.#key.y));
+        const tile = this.#tileAt(x, z);
+        lowest = Math.min(lowest, tile.base + tile.lowest);
       }
     }
     return lowest;
@@ -58,25 +76,26 @@ export class Surroundings {
 
   /** The height from which a column's probes are in the open: under no roof, and not walled in. */
   rimAt(x: number, z: number): number {
-    const name = x + STEPS * WIDTH * z;
-    let rim = this.#rims.get(name);
-    if (rim === undefined) {
-      rim = this.#findRim(x, z);
-      this.#rims.set(name, rim);
-    }
-    return rim;
+    const isHome = isOwn(x) && isOwn(z);
+    const tile = isHome ? this.#tileAt(0, 0) : this.#tileAt(x >> 4, z >> 4);
+    const column = isHome ? columnAt(x, z) : columnAt(x & 15, z & 15);
+    tile.rims ??= new Int16Array(SIDE * SIDE).fill(-1);
+    if (tile.rims[column] < 0) tile.rims[column] = this.#findRim(x, z) - tile.base;
+    return tile.base + tile.rims[column];
   }
 
   /** Bits for the probes in air, in a column as tall as a chunk's whose lowest probe is at `x, y, z`. */
   airFrom(x: number, y: number, z: number): number {
-    if (y === FIRST && isOwn(x) && isOwn(z)) return this.#airIn(0, 0, 0)[columnAt(x, z)];
-    const column = columnAt(x & 15, z & 15);
+    const isHome = isOwn(x) && isOwn(z);
+    const chunkX = isHome ? 0 : x >> 4;
+    const chunkZ = isHome ? 0 : z >> 4;
+    const column = columnAt(x - STEPS * chunkX, z - STEPS * chunkZ);
     const skipped = (y - FIRST) & 15;
     const row = (y - FIRST) >> 4;
-    const lower = this.#airIn(x >> 4, row, z >> 4)[column] >> skipped;
+    const lower = this.#airIn(chunkX, row, chunkZ)[column] >> skipped;
     return skipped === 0
       ? lower
-      : (lower | (this.#airIn(x >> 4, row + 1, z >> 4)[column] << (STEPS - skipped))) & WHOLE_COLUMN;
+      : (lower | (this.#airIn(chunkX, row + 1, chunkZ)[column] << (STEPS - skipped))) & WHOLE_COLUMN;
   }
 
   isAir(x: number, y: number, z: number): boolean {
@@ -89,9 +108,9 @@ export class Surroundings {
     const roof = this.roofAt(x, z);
     // One open direction settles it, so those that lead into the chunk go first, which spares its neighbours.
     const inward = x < STEPS / 2 ? (z < STEPS / 2 ? 0 : 3) : z < STEPS / 2 ? 1 : 2;
-    let rim = Infinity;
+    let rim = NO_RIM;
     for (let turn = 0; turn < COMPASS.length && rim > roof; turn++) {
-      const [dx, dz] = COMPASS[(turn & 4) + ((turn + inward) & 3)];
+      const { 0: dx, 1: dz } = COMPASS[(turn & 4) + ((turn + inward) & 3)];
       let wall = roof;
       for (let n = 1; n <= WALL.steps && wall < rim; n++) {
         wall = Math.max(wall, this.roofAt(x + n * dx, z + n * dz) - WALL.slope * n);
@@ -101,17 +120,27 @@ export class Surroundings {
     return rim;
   }
 
-  #roofsOver(x: number, z: number): Roofs {
+  #tileAt(x: number, z: number): Tile {
+    return this.#tiles[slotOf(x, z)] ?? this.#fetchTile(x, z);
+  }
+
+  #fetchTile(x: number, z: number): Tile {
     const key = this.#key;
-    const slot = x + RADIUS + WIDTH * (z + RADIUS);
-    this.#roofs[slot] ??= this.#probes.roofsOver(key.x + x, key.y, key.z + z, key.level);
-    return this.#roofs[slot];
+    const { floor, heights, lowest } = this.#probes.roofsOver(key.x + x, key.y, key.z + z, key.level);
+    const tile = { base: (STEPS * (floor - key.y)) | 0, roofs: heights, lowest, rims: undefined };
+    this.#tiles[slotOf(x, z)] = tile;
+    return tile;
   }
 
   #airIn(x: number, y: number, z: number): Int32Array {
+    return this.#air[slotOf(x, z)]?.[y + RADIUS] ?? this.#fetchAir(x, y, z);
+  }
+
+  #fetchAir(x: number, y: number, z: number): Int32Array {
     const key = this.#key;
-    const slot = x + RADIUS + WIDTH * (y + RADIUS + WIDTH * (z + RADIUS));
-    this.#air[slot] ??= this.#probes.airIn(key.x + x, key.y + y, key.z + z, key.level).columns;
-    return this.#air[slot];
+    const { columns } = this.#probes.airIn(key.x + x, key.y + y, key.z + z, key.level);
+    this.#air[slotOf(x, z)] ??= new Array(WIDTH);
+    this.#air[slotOf(x, z)][y + RADIUS] = columns;
+    return columns;
   }
 }
