@@ -5,7 +5,7 @@ import type { Vec3, World } from 'karst';
 export const PICK = { radius: 1.1, reach: 6 };
 const GEM_COUNT = 12;
 
-/** Sets lumps of crystal into the walls and the floor around the spawn. */
+/** Sets lumps of crystal, which glow by themselves, into the walls and the floor around the spawn. */
 export function hideGems(world: World): void {
   const [x, y, z] = world.spawn();
   for (let index = 0; index < GEM_COUNT; index++) {

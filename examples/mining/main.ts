@@ -1,6 +1,6 @@
 // A co-op mining game: find the glowing gems, and dig them all out together.
 import { Character, joinWorld, type Vec3 } from 'karst';
-import { type Lamp, WorldView } from 'karst/three';
+import { WorldView } from 'karst/three';
 import { PointerLockControls } from 'three/addons/controls/PointerLockControls.js';
 import * as THREE from 'three/webgpu';
 import { gemsOf, PICK } from './game.ts';
@@ -40,17 +40,14 @@ addEventListener('pointerdown', () => {
   if (hit) client.edit({ op: 'dig', shape: 'sphere', center: hit.point, radius: PICK.radius });
 });
 
-let glows: Lamp[] = [];
-function showGems(): void {
+function showScore(): void {
   const gems = gemsOf(world);
-  const left = gems.filter(({ isMined }) => !isMined);
-  for (const glow of glows) glow.remove();
-  glows = left.map(({ center: [x, y, z] }) => view.addLamp({ position: [x, y + 1.3, z], color: '#66ccff' }));
+  const mined = gems.filter(({ isMined }) => isMined).length;
   (document.getElementById('score') as HTMLElement).textContent =
-    left.length > 0 ? `${gems.length - left.length} of ${gems.length} gems mined` : 'The mine is cleared!';
+    mined < gems.length ? `${mined} of ${gems.length} gems mined` : 'The mine is cleared!';
 }
-world.onEdit(showGems);
-showGems();
+world.onEdit(showScore);
+showScore();
 
 const friends = new THREE.Group();
 const figure = new THREE.Mesh(
