@@ -12,7 +12,8 @@ export const hasWorkers = (): boolean => globalThis.origin !== 'null';
 
 function load(): Worker {
   try {
-    // Bundlers find the worker only in exactly this form. A relative path would be lost when Vite 7 moves this code.
+    // Bundlers find the worker only in exactly this form. The name is both a path from here and one of the package's
+    // exports: Vite 8's development server takes it for the first, and Vite 7's, which moves this code, needs the second.
     return new Worker(new URL('karst/worker.js', import.meta.url), { type: 'module' });
   } catch (cause) {
     throw new KarstError(NOT_LOADED, { cause });
