@@ -1,9 +1,10 @@
 // The page's URL is the studio's state, so that a reload or a shared link shows the same view.
-import { KarstError, type Vec3 } from 'karst';
+import { KarstError, type RecipeInput, type Vec3 } from 'karst';
 import type { Quality, WeatherKind } from 'karst/three';
 import type { Place } from './play/player.ts';
+import { recipeIn } from './share/fragment.ts';
 
-/** Which world to open: a stored save by its name, or else a preset or the launched recipe, and a seed. */
+/** Which world to open: a stored save by its name, or else a recipe by its label, and a seed. */
 export interface Choice {
   world?: string;
   seed?: string;
@@ -17,9 +18,11 @@ export interface Address extends Choice {
   weather?: WeatherKind;
   quality?: Quality;
   place?: Place;
+  /** From the fragment. `world` is then only a name for it. */
+  recipe?: RecipeInput;
 }
 
-export function readAddress(): Address {
+export async function readAddress(): Promise<Address> {
   const query = new URLSearchParams(location.search);
   const numbers = (name: string, form: string): number[] | undefined => {
     const values = query.get(name)?.split(',').map(Number);
@@ -36,6 +39,7 @@ export function readAddress(): Address {
     weather: (query.get('weather') ?? undefined) as Address['weather'],
     quality: (query.get('quality') ?? undefined) as Address['quality'],
     place: from && to && { from, to, isFlying: !query.has('walk') },
+    recipe: await recipeIn(location.hash),
   };
 }
 
@@ -47,17 +51,22 @@ export function readLimits(): { forceWebGL: boolean; viewDistance?: number } {
 }
 
 /** Whatever else the address holds, such as a host's token, stays. */
-export function writeAddress({ world, seed, save, hour, weather, quality, place }: Address): void {
+export function writeAddress(address: Address, fragment = location.hash): void {
+  const ending = queryOf(address, location.search) + fragment;
+  if (ending !== location.search + location.hash) history.replaceState(null, '', ending);
+}
+
+/** Writes an address over another query. */
+export function queryOf({ world, seed, save, hour, weather, quality, place }: Address, base = ''): string {
   const toText = (point?: Vec3): string | undefined => point?.map((value) => Number(value.toFixed(2))).join();
   const [from, to] = [toText(place?.from), toText(place?.to)];
   const walk = place?.isFlying === false ? '1' : undefined;
-  const query = new URLSearchParams(location.search);
+  const query = new URLSearchParams(base);
   for (const [name, value] of Object.entries({ world, seed, save, hour, weather, quality, from, to, walk })) {
     if (value === undefined) query.delete(name);
     else query.set(name, String(value));
   }
 
   // Commas are legal in a query, and left bare a pose can be pasted into a command.
-  const search = `?${query}`.replaceAll('%2C', ',');
-  if (search !== location.search) history.replaceState(null, '', search);
+  return `?${query}`.replaceAll('%2C', ',');
 }

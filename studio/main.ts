@@ -1,10 +1,13 @@
 import type { StudioLaunch } from 'karst/node';
 import { loadMaterials } from 'karst/three';
 import { readAddress, readLimits } from './address.ts';
+import { bindDesignDrawer } from './design/drawer.ts';
+import { followRevisions } from './design/revisions.ts';
 import { Input } from './input/input.ts';
 import { listenToKeyboard } from './input/keyboard.ts';
 import { Mouse } from './input/mouse.ts';
 import { Company } from './play/company.ts';
+import { bindShareDrawer } from './share/drawer.ts';
 import { Stage } from './stage/stage.ts';
 import { Studio } from './studio.ts';
 import { bindHud, showHud } from './ui/hud.ts';
@@ -74,11 +77,16 @@ listenToKeyboard(canvas, input);
 bindHud(input);
 bindWorldBar(launch.world, (choice) => studio.open(choice));
 bindViewMenu((changes) => stage.adjust(changes));
+bindDesignDrawer(studio);
 bindSaveMenu(studio);
+bindShareDrawer(studio, stage, launch);
 addEventListener('beforeunload', (event) => {
   studio.record();
   if (studio.session?.isAtRisk) event.preventDefault();
 });
+// A link that differs only in its recipe loads no page.
+addEventListener('hashchange', () => location.reload());
 stage.renderer.setAnimationLoop(frame);
 setInterval(report, REPORT_INTERVAL_MS);
-studio.open(readAddress());
+await readAddress().then((address) => studio.open(address), showError);
+followRevisions(launch, studio);

@@ -9,6 +9,8 @@ interface Visit {
 interface Memories {
   name: string;
   hidesKeys: boolean;
+  /** Where share links open. */
+  site: string;
   [key: `visit ${string}`]: Visit;
 }
 

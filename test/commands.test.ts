@@ -73,6 +73,7 @@ describe('view', () => {
       world: 'hills.json',
       recipe: hills,
       seed: '7',
+      revision: expect.any(String),
     });
 
     for (const path of ['/../index.js', '/%2e%2e/index.js', '/..%2f..%2fpackage.json', '/hills.json', '/%']) {
@@ -94,7 +95,8 @@ test.each([
   ['rendr valley', /no command.*"rendr".*did you mean "render"/],
   ['hash valey', /valey.*valley/],
   ['hash missing.json', /missing\.json: no such file/],
-  ['view broken.json', /broken\.json: .*JSON/],
+  ['hash broken.json', /broken\.json: .*JSON/],
+  ['view missing.ts', /missing\.ts: no such file/],
   ['hash --box 0,0,0,1,1', /--box.*x0,y0,z0,x1,y1,z1/],
   ['hash --box 5,0,0,1,1,1', /first corner/],
   ['hash --sed 7', /unknown option.*--seed/],

@@ -1,15 +1,10 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { openSave, type StudioLaunch, type StudioServer, serveStudio } from '../node/index.ts';
+import { openSave, type StudioLaunch, type StudioServer, serveStudio, watchRecipe } from '../node/index.ts';
+import { namesARecipe } from '../node/load-recipe.ts';
 import * as parse from './parse.ts';
 import { materialsIn, serveUntilStopped } from './serve.ts';
-import {
-  namesAFile,
-  namesASave,
-  openNamedWorld,
-  report,
-  type WorldFlags,
-  worldCommand,
-} from './world-command.ts';
+import { namesASave, openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
 
 const USUAL_PORT = 5280;
 
@@ -22,7 +17,7 @@ interface ViewFlags extends WorldFlags {
 type Materials = StudioLaunch['materials'];
 
 export const viewCommand = worldCommand('view')
-  .description('walk, dig and fly in a world, in the browser (the default command)')
+  .description('explore and design a world in the browser; a recipe reloads on save (the default command)')
   .option(
     '--port <port>',
     `the port on loopback (default: ${USUAL_PORT}, or any free one)`,
@@ -46,7 +41,7 @@ async function hostSave(
   file: string,
   { seed, port }: ViewFlags,
   materials: Materials,
-): Promise<StudioServer> {
+): Promise<{ url: string }> {
   // The host tells of a failure to write.
   const save = await openSave(file, { seed, onError() {} });
   return serveUntilStopped(save, USUAL_PORT, { port, launch: { world: path.basename(file), materials } });
@@ -54,11 +49,26 @@ async function hostSave(
 
 /** What is dug is kept by the browser. */
 async function serveRecipe(name: string, flags: ViewFlags, materials: Materials): Promise<StudioServer> {
-  // Opened here too, so that a mistake shows in the terminal.
-  const { recipe } = await openNamedWorld(name, flags);
-  const world = namesAFile(name) ? { world: path.basename(name), recipe } : { world: name };
-  const launch = { ...world, seed: flags.seed, materials };
-  if (flags.port !== undefined) return serveStudio(launch, flags.port);
+  const isWatched = namesARecipe(name) && existsSync(name);
+  // Anything but a preset is refused here.
+  if (!isWatched) await openNamedWorld(name, flags);
+  const server = await serveOnSomePort(
+    { world: path.basename(name), seed: flags.seed, materials },
+    flags.port,
+  );
+  if (!isWatched) return server;
+  let hasRead = false;
+  await watchRecipe(name, (revision) => {
+    server.revise(revision);
+    if ('mistake' in revision) console.error(`karst: ${revision.mistake}`);
+    else if (hasRead) console.error(`Reloaded ${name}`);
+    hasRead = true;
+  });
+  return server;
+}
+
+function serveOnSomePort(launch: StudioLaunch, port: number | undefined): Promise<StudioServer> {
+  if (port !== undefined) return serveStudio(launch, port);
   return serveStudio(launch, USUAL_PORT).catch(async () => {
     const server = await serveStudio(launch);
     const { port } = new URL(server.url);

@@ -17,3 +17,5 @@ export { loadWorld } from './load-world.ts';
 export { openSave } from './save/open-save.ts';
 export { type StudioLaunch, type StudioServer, serveStudio } from './serve/serve-studio.ts';
 export { type ServeOptions, serveWorld, type Visitor, type WorldServer } from './serve/serve-world.ts';
+export type { Revision } from './watch/reader.ts';
+export { type RecipeWatcher, watchRecipe } from './watch/watch-recipe.ts';

@@ -6,7 +6,7 @@ import * as karst from '../index.ts';
 import { KarstError, type Recipe } from '../index.ts';
 import { reasonFor } from './files/reason.ts';
 
-const MODULE_EXTENSIONS = ['.ts', '.mts', '.js', '.mjs'];
+export const namesARecipe = (file: string): boolean => /\.(m?[jt]s|json)$/i.test(file);
 
 /**
  * Reads and validates a recipe from a `.json` file, or from the default export of a `.ts` or `.js` module.
@@ -16,8 +16,7 @@ export async function loadRecipe(file: string): Promise<Recipe> {
   try {
     const extension = path.extname(file).toLowerCase();
     const text = decodeText(await readFile(file));
-    if (extension !== '.json' && !MODULE_EXTENSIONS.includes(extension))
-      throw new KarstError('a recipe is a .ts, .js or .json file');
+    if (!namesARecipe(file)) throw new KarstError('a recipe is a .ts, .js or .json file');
     const value =
       extension === '.json' ? parseJson(text) : defaultExportOf(path.resolve(file), extension, text);
     return recipeFrom(await value, text);

@@ -9,7 +9,7 @@ export interface Place extends Pose {
 
 export type Travel = 'walk' | 'swim' | 'fly';
 
-const EYE_HEIGHT = CHARACTER_DEFAULTS.height - 0.15;
+export const EYE_HEIGHT = CHARACTER_DEFAULTS.height - 0.15;
 const MAX_PITCH = MathUtils.degToRad(89);
 /** Metres a second: at ease, and in a hurry. */
 const SPEEDS = { walk: [4, 7.5], swim: [2.5, 4] };

@@ -12,7 +12,9 @@ export interface LocalWorld {
   readonly label: string;
   readonly recipe: Recipe;
   readonly seed: string;
-  readonly isAfresh: boolean;
+  readonly isAfresh?: boolean;
+  /** Whether the player has only just changed the recipe, and so need not be told that it has changed. */
+  readonly isRevision?: boolean;
 }
 
 /** What a message can offer. */
@@ -27,14 +29,14 @@ export async function openLocal(
   current: Session | undefined,
   remedies: Remedies,
 ): Promise<Session> {
-  const { label, recipe, seed, isAfresh } = wanted;
+  const { label, recipe, seed, isAfresh, isRevision } = wanted;
   try {
     const names = await listBrowserSaves();
     const name = (isAfresh ? nextIn : newestIn)(await seriesFor(label, seed, recipe), names);
     if (name === current?.name) return current;
     const session = await SavedSession.open(name, { recipe, seed });
     const hasChanged = names.some((other) => isOtherVersion(name, other) && !seemsUnedited(other));
-    if (hasChanged && !isAfresh && recall(`visit ${name}`) === undefined) {
+    if (hasChanged && !isAfresh && !isRevision && recall(`visit ${name}`) === undefined) {
       session.greet = () =>
         showMessage(
           `${label} has changed, so this is a new world. The one that you dug in is kept under Files.`,

@@ -1,14 +1,16 @@
-import type { World } from 'karst';
-import { CellHelper, driverOf, type Materials, type ViewSettings, WorldView } from 'karst/three';
+import type { Vec3, World } from 'karst';
+import { CellHelper, driverOf, type Hdri, type Materials, type ViewSettings, WorldView } from 'karst/three';
 import { Matrix4, PerspectiveCamera, Scene, WebGPURenderer } from 'three/webgpu';
 import { FrameRate } from './frame-rate.ts';
+import { Understudy } from './understudy.ts';
 
 const FRAME_RATE = 60;
 const SOFTWARE_DRIVER = /swiftshader|llvmpipe|software|basic render/i;
 
-/** What the player has chosen of the view. Only a change of quality needs a new one. */
+/** What the player has chosen of the view. Only a change of quality or HDRI needs a new one. */
 export interface Look extends Required<Pick<ViewSettings, 'weather' | 'quality' | 'torch'>> {
   readonly hour: number | undefined;
+  readonly hdri: Hdri | undefined;
   readonly animates: boolean;
   readonly showsCells: boolean;
   readonly isFrozen: boolean;
@@ -23,6 +25,14 @@ export interface StageOptions {
   onDeviceLost(): void;
 }
 
+/** Each view has a scene of its own, so that the next can be built beside the last. */
+interface Setting {
+  readonly view: WorldView;
+  readonly cells: CellHelper;
+  /** The look that it was built with. */
+  readonly look: Look;
+}
+
 /** The renderer, the camera, and the view of one world at a time. */
 export class Stage {
   readonly camera = new PerspectiveCamera(60, 1, 0.1, 100_000);
@@ -30,10 +40,11 @@ export class Stage {
   readonly renderer: WebGPURenderer;
 
   readonly #options: StageOptions;
-  readonly #scene = new Scene();
   readonly #drawnFrom = new Matrix4();
   #look: Look;
-  #shown: { view: WorldView; cells: CellHelper } | undefined;
+  #shown: Setting | undefined;
+  #prepared: Setting | undefined;
+  #understudy: Understudy | undefined;
   #isStale = true;
 
   /** three.js falls back to WebGL 2 by itself. */
@@ -52,6 +63,7 @@ export class Stage {
     this.#options = options;
     this.#look = {
       hour: undefined,
+      hdri: undefined,
       weather: 'clear',
       quality: 'high',
       torch: 'auto',
@@ -77,24 +89,42 @@ export class Stage {
     return 'isWebGPUBackend' in this.renderer.backend ? 'WebGPU' : 'WebGL 2';
   }
 
-  /** Replaces the view. A look that the new one refuses is not kept. */
+  /** Replaces the view. If the new one refuses the look, the old one stays. */
   show(world: World, changes: Partial<Look>): void {
-    this.#shown?.view.dispose();
-    this.#shown?.cells.removeFromParent().dispose();
-    this.#shown = undefined;
-    const { materials, viewDistance } = this.#options;
     const look = { ...this.#look, ...changes };
-    const { hour, weather, quality } = look;
-    const settings = { hour, weather, quality, viewDistance, materials, frameRate: FRAME_RATE };
-    const { renderer, camera } = this;
-    const view = new WorldView(world, { renderer, scene: this.#scene, camera, ...settings });
-    this.#shown = { view, cells: new CellHelper(view) };
-    this.#scene.add(this.#shown.cells);
-    this.#apply({ ...look, hour: view.hour, isFrozen: false });
+    const prepared = this.#prepared;
+    const isPrepared =
+      prepared?.view.world === world &&
+      prepared.look.quality === look.quality &&
+      prepared.look.hdri === look.hdri;
+    const next = isPrepared ? prepared : this.#build(world, look);
+    if (isPrepared) this.#prepared = undefined;
+    strike(this.#shown);
+    this.#shown = next;
+    this.#apply({ ...look, hour: look.hour ?? next.view.hour, isFrozen: false });
+  }
+
+  /**
+   * Keeps the world that is on show until another can be drawn, from `shift` metres beside the camera. It then calls
+   * `takeOver`, in which `show` of that world has a picture at once.
+   */
+  async prepare(world: World, shift: Vec3, signal: AbortSignal, takeOver: () => void): Promise<void> {
+    signal.throwIfAborted();
+    if (!this.view?.stats.draws) return takeOver();
+    this.#prepared = this.#build(world, this.#look);
+    try {
+      this.#prepared.view.holdTime(this.#look.animates ? undefined : 0);
+      this.#understudy = new Understudy(this.#prepared.view, shift, signal);
+      await this.#understudy.ready;
+      takeOver();
+    } finally {
+      strike(this.#prepared);
+      this.#prepared = this.#understudy = undefined;
+    }
   }
 
   adjust(changes: Partial<Look>): void {
-    if (this.view && changes.quality) this.show(this.view.world, changes);
+    if (this.view && (changes.quality || 'hdri' in changes)) this.show(this.view.world, changes);
     else this.#apply({ ...this.#look, ...changes });
   }
 
@@ -106,6 +136,7 @@ export class Stage {
   /** Unless it animates, it draws only while something changes, so that a still view costs no power. */
   draw(): void {
     const { view, camera } = this;
+    if (this.#understudy?.rehearse(camera)) this.invalidate();
     const isStill = !this.#look.animates && !this.#isStale && camera.matrixWorld.equals(this.#drawnFrom);
     this.frameRate.end();
     if (!view || (isStill && view.progress === 1)) return;
@@ -117,7 +148,21 @@ export class Stage {
 
   /** How much of the surroundings the canvas shows, 0 to 1. */
   get progress(): number {
-    return Math.min(this.view?.progress ?? 0, this.#isStale ? 0.99 : 1);
+    const { view } = this.#prepared ?? this;
+    return Math.min(view?.progress ?? 0, this.#isStale || this.#prepared ? 0.99 : 1);
+  }
+
+  #build(world: World, look: Look): Setting {
+    const { hour, hdri, weather, quality, torch } = look;
+    const { materials, viewDistance } = this.#options;
+    const settings = { hour, hdri, weather, quality, torch, viewDistance, materials, frameRate: FRAME_RATE };
+    const { renderer, camera } = this;
+    const scene = new Scene();
+    const view = new WorldView(world, { renderer, scene, camera, ...settings });
+    const cells = new CellHelper(view);
+    cells.visible = false;
+    scene.add(cells);
+    return { view, cells, look };
   }
 
   #apply(look: Look): void {
@@ -138,4 +183,9 @@ export class Stage {
     this.camera.updateProjectionMatrix();
     this.invalidate();
   }
+}
+
+function strike(setting: Setting | undefined): void {
+  setting?.view.dispose();
+  setting?.cells.removeFromParent().dispose();
 }

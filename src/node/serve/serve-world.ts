@@ -4,7 +4,14 @@ import { hostname, networkInterfaces } from 'node:os';
 import { type HostedWorld, type HostOptions, hostWorld, KarstError, type WorldHost } from '../../index.ts';
 import { MAX_CLIENT_MESSAGE } from '../../net/protocol.ts';
 import { Gate } from './gate.ts';
-import { createStudioServer, LOOPBACK, listen, type StudioLaunch, shut } from './serve-studio.ts';
+import {
+  acceptSockets,
+  createStudioServer,
+  LOOPBACK,
+  listen,
+  type StudioLaunch,
+  shut,
+} from './serve-studio.ts';
 
 /** The identity of a player of `serveWorld`. */
 export interface Visitor {
@@ -36,7 +43,6 @@ export interface WorldServer {
 
 const SHORTEST_TOKEN = 16;
 const SOCKET_OPTIONS = {
-  noServer: true,
   // A character takes at most three bytes.
   maxPayload: 3 * MAX_CLIENT_MESSAGE,
   closeTimeout: 1000,
@@ -57,22 +63,11 @@ export async function serveWorld(hosted: HostedWorld, options: ServeOptions = {}
   const names = options.host === undefined ? [] : [address, hostname(), `${hostname()}.local`];
   const gate = new Gate({ token, names, trusted: allowHosts });
   const server = createStudioServer({ ...launch, shared: true }, gate);
-  const { WebSocketServer } = await import('ws');
-  const sockets = new WebSocketServer(SOCKET_OPTIONS);
   const host = hostWorld(hosted, hostOptions);
-
-  server.on('upgrade', (request, stream, head) => {
-    const objection = gate.objectionTo(request, true);
-    if (objection) {
-      stream.on('error', () => stream.destroy());
-      stream.end(`HTTP/1.1 403 Forbidden\r\nconnection: close\r\n\r\n${objection}`, () => stream.destroy());
-      return;
-    }
-    sockets.handleUpgrade(request, stream, head, (socket) => {
-      // Pongs would otherwise pile up for a client that pings and never reads.
-      socket.on('ping', (data) => socket.bufferedAmount === 0 && socket.pong(data));
-      host.accept(socket, { address: request.socket.remoteAddress });
-    });
+  await acceptSockets(server, gate, SOCKET_OPTIONS, (socket, request) => {
+    // Pongs would otherwise pile up for a client that pings and never reads.
+    socket.on('ping', (data) => socket.bufferedAmount === 0 && socket.pong(data));
+    host.accept(socket, { address: request.socket.remoteAddress });
   });
 
   const bound = await listen(server, port, address).catch(async (error) => {
