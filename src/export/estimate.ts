@@ -26,6 +26,8 @@ interface Sample<Item> {
 
 /** A triangle of the ground has half a vertex of 40 bytes, some copies where pictures meet, and its three indices. */
 const BYTES = { textured: 31, plain: 23, water: 30, instance: 40, node: 220 };
+/** Places sampled along each side of the box, for the best estimate. */
+const CLOSELY = 10;
 /** Sites along the side of a patch in which plants are counted. */
 const PATCH_SITES = 12;
 
@@ -33,7 +35,7 @@ const PATCH_SITES = 12;
  * @param side It samples this many places along each side of the box.
  * @param enough If ground and water alone take more bytes than this, plants are not counted: they are slow to place.
  */
-export function estimateOf(world: World, order: Order, side: number, enough = Infinity): Estimate {
+export function estimateOf(world: World, order: Order, side = CLOSELY, enough = Infinity): Estimate {
   const candidates = wantsChunks(order) ? candidatesOf(world, order, side) : { items: [], weight: 1 };
   const surveyed = candidates.items
     .map((request) => ({ request, ...wantedOf(order, request, world.surveyChunk(request)) }))

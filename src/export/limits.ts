@@ -16,14 +16,15 @@ const MOST_PLANT_NODES = 200_000;
 /** Square metres that are searched for houses and plants, at most. */
 const MOST_AREA = 400e6;
 
-/** The places sampled along each side of the box: for a glance, and where that leaves a doubt. */
-export const SAMPLES = { rough: 2, close: 10 };
+/** Quick estimates, by the places sampled along each side. One is trusted if it is so many times over a limit, or under them all. */
+const GLANCES = [
+  { side: 2, clearly: 8 },
+  { side: 4, clearly: 4 },
+];
 /** A box of so few chunks is exported about as soon as it is estimated. */
 const FEW_CHUNKS = 1000;
 /** Chunks of wider voxels count as if of these, since they hold no fewer plants for that. */
 const USUAL_VOXEL = 0.5;
-/** A glance is trusted if it is this many times over a limit, or under them all. */
-const CLEARLY = 8;
 
 /** How many times too large an export is, by the limit that it passes most. */
 function excessOf({ bytes, chunks, plants }: Estimate, { instancing, host }: Order): number {
@@ -31,13 +32,20 @@ function excessOf({ bytes, chunks, plants }: Estimate, { instancing, host }: Ord
   return Math.max(bytes / mostBytes, chunks / MOST_CHUNKS, instancing ? 0 : plants / MOST_PLANT_NODES);
 }
 
+/** It looks no closer than it must, to tell whether the export fits. */
+function quickestEstimate(world: World, order: Order): Estimate {
+  for (const { side, clearly } of GLANCES) {
+    const estimate = estimateOf(world, order, side, clearly * MOST_BYTES);
+    const excess = excessOf(estimate, order);
+    // A glance that finds nothing may only have missed it.
+    if (excess > clearly || (excess > 0 && excess < 1 / clearly)) return estimate;
+  }
+  return estimateOf(world, order);
+}
+
 export function checkAhead(world: World, order: Order): void {
   if (countOf(spanOf(order.box, 0, Math.min(world.voxelSize, USUAL_VOXEL))) <= FEW_CHUNKS) return;
-  const rough = estimateOf(world, order, SAMPLES.rough, CLEARLY * MOST_BYTES);
-  const excess = excessOf(rough, order);
-  // A glance that finds nothing may only have missed it.
-  const isClear = excess > CLEARLY || (excess > 0 && excess < 1 / CLEARLY);
-  checkSize(isClear ? rough : estimateOf(world, order, SAMPLES.close), order, 'about');
+  checkSize(quickestEstimate(world, order), order, 'about');
 
   const areaOf = ({ min, max }: Box): number => (max[0] - min[0]) * (max[2] - min[2]);
   const area = Math.max(

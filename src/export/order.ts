@@ -92,20 +92,28 @@ export function orderOf(world: World, options: GlbOptions, host: Host): Order {
   const [, textures, instancing] = (['meshopt', 'textures', 'instancing'] as const).map((name) =>
     checkSwitch(name, options[name] ?? GLB_DEFAULTS[name]),
   );
-  const parts = parse(list(oneOf(EXPORT_PARTS), 1, 16), only, 'only');
-  const layers = parse(list(oneOf(PLANT_LAYERS), 1, 16), plants, 'plants');
+  const { parts, plantLayers } = partsOf(only, plants);
   const focus = focusOf(options);
 
   const near = (thing: keyof typeof REACH): Box | undefined => {
     const reach = REACH[thing] * (focus?.detail ?? 1);
     return focus ? overlapOf(box, boxAround(focus.point, [reach, Infinity, reach])) : box;
   };
-  const planted = PLANT_LAYERS.flatMap((layer) => {
-    const own = parts.includes('plants') && layers.includes(layer) && world.plants?.has(layer) && near(layer);
+  const planted = plantLayers.flatMap((layer) => {
+    const own = parts.includes('plants') && world.plants?.has(layer) && near(layer);
     return own && mayBePlanted(world, own) ? { layer, box: own } : [];
   });
   const built = parts.includes('buildings') && world.hamlets?.mayStandIn(box) ? near('house') : undefined;
   return { box, focus, parts, built, planted, textures, instancing, host };
+}
+
+/** Checks the options `only` and `plants`. Each list comes back in the usual order, with no repeats. */
+export function partsOf(only: unknown, plants: unknown): { parts: ExportPart[]; plantLayers: PlantLayer[] } {
+  const someOf = <Name extends string>(all: readonly Name[], given: unknown, option: string): Name[] => {
+    const chosen: readonly string[] = parse(list(oneOf(all), 1, 16), given, option);
+    return all.filter((name) => chosen.includes(name));
+  };
+  return { parts: someOf(EXPORT_PARTS, only, 'only'), plantLayers: someOf(PLANT_LAYERS, plants, 'plants') };
 }
 
 function focusOf(options: GlbOptions): Focus | undefined {

@@ -2,8 +2,8 @@
 import type { Spacing } from './elevations.ts';
 
 /** Of the WGS 84 ellipsoid. */
-const EQUATOR_RADIUS = 6_378_137;
-const ECCENTRICITY_SQUARED = 0.006_694_379_990_14;
+export const EQUATOR_RADIUS = 6_378_137;
+export const ECCENTRICITY_SQUARED = 0.006_694_379_990_14;
 
 const RADIAN = 180 / Math.PI;
 

@@ -4,6 +4,7 @@ import type { Range } from '../math/schema.ts';
 import { MAX_MAP_SAMPLES } from '../world/heights/heightmap.ts';
 import type { GridSize } from '../world/heights/packed-samples.ts';
 
+/** Metres between a map's columns, and between its rows. */
 export type Spacing = readonly [x: number, z: number];
 
 /** A file's samples, as it holds them. */

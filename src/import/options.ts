@@ -7,10 +7,12 @@ import type { GridSize } from '../world/heights/packed-samples.ts';
 import type { Spacing } from './elevations.ts';
 
 export const BYTE_ORDERS = ['little', 'big'] as const;
+/** Which byte of a 16-bit sample comes first: the low one, or the high one. */
 export type ByteOrder = (typeof BYTE_ORDERS)[number];
 
 /** Metres in each. */
 export const HEIGHT_UNITS = { metres: 1, feet: 0.3048 } as const;
+/** What a survey's heights are in. */
 export type HeightUnit = keyof typeof HEIGHT_UNITS;
 
 /** How to read a heightmap's samples. Each overrules what the file states for itself. */

@@ -1,16 +1,15 @@
 // Writes a box of a world as 3D Tiles.
 import { availableParallelism } from 'node:os';
-import { checkExport, type ExportOptions } from '../../export/order.ts';
-import { EXPORT_PARTS, type ExportPart } from '../../export/parts.ts';
+import { checkExport, type ExportOptions, type GlbOptions, partsOf } from '../../export/order.ts';
+import { EXPORT_PARTS } from '../../export/parts.ts';
 import { checkPoint } from '../../math/check.ts';
 import { KarstError } from '../../math/error.ts';
 import { checkRange, checkSwitch } from '../../math/options.ts';
-import { list, number, object, oneOf, parse, setting } from '../../math/schema.ts';
-import type { Box, Vec3 } from '../../math/space.ts';
-import { PLANT_LAYERS, type PlantLayer } from '../../world/plants/layers.ts';
+import { number, object, parse, setting } from '../../math/schema.ts';
+import type { Box } from '../../math/space.ts';
 import type { World } from '../../world/world.ts';
 import { reasonFor } from '../files/reason.ts';
-import { type BakeProgress, type BakeTotals, Coordinator } from './coordinator.ts';
+import { type BakeTotals, Coordinator } from './coordinator.ts';
 import { localRunner } from './local-runner.ts';
 import { type Order, type Runner, type SealedOrder, seal, VERSION } from './order.ts';
 import { Plan } from './plan.ts';
@@ -26,14 +25,11 @@ import {
   tilesetJson,
 } from './tileset.ts';
 
-export interface BakeOptions extends Omit<ExportOptions, 'onProgress'> {
-  /** Detail falls away from this point. By default all of the box has leaves at full detail. */
-  readonly focus?: Vec3;
-  /** The parts to write. */
-  readonly only?: readonly ExportPart[];
-  /** The layers of plants to write. */
-  readonly plants?: readonly PlantLayer[];
-  readonly meshopt?: boolean;
+/** What a tileset holds, and who bakes it. */
+export interface BakeOptions
+  extends Omit<ExportOptions, 'onProgress'>,
+    Pick<GlbOptions, 'focus' | 'only' | 'plants' | 'meshopt'> {
+  /** Puts the tileset on a globe. By default it lies about the origin. */
   readonly location?: Location;
   /** Threads that bake on this machine; by default, one for each core. 0 bakes on the calling thread. */
   readonly workers?: number;
@@ -41,16 +37,19 @@ export interface BakeOptions extends Omit<ExportOptions, 'onProgress'> {
   readonly queue?: string;
   /** With a queue: seconds without a worker after which the bake fails. */
   readonly wait?: number;
-  readonly onProgress?: BakeProgress;
+  /** Told an estimate of the share that is done, from 0 to 1, and of the seconds left once there is one. */
+  readonly onProgress?: (share: number, secondsLeft?: number) => void;
   /** Hears that a queue has no worker, or one of another version. */
   readonly onNotice?: (message: string) => void;
 }
 
+/** What `bakeTiles` wrote. */
 export interface BakeResult extends BakeTotals {
   /** Holds all that was written, in world metres. */
   readonly bounds: Box;
 }
 
+/** What the `BakeOptions` that are left out come to. `wait` is in seconds. */
 export const BAKE_DEFAULTS = Object.freeze({
   only: EXPORT_PARTS,
   plants: Object.freeze(['tree', 'shrub'] as const),
@@ -125,8 +124,6 @@ function orderOf(world: World, options: BakeOptions): Order {
   ]);
   const { box, focus, only = BAKE_DEFAULTS.only, plants = BAKE_DEFAULTS.plants } = options;
   if (focus !== undefined) checkPoint(focus, 'focus');
-  const parts = parse(list(oneOf(EXPORT_PARTS), 1, 16), only, 'only');
-  const layers = parse(list(oneOf(PLANT_LAYERS), 1, 16), plants, 'plants');
   return {
     version: VERSION,
     recipe: world.recipe,
@@ -134,8 +131,7 @@ function orderOf(world: World, options: BakeOptions): Order {
     edits: world.edits,
     box: { min: [...box.min], max: [...box.max] },
     focus: focus && [...focus],
-    parts: EXPORT_PARTS.filter((part) => parts.includes(part)),
-    plantLayers: PLANT_LAYERS.filter((layer) => layers.includes(layer)),
+    ...partsOf(only, plants),
     meshopt: checkSwitch('meshopt', options.meshopt ?? BAKE_DEFAULTS.meshopt),
   };
 }

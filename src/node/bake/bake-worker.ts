@@ -7,6 +7,7 @@ import { type SealedOrder, seal, VERSION } from './order.ts';
 import { type JobData, keysOf, LIFE_SECONDS, Link, QUEUE_NAME } from './redis.ts';
 import { MOST_THREADS, Threads } from './threads.ts';
 
+/** Where a worker takes its jobs from, and how many it does at once. */
 export interface BakeWorkerOptions {
   /** A `redis://` or `rediss://` URL. */
   readonly queue: string;
@@ -16,9 +17,11 @@ export interface BakeWorkerOptions {
   readonly onNotice?: (message: string) => void;
 }
 
+/** A running worker, from `startBakeWorker`. */
 export interface BakeWorker {
   /** The queue's URL, with no password. */
   readonly queue: string;
+  /** Threads that bake. */
   readonly workers: number;
   /** How many jobs it has done. */
   readonly jobs: number;
@@ -34,7 +37,7 @@ const STALLS = { lockDuration: 3000, lockRenewTime: 1000, stalledInterval: 1000,
 /** Keeps parcels only while their bake is there to fetch them. They stay out of the script, which would copy them. */
 const KEEP = `redis.call('EXPIRE', KEYS[2], redis.call('EXISTS', KEYS[1]) * ${LIFE_SECONDS})`;
 
-/** Resolves once it is connected. */
+/** Bakes the tiles that `bakeTiles` puts on a queue, on any machine. It resolves once it is connected. */
 export async function startBakeWorker(options: BakeWorkerOptions): Promise<BakeWorker> {
   checkKeys(options, ['queue', 'workers', 'onNotice']);
   const { queue, workers = availableParallelism(), onNotice } = options;

@@ -1,5 +1,4 @@
 // The ground and water of a tile, as the meshes of its chunks.
-
 import { quantumAt } from '../../export/blocks.ts';
 import type { ExportPart } from '../../export/parts.ts';
 import { chunksIn, spanOf } from '../../export/spans.ts';

@@ -5,8 +5,7 @@ import type { Plan, Tile } from './plan.ts';
 import type { Staging } from './staging.ts';
 import { boxAroundAll, type TileNode, tilesetJson } from './tileset.ts';
 
-/** Told an estimate of the share that is done, from 0 to 1, and of the seconds left once there is one. */
-export type BakeProgress = (share: number, secondsLeft?: number) => void;
+type BakeProgress = (share: number, secondsLeft?: number) => void;
 
 /** Of the tiles that have a GLB file. */
 export interface BakeTotals {

@@ -1,5 +1,4 @@
 // New meshes from parts of old ones.
-
 import { type Clip, Clipped } from '../../export/clip.ts';
 import type { Vec3 } from '../../math/space.ts';
 

@@ -1,7 +1,6 @@
 // Which tiles a bake has. They form quadtrees: one for the landscape and its houses, one for each stratum of caves, and
 // one for plants, whose leaves are wider because each file holds its own copy of their models.
 // Columns, unlike cubes, do not cut level ground into slivers that differ wildly from one level to the next.
-
 import { describeBytes } from '../../export/describe-bytes.ts';
 import type { ExportPart } from '../../export/parts.ts';
 import { KarstError } from '../../math/error.ts';

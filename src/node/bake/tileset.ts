@@ -1,5 +1,6 @@
 // The JSON of 3D Tiles 1.1. Its axes have Z up: a world's (x, y, z) is (x, -z, y), as viewers turn each glTF file.
 import path from 'node:path';
+import { ECCENTRICITY_SQUARED, EQUATOR_RADIUS } from '../../import/earth.ts';
 import { type Box, distanceBetween, perAxis, type Vec3 } from '../../math/space.ts';
 
 /** Where on Earth the middle of the box lies. X points east, and Z south. */
@@ -22,7 +23,6 @@ export interface TileNode {
 
 export const ROOT_FILE = 'tileset.json';
 const GENERATOR = 'Karst';
-const WGS84 = { radius: 6_378_137, eccentricitySquared: 6.694_379_990_14e-3 };
 
 export function boxAroundAll(boxes: readonly Box[]): Box {
   return {
@@ -70,11 +70,10 @@ export function placeOnEarth({ min, max }: Box, { longitude, latitude, height = 
   const east: Vec3 = [-sinLongitude, cosLongitude, 0];
   const north: Vec3 = [-sinLatitude * cosLongitude, -sinLatitude * sinLongitude, cosLatitude];
   const up: Vec3 = [cosLatitude * cosLongitude, cosLatitude * sinLongitude, sinLatitude];
-  const { radius, eccentricitySquared } = WGS84;
-  const toAxis = radius / Math.sqrt(1 - eccentricitySquared * sinLatitude * sinLatitude);
+  const toAxis = EQUATOR_RADIUS / Math.sqrt(1 - ECCENTRICITY_SQUARED * sinLatitude * sinLatitude);
   const [x, z] = [(min[0] + max[0]) / 2, (min[2] + max[2]) / 2];
   const origin = perAxis((axis) => {
-    const reach = (axis === 2 ? toAxis * (1 - eccentricitySquared) : toAxis) + height;
+    const reach = (axis === 2 ? toAxis * (1 - ECCENTRICITY_SQUARED) : toAxis) + height;
     return reach * up[axis] - x * east[axis] + z * north[axis];
   });
   return [...east, 0, ...north, 0, ...up, 0, ...origin, 1];

@@ -4,20 +4,20 @@ import { encode } from 'fast-png';
 import { describeBytes } from '../../export/describe-bytes.ts';
 import { checkExport, type ExportOptions } from '../../export/order.ts';
 import { snapshotOf } from '../../export/snapshot.ts';
+import type { Spacing } from '../../import/elevations.ts';
 import { KarstError, show } from '../../math/error.ts';
 import { checkRange } from '../../math/options.ts';
 import { parse, type Range, range } from '../../math/schema.ts';
 import { type Box, clamp, WORLD_LIMIT } from '../../math/space.ts';
+import { MAX_MAP_SAMPLES } from '../../world/heights/heightmap.ts';
 import type { World } from '../../world/world.ts';
 import { checkReplaceable, replaceFiles } from '../files/replace-files.ts';
 import { topSurface } from './top-surface.ts';
 
-type Pair = readonly [x: number, z: number];
-
 /** Where a heightmap is sampled, and what its values stand for. Lengths are metres. */
 export interface HeightmapOptions extends ExportOptions {
   /** Metres between samples, or between columns and between rows. The default is the world's `voxelSize`. */
-  readonly spacing?: number | Pair;
+  readonly spacing?: number | Spacing;
   /** In place of `spacing`: how many samples run from one face of the box to the other. */
   readonly size?: { readonly width: number; readonly height: number };
   /** The heights that 0 and 65535 stand for. By default they are the lowest and the highest found. */
@@ -28,8 +28,8 @@ export interface HeightmapOptions extends ExportOptions {
 export interface HeightmapScale {
   readonly width: number;
   readonly height: number;
-  readonly origin: Pair;
-  readonly spacing: Pair;
+  readonly origin: readonly [x: number, z: number];
+  readonly spacing: Spacing;
   readonly range: Range;
 }
 
@@ -45,7 +45,6 @@ export interface HeightmapResult extends HeightmapScale {
   readonly clamped: number;
 }
 
-const MOST_SAMPLES = 8193 * 8193;
 const HIGHEST_VALUE = 0xffff;
 /** The heights of a tile are found together. It has at most so many samples a side, and is about so wide. */
 const TILE = { samples: 32, metres: 512 };
@@ -108,13 +107,10 @@ async function heightsOf(
     onProgress?.((0.95 * tile) / tiles);
     const [left, near] = [side * (tile % across), side * Math.floor(tile / across)];
     const [columns, rows] = [Math.min(side, width - left), Math.min(side, height - near)];
-    const places = Array.from(
-      { length: columns * rows },
-      (_, at): Pair => [
-        origin[0] + (left + (at % columns)) * spacing[0],
-        origin[1] + (near + Math.floor(at / columns)) * spacing[1],
-      ],
-    );
+    const places = Array.from({ length: columns * rows }, (_, at): [number, number] => [
+      origin[0] + (left + (at % columns)) * spacing[0],
+      origin[1] + (near + Math.floor(at / columns)) * spacing[1],
+    ]);
     const found = topSurface(world, places, [box.min[1], box.max[1]], stride);
     for (let row = 0; row < rows; row++)
       heights.set(found.slice(row * columns, (row + 1) * columns), (near + row) * width + left);
@@ -131,7 +127,8 @@ function layoutOf({ voxelSize }: World, { box, size, spacing }: HeightmapOptions
   const given = spacing ?? voxelSize;
   const steps = size
     ? (['width', 'height'] as const).map(
-        (side, axis) => extents[axis] / (checkRange(`size.${side}`, size[side], 2, MOST_SAMPLES, true) - 1),
+        (side, axis) =>
+          extents[axis] / (checkRange(`size.${side}`, size[side], 2, MAX_MAP_SAMPLES, true) - 1),
       )
     : [0, 1].map((axis) =>
         checkRange('spacing', Array.isArray(given) ? given[axis] : given, 0.001, WORLD_LIMIT),
@@ -142,7 +139,7 @@ function layoutOf({ voxelSize }: World, { box, size, spacing }: HeightmapOptions
     throw new KarstError(
       `the spacing is ${show(given)}; it must not exceed the box's sides, ${show(extents)}`,
     );
-  if (width * height > MOST_SAMPLES) {
+  if (width * height > MAX_MAP_SAMPLES) {
     throw new KarstError(
       `the heightmap would have ${width} by ${height} samples, about ${describeBytes(2 * width * height)}, and the limit is 8193 by 8193 in all; give a wider --spacing or a --size, or use --format 3dtiles`,
     );

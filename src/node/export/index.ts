@@ -2,7 +2,7 @@
 
 import { type Estimate, estimateOf } from '../../export/estimate.ts';
 import type { GlbResult } from '../../export/glb.ts';
-import { checkAhead, SAMPLES } from '../../export/limits.ts';
+import { checkAhead } from '../../export/limits.ts';
 import { GLB_DEFAULTS, type GlbOptions, orderOf } from '../../export/order.ts';
 import { snapshotOf } from '../../export/snapshot.ts';
 import type { World } from '../../world/world.ts';
@@ -34,5 +34,5 @@ export async function exportGlb(world: World, file: string, options: GlbOptions)
 
 /** About how large `exportGlb` would make the file, from a sample of the box. */
 export function estimateGlb(world: World, options: GlbOptions): Estimate {
-  return estimateOf(world, orderOf(world, options, NODE), SAMPLES.close);
+  return estimateOf(world, orderOf(world, options, NODE));
 }
