@@ -278,6 +278,33 @@ test('no ray slips between a tile and a neighbour of any level, and no skirt cro
   for (const z of passages) expect(hit(skirts, [1, 33, z], [-1, 0, 0])).toBeUndefined();
 });
 
+test('a passage that a coarser neighbour misses ends in a wall, and a thin spar in nothing', async () => {
+  const world = openWorld({ density: field.y.sub(10.3) });
+  const rod = (op, y, z) =>
+    world.edit({ op, shape: 'capsule', from: [-3, y, z], to: [3, y, z], radius: 0.6 });
+  // Each lies between the samples of level 1, and under its skirts. The second is cut by the border of two chunks.
+  for (const z of [3.5, 15.5]) rod('dig', 2.5, z);
+  rod('fill', 13.5, 3.5);
+  const { root } = await bake('plugged', world, { box: { min: [-4, 0, 1], max: [4, 15, 19] } });
+  const depthIn = (tiles, side, y, z) => {
+    const ray = new Ray(new Vector3(side, y, z), new Vector3(-side, 0, 0));
+    const hits = gather(tiles, 'ground', 'triangles').map(({ a, b, c }) =>
+      ray.intersectTriangle(a, b, c, true, new Vector3()),
+    );
+    return Math.min(...hits.flatMap((hit) => hit?.distanceTo(ray.origin) ?? []));
+  };
+  for (const side of [-1, 1]) {
+    const [near, far] = [side, -side].map((sign) =>
+      root.children.find(({ bounds }) => sign * bounds.getCenter(new Vector3()).x > 0),
+    );
+    for (const z of [3.2, 3.5, 15.5, 15.8]) {
+      expect(depthIn([...leavesOf(near), far], side, 2.6, z)).toBeCloseTo(1, 3);
+      expect(depthIn(leavesOf(root), side, 2.6, z)).toBeGreaterThan(3.5);
+    }
+    expect(depthIn([far], side, 13.5, 3.5)).toBe(Infinity);
+  }
+});
+
 test('a passage that coarse tiles miss counts by its width, and not by the mountain over it', async () => {
   const height = [heightOps.custom({ rise: field.fbm2({ wavelength: 99, octaves: 1 }).add(100) })];
   const world = openWorld({ ops: [ops.terrain({ height })] });

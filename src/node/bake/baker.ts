@@ -10,6 +10,7 @@ import { type Column, meshColumn } from './column.ts';
 import { gapBetween } from './gap.ts';
 import { digestOf, type Order, type Parcel, type Report } from './order.ts';
 import { Plan, type Tile } from './plan.ts';
+import { plugsOf } from './plugs.ts';
 import { skirtsOf } from './skirts.ts';
 
 /** Metres along the widest cell whose ground a house can be seen to stand on. */
@@ -42,23 +43,34 @@ export class Baker {
     const files: Uint8Array[] = [];
     const baked: Report[] = [];
     // Leaves are most of the work, so they are written now, and not meshed again by jobs of their own.
-    if (tile.level === 1) for (const child of children) baked.push(await this.#write(child, files));
+    if (tile.level === 1) for (const child of children) baked.push(await this.#write(child, [], files));
     const deferred = tile.level === 1 ? [] : children.map((child) => child.tile);
     return {
-      report: { ...(await this.#write(own, files)), gap: this.#gap(own, children), baked, deferred },
+      report: {
+        ...(await this.#write(own, children, files)),
+        gap: this.#gap(own, children),
+        baked,
+        deferred,
+      },
       files,
     };
   }
 
   /** Adds a tile's file to `files`, unless it would be empty, and reports on it as on a leaf. */
-  async #write({ tile, ground, water }: Column, files: Uint8Array[]): Promise<Report> {
+  async #write(
+    { tile, ground, water }: Column,
+    children: readonly Column[],
+    files: Uint8Array[],
+  ): Promise<Report> {
     const { level } = tile;
     const cell = this.#plan.cellOf(level);
     const { novelty, coarse, ...standing } =
       tile.tree === 'plants' ? this.#plantsOf(tile) : this.#housesOf(tile);
     const skirts = skirtsOf(ground, this.#plan, tile);
+    const finer = this.#plan.hasSurfaces(tile) ? children.flatMap((child) => child.ground) : [];
+    const plugs = plugsOf(ground, finer, this.#plan, tile);
     const contents = {
-      ground: [...ground, ...skirts].map((mesh) => ({ level, mesh })),
+      ground: [...ground, ...skirts, ...plugs].map((mesh) => ({ level, mesh })),
       water: water.map((mesh) => ({ level, mesh })),
       ...standing,
     };

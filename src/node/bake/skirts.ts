@@ -1,26 +1,17 @@
 // A viewer may draw any level beside any other, so a tile cannot be stitched to its neighbours. Instead its ground
 // turns into the rock at each border, in the border's plane, and that strip fills the gap between two levels.
-import { AXES, type Axis, type Box, clamp, perAxis, type Vec3 } from '../../math/space.ts';
+import { AXES, type Box, clamp, perAxis, type Vec3 } from '../../math/space.ts';
 import type { Surface } from '../../mesh/chunk.ts';
 import { copyOf } from './meshes.ts';
 import type { Plan, Tile } from './plan.ts';
+import { type Edge, edgesIn, type Face, facesOf, ON_FACE } from './rims.ts';
 
 /** A skirt is this many of its own cells deep, or this many of its coarsest neighbour's. */
 const SKIRT_CELLS = { own: 4, neighbour: 2 };
-/** The mesher keeps a vertex 1/1024 of a cell from any face that it does not lie on. */
-const ON_FACE = 1 / 4096;
 /** Where rock is thin, a skirt crosses this share of it, and so stays out of the cave behind. */
 const SHARE_OF_WALL = 0.9;
 
-interface Face {
-  readonly axis: Axis;
-  readonly at: number;
-}
-
-/** An edge that lies in a face: its vertices in the order of their triangle, and their places in the world. */
-interface RimEdge {
-  readonly vertices: readonly [number, number];
-  readonly ends: readonly Vec3[];
+interface RimEdge extends Edge {
   /** For each end, the direction of its hem. */
   readonly inwards: readonly Vec3[];
 }
@@ -28,11 +19,7 @@ interface RimEdge {
 /** The skirts of a tile's ground, along each of its faces that is inside the box of the bake. */
 export function skirtsOf<M extends Surface>(ground: readonly M[], plan: Plan, tile: Tile): M[] {
   const [box, whole, cell] = [plan.boxOf(tile), plan.box, plan.cellOf(tile.level)];
-  const faces = AXES.flatMap((axis) =>
-    [box.min[axis], box.max[axis]]
-      .filter((at) => at > whole.min[axis] && at < whole.max[axis])
-      .map((at): Face => ({ axis, at })),
-  );
+  const faces = facesOf(plan, tile);
   const isCorner = (point: Vec3): boolean =>
     faces.filter(({ axis, at }) => axis !== 1 && Math.abs(point[axis] - at) < ON_FACE * cell).length > 1;
 
@@ -81,30 +68,11 @@ function skirtOf<M extends Surface>(mesh: M, rim: readonly RimEdge[], hemOf: (po
   return { ...skirt, indices: new Uint32Array(indices) };
 }
 
-/** The mesher lays no diagonal in a face, so every edge there is open. */
-function edgesIn(
-  { origin, positions, indices }: Surface,
-  { axis, at }: Face,
-  cell: number,
-): RimEdge['vertices'][] {
-  const [plane, tolerance] = [at - origin[axis], ON_FACE * cell];
-  const edges: RimEdge['vertices'][] = [];
-  for (let i = 0; i < indices.length; i++) {
-    if (Math.abs(positions[3 * indices[i] + axis] - plane) >= tolerance) continue;
-    const next = indices[i % 3 === 2 ? i - 2 : i + 1];
-    if (Math.abs(positions[3 * next + axis] - plane) < tolerance) edges.push([indices[i], next]);
-  }
-  return edges;
-}
-
 function rimOf(mesh: Surface, face: Face, cell: number, isCorner: (point: Vec3) => boolean): RimEdge[] {
-  const { origin, positions, normals } = mesh;
-  return edgesIn(mesh, face, cell).map((vertices) => {
-    const ends = vertices.map((vertex) => perAxis((axis) => origin[axis] + positions[3 * vertex + axis]));
-    const normalOf = (vertex: number): Vec3 => perAxis((axis) => normals[3 * vertex + axis]);
-    const inwards = vertices.map((vertex, end) => intoRock(normalOf(vertex), face, isCorner(ends[end])));
-    return { vertices, ends, inwards };
-  });
+  return edgesIn(mesh, face, cell).map((edge) => ({
+    ...edge,
+    inwards: edge.normals.map((normal, end) => intoRock(normal, face, isCorner(edge.ends[end]))),
+  }));
 }
 
 /** A direction in a face. It is upright wherever that will do, so that the skirts of two faces meet at a corner. */
