@@ -1,14 +1,13 @@
-import { Command } from 'commander';
 import { downloadAssets } from '../node/index.ts';
 import { showProgress } from './progress.ts';
-import { report } from './world-command.ts';
+import { command, report } from './world-command.ts';
 
-export const assetsCommand = new Command('assets')
+export const assetsCommand = command('assets')
   .description('download scanned materials, for the --assets option of render, view and serve')
   .argument('[folder]', 'where to keep them', 'assets')
   .option('--manifest <file>', "a list of files, in place of the package's own")
   .option('--base <url>', "a mirror, in place of the manifest's own host")
-  .option('--json', 'print the result as one JSON object')
+
   .action(async (folder: string, flags: { manifest?: string; base?: string; json?: boolean }) => {
     const { manifest, base } = flags;
     const result = await downloadAssets(folder, { manifest, base, onProgress: showProgress('Downloading') });

@@ -1,10 +1,9 @@
-import { Command } from 'commander';
 import { MOST_THREADS } from '../node/bake/threads.ts';
 import { startBakeWorker } from '../node/index.ts';
 import * as parse from './parse.ts';
-import { report } from './world-command.ts';
+import { command, report } from './world-command.ts';
 
-export const bakeWorkerCommand = new Command('bake-worker')
+export const bakeWorkerCommand = command('bake-worker')
   .description('bake 3D Tiles for each `karst export --queue` on a queue, until it is stopped')
   .requiredOption('--queue <url>', 'the Redis server, such as redis://host:6379')
   .option(
@@ -12,7 +11,7 @@ export const bakeWorkerCommand = new Command('bake-worker')
     'threads that bake (default: one for each core)',
     parse.integerFrom(1, MOST_THREADS),
   )
-  .option('--json', 'print the result as one JSON object')
+
   .action(async ({ queue, workers, json }: { queue: string; workers?: number; json?: boolean }) => {
     const worker = await startBakeWorker({ queue, workers, onNotice: console.error });
     console.error(`Taking jobs from ${worker.queue}, ${worker.workers} at a time.`);

@@ -1,16 +1,15 @@
 import { readFile } from 'node:fs/promises';
-import { Command } from 'commander';
 import { KarstError } from '../index.ts';
 import { reasonFor } from '../node/files/reason.ts';
 import { diffTranscripts } from '../visibility/index.ts';
-import { report, type WorldFlags } from './world-command.ts';
+import { type CommandFlags, command, report } from './world-command.ts';
 
-export const diffTranscriptCommand = new Command('diff-transcript')
+export const diffTranscriptCommand = command('diff-transcript')
   .description('give the first difference in each frame of two transcripts; exits with 1 if there is any')
   .argument('<first>', 'a file from render --transcript')
   .argument('<second>', 'another')
-  .option('--json', 'print the result as one JSON object')
-  .action(async (first: string, second: string, flags: WorldFlags) => {
+
+  .action(async (first: string, second: string, flags: CommandFlags) => {
     const differences = diffTranscripts(await read(first), await read(second));
     const lines = differences.flatMap(({ frame, index, entries: [a, b] }) => [
       `frame ${frame}, turn ${index}`,

@@ -7,7 +7,7 @@ import { WAIT_RANGE } from '../node/bake/bake-tiles.ts';
 import { ROOT_FILE } from '../node/bake/tileset.ts';
 import { BAKE_DEFAULTS, type BakeOptions, bakeTiles, type Location } from '../node/index.ts';
 import * as parse from './parse.ts';
-import { showTimeLeft } from './time-left.ts';
+import { showTimeLeft } from './progress.ts';
 
 export const TILE_OPTIONS: readonly Option[] = [
   new Option('--location <lon,lat[,height]>', 'where on Earth the middle of the box lies').argParser(

@@ -1,4 +1,4 @@
-import { Command, Option } from 'commander';
+import { Option } from 'commander';
 import { BYTE_ORDERS, HEIGHT_UNITS } from '../import/options.ts';
 import { KarstError, openWorld } from '../index.ts';
 import { checkReplaceable, replaceFiles } from '../node/files/replace-files.ts';
@@ -7,7 +7,7 @@ import { MAP_SPACINGS, MAX_MAP_SAMPLES } from '../world/heights/heightmap.ts';
 import { spawnIfAny } from '../world/map/draw-map.ts';
 import * as parse from './parse.ts';
 import { showProgress } from './progress.ts';
-import { report, type WorldFlags } from './world-command.ts';
+import { command, report, type WorldFlags } from './world-command.ts';
 
 interface ImportFlags extends WorldFlags, Omit<ImportOptions, 'size'> {
   size?: parse.Size;
@@ -16,7 +16,7 @@ interface ImportFlags extends WorldFlags, Omit<ImportOptions, 'size'> {
 
 const parseHeight = parse.numberFrom(-10_000, 10_000);
 
-export const importCommand = new Command('import')
+export const importCommand = command('import')
   .description('make a recipe whose landform is a heightmap')
   .argument('<heightmap>', 'a .png, .raw, .r16, .hgt or .tif file')
   .option('-o, --output <file>', 'the JSON recipe to write', 'world.json')
@@ -51,7 +51,7 @@ export const importCommand = new Command('import')
   )
   .option('--tree-line <y>', 'the height at which forest ends (default: from the map)', parseHeight)
   .option('--seed <seed>', 'the seed to find the spawn for; the recipe is the same for all')
-  .option('--json', 'print the result as one JSON object')
+
   .action(async (file: string, { output, seed, json, size, ...options }: ImportFlags) => {
     if (!/\.json$/i.test(output)) throw new KarstError(`the recipe is JSON, so ${output} must end in .json`);
     await checkReplaceable(output);

@@ -20,10 +20,18 @@ import { namesAFile } from './world-command.ts';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json');
 
+const EXAMPLES = `
+Examples:
+  karst                                    the studio, on the valley
+  karst view world.ts --seed 7             the same, on a recipe of your own
+  karst render town --shot hamlet -o a.png
+  karst help render                        a command's options`;
+
 const program = new Command('karst')
   .description(description)
   .version(version)
   .helpCommand(true)
+  .addHelpText('after', EXAMPLES)
   .exitOverride()
   .configureOutput({ outputError() {} });
 for (const command of [
@@ -42,15 +50,27 @@ for (const command of [
   program.addCommand(command.copyInheritedSettings(program), { isDefault: command === viewCommand });
 }
 
-/** `view` is the default, so it would otherwise take a misspelt command for a world. */
-function checkFirstWord(word: string | undefined): void {
-  const known = ['help', ...program.commands.map((command) => command.name()), ...Object.keys(presets)];
-  if (!word || word.startsWith('-') || known.includes(word) || namesAFile(word)) return;
-  throw new KarstError(`there is no command or preset ${JSON.stringify(word)}; ${suggest(word, known)}`);
+/** `view` is the default, so it would otherwise take a misspelt or misplaced command for a world. */
+function checkCommand([first, ...rest]: readonly string[]): void {
+  const commands = program.commands.map((command) => command.name());
+  const unknown = (kind: string, word: string, known: string[]): KarstError =>
+    new KarstError(`there is no ${kind} ${JSON.stringify(word)}; ${suggest(word, known)}`);
+  if (first === undefined || commands.includes(first)) return;
+  if (first === 'help') {
+    const [topic] = rest;
+    if (topic && !topic.startsWith('-') && !commands.includes(topic))
+      throw unknown('command', topic, commands);
+  } else if (first.startsWith('-')) {
+    const [world] = viewCommand.parseOptions([first, ...rest]).operands;
+    if (commands.includes(world))
+      throw new KarstError(`the command comes before its options: karst ${world} ${first} …`);
+  } else if (!Object.hasOwn(presets, first) && !namesAFile(first)) {
+    throw unknown('command or preset', first, ['help', ...commands, ...Object.keys(presets)]);
+  }
 }
 
 try {
-  checkFirstWord(process.argv[2]);
+  checkCommand(process.argv.slice(2));
   await program.parseAsync();
 } catch (error) {
   // Commander also throws once it has printed help or the version.

@@ -2,7 +2,8 @@ import { Option } from 'commander';
 import { encode } from 'fast-png';
 import { drawMap, MAP_SPANS, MAX_MAP_SIDE, type MapOptions, type WorldMap } from '../index.ts';
 import { WORLD_LIMIT } from '../math/space.ts';
-import { preparePng } from './output-file.ts';
+import { replaceFiles } from '../node/files/replace-files.ts';
+import { checkPngOutput } from './output-file.ts';
 import * as parse from './parse.ts';
 import { showProgress } from './progress.ts';
 import { openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
@@ -23,11 +24,11 @@ export const mapCommand = worldCommand('map')
   .option('--no-marks', 'leave out the spawn, mouths, routes and scale bar')
   .action(async (name: string, flags: MapFlags) => {
     const { output, size, center, span, slice, stratum, marks } = flags;
-    const write = await preparePng(output);
+    await checkPngOutput(output);
     const world = await openNamedWorld(name, flags);
     const onProgress = showProgress('Drawing');
     const { data, ...map } = drawMap(world, { ...size, center, span, slice, stratum, marks, onProgress });
-    await write(encode({ width: map.width, height: map.height, data }));
+    await replaceFiles(new Map([[output, encode({ width: map.width, height: map.height, data })]]));
     report(flags, { output, ...map }, `Wrote ${output}: ${caption(map)}`);
   });
 

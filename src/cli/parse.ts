@@ -1,7 +1,9 @@
 // Parsers for option values. Commander adds the option's name and the offending text to each message.
+
 import { InvalidArgumentError } from 'commander';
 import type { Range } from '../math/schema.ts';
 import { type Box, type Vec3, WORLD_LIMIT } from '../math/space.ts';
+import { suggest } from '../math/suggest.ts';
 
 /** `Number` alone would read an empty string as zero. */
 const toNumber = (text: string): number => (text.trim() === '' ? Number.NaN : Number(text));
@@ -75,11 +77,14 @@ export function sizeUpTo(maxSide: number): (text: string) => Size {
   };
 }
 
-/** Some of these names, with commas between them. */
-export function namesFrom<Name extends string>(names: readonly Name[]): (text: string) => Name[] {
-  return (text) => {
-    const given = text.split(',') as Name[];
-    if (given.every((name) => names.includes(name))) return given;
-    throw new InvalidArgumentError(`Give some of ${names.join(', ')}, with commas between them.`);
+/** Some of these names, with commas between them. A flag that is given again adds to its list. */
+export function namesFrom<Name extends string>(
+  names: readonly Name[],
+): (text: string, earlier?: Name[]) => Name[] {
+  return (text, earlier = []) => {
+    const given = text.split(',').map((name) => name.trim()) as Name[];
+    const stray = given.find((name) => !names.includes(name));
+    if (stray === undefined) return [...new Set([...earlier, ...given])];
+    throw new InvalidArgumentError(`There is no ${JSON.stringify(stray)}; ${suggest(stray, names)}`);
   };
 }

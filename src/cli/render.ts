@@ -1,10 +1,11 @@
 import { Option } from 'commander';
 import { encode } from 'fast-png';
-import { KarstError, type Pose, type Vec3, type World } from '../index.ts';
+import { KarstError, type Pose, SHOTS, type Vec3, type World } from '../index.ts';
+import { checkReplaceable, replaceFiles } from '../node/files/replace-files.ts';
 import { loadAssets, loadHdri, MAX_PICTURE_SIDE, renderWorld } from '../node/index.ts';
 import { WEATHERS, type WeatherKind } from '../three/particles/weathers.ts';
 import { QUALITIES, type Quality } from '../three/post/quality.ts';
-import { prepareOutput, preparePng } from './output-file.ts';
+import { checkPngOutput } from './output-file.ts';
 import * as parse from './parse.ts';
 import { showProgress } from './progress.ts';
 import { openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
@@ -52,7 +53,10 @@ const parseSize = parse.sizeUpTo(MAX_PICTURE_SIDE);
 export const renderCommand = worldCommand('render')
   .description('draw a picture, with no window and no need for a GPU')
   .addOption(
-    new Option('--shot <name>', 'a pose found from the world (default: spawn)').conflicts(['from', 'to']),
+    new Option(
+      '--shot <name>',
+      `a pose found from the world: ${SHOTS.join(', ')} (default: spawn)`,
+    ).conflicts(['from', 'to']),
   )
   .option('--from <x,y,z>', 'where the camera stands, in metres', parse.point)
   .option('--to <x,y,z>', 'what it looks at', parse.point)
@@ -60,20 +64,21 @@ export const renderCommand = worldCommand('render')
     new Option('--size <WxH>', 'pixels').argParser(parseSize).default(parseSize(DEFAULT_SIZE), DEFAULT_SIZE),
   )
   .option('-o, --output <file>', 'the PNG file to write', 'karst.png')
-  .option('--hour <hour>', 'the time of day, 0 to 24', parse.numberFrom(0, 24))
-  .addOption(new Option('--weather <kind>', 'what falls from the sky').choices(WEATHERS))
+  .option('--hour <hour>', 'the time of day, 0 to 24 (default: 15.5)', parse.numberFrom(0, 24))
+  .addOption(new Option('--weather <kind>', 'what falls from the sky (default: clear)').choices(WEATHERS))
   .addOption(new Option('--hdri <file>', 'a .hdr or .exr panorama to light the world with').conflicts('hour'))
   .addOption(new Option('--quality <level>', 'how much a frame may cost (default: high)').choices(QUALITIES))
   .option('--frames <count>', 'frames to time, after one to warm up', parse.integerFrom(1, 10_000))
-  .option('--transcript <file>', "write each frame's turns to a text file")
+  .option('--transcript <file>', 'list what each frame draws in a text file, for diff-transcript')
   .option('--assets <folder>', 'scanned materials, in place of the built-in ones')
-  .addOption(new Option('--tier <tier>', 'shade all ground as one tier').choices(['near', 'far']))
+  .addOption(
+    new Option('--tier <tier>', 'shade all ground as one tier, to measure its cost').choices(['near', 'far']),
+  )
   .option('--off <a,b>', `what to switch off: ${SWITCHES.join(', ')}`, parse.namesFrom(SWITCHES))
   .action(async (name: string, flags: RenderFlags) => {
-    const { size, output, hour, weather, frames, off = [] } = flags;
-    const write = await preparePng(output);
-    const writeTranscript =
-      flags.transcript === undefined ? undefined : await prepareOutput(flags.transcript);
+    const { size, output, transcript, hour, weather, frames, off = [] } = flags;
+    await checkPngOutput(output);
+    if (transcript !== undefined) await checkReplaceable(transcript);
     const turns: string[] = [];
     const materials = flags.assets === undefined ? undefined : await loadAssets(flags.assets);
     const hdri = flags.hdri === undefined ? undefined : await loadHdri(flags.hdri);
@@ -94,10 +99,11 @@ export const renderCommand = worldCommand('render')
       weather,
       frames,
       onProgress,
-      transcript: writeTranscript && ((frame) => void turns.push(frame)),
+      transcript: transcript === undefined ? undefined : (frame) => void turns.push(frame),
     });
-    await write(encode(picture));
-    await writeTranscript?.(Buffer.from(turns.join('')));
+    const files = new Map<string, Uint8Array | string>([[output, encode(picture)]]);
+    if (transcript !== undefined) files.set(transcript, turns.join(''));
+    await replaceFiles(files);
 
     const summary = `${cost.triangles.toLocaleString('en')} triangles in ${Math.round(cost.frameMs)} ms`;
     report(flags, { output, ...size, ...pose, ...cost }, `Wrote ${output}: ${summary} on ${cost.adapter}`);

@@ -33,8 +33,10 @@ export const serveCommand = worldCommand('serve')
   .option('--save <file>', 'the save of a preset or recipe (default: NAME.karst, or NAME-SEED.karst)')
   .option('--port <port>', `the port (default: ${USUAL_PORT}, or any free one)`, parse.integerFrom(0, 65_535))
   .option('--host [address]', 'listen on this address, or on all, and require the token in the link')
-  .option('--allow-host <names>', 'answer to these names too, and require the token', (text) =>
-    text.split(','),
+  .option(
+    '--allow-host <names>',
+    'answer to these names too, and require the token',
+    (text, earlier: string[] = []) => [...earlier, ...text.split(',')],
   )
   .option('--assets <folder>', 'scanned materials, in place of the built-in ones')
   .action(async (name: string, flags: ServeFlags) => {

@@ -1,20 +1,30 @@
-// What every command shares: the WORLD argument, `--seed` and `--json`.
+// What commands share: `--json` and, for those on a world, the WORLD argument and `--seed`.
 import { Command } from 'commander';
-import type { World } from '../index.ts';
+import { presets, type World } from '../index.ts';
 import { loadWorld } from '../node/index.ts';
 
 export { namesAFile, namesASave } from '../node/load-world.ts';
 
-export interface WorldFlags {
-  seed?: string;
+export interface CommandFlags {
   json?: boolean;
 }
 
+export interface WorldFlags extends CommandFlags {
+  seed?: string;
+}
+
+export function command(name: string): Command {
+  return new Command(name).option('--json', 'print the result as one JSON object');
+}
+
 export function worldCommand(name: string): Command {
-  return new Command(name)
-    .argument('[world]', "a preset's name, a .ts, .js or .json recipe, or a .karst save", 'valley')
-    .option('--seed <seed>', 'any text or whole number')
-    .option('--json', 'print the result as one JSON object');
+  return command(name)
+    .argument(
+      '[world]',
+      `a .ts, .js or .json recipe, a .karst save, or a preset: ${Object.keys(presets).join(', ')}`,
+      'valley',
+    )
+    .option('--seed <seed>', 'any text or whole number (default: 0)');
 }
 
 export function openNamedWorld(world: string, { seed }: WorldFlags): Promise<World> {
@@ -22,6 +32,6 @@ export function openNamedWorld(world: string, { seed }: WorldFlags): Promise<Wor
 }
 
 /** Prints a command's result, which is all that ever goes to stdout. */
-export function report({ json }: WorldFlags, result: object, text: string): void {
+export function report({ json }: CommandFlags, result: object, text: string): void {
   console.log(json ? JSON.stringify(result) : text);
 }

@@ -8,7 +8,8 @@ import { headOf, readSaveFile } from './save/open-save.ts';
  * Opens a preset by its name, a recipe file, or a save with its edits. A save is only read: a writer may have it
  * open, and edits to the world are not stored. It is refused if `seed` is given and is not its own.
  */
-export async function loadWorld(nameOrFile: string, { seed }: { readonly seed?: Seed } = {}): Promise<World> {
+export async function loadWorld(nameOrFile: string, options: { readonly seed?: Seed } = {}): Promise<World> {
+  const { seed } = options;
   if (!namesAFile(nameOrFile)) return openWorld(presetNamed(nameOrFile), { seed });
   if (namesASave(nameOrFile)) return restore(await readSaveFile(nameOrFile), nameOrFile, seed).world;
   return openWorld(await loadRecipe(nameOrFile), { seed });

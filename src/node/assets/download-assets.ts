@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod/mini';
@@ -8,8 +7,10 @@ import { KarstError, show } from '../../math/error.ts';
 import { object, parse, text } from '../../math/schema.ts';
 import { readJson } from '../files/read-json.ts';
 import { reasonFor } from '../files/reason.ts';
+import { replaceFiles } from '../files/replace-files.ts';
 import { SETTINGS_FILE } from './find-assets.ts';
 
+/** Where `downloadAssets` fetches from. */
 export interface DownloadOptions {
   /** A manifest's file. The default is the package's own, `assets.json`. */
   readonly manifest?: string;
@@ -19,9 +20,11 @@ export interface DownloadOptions {
   readonly onProgress?: (progress: number) => void;
 }
 
-/** Paths inside the folder. */
+/** What `downloadAssets` did, by paths inside the folder. */
 export interface Downloads {
+  /** The files that it fetched. */
   readonly downloaded: string[];
+  /** Those that were there already. */
   readonly skipped: string[];
 }
 
@@ -81,13 +84,8 @@ async function fetchFile(url: URL): Promise<Uint8Array> {
 }
 
 async function writeWhole(file: string, data: Uint8Array | string): Promise<void> {
-  const part = `${file}.${randomUUID()}.part`;
-  try {
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(part, data, { flush: true });
-    await rename(part, file);
-  } catch (cause) {
-    if (existsSync(part)) await rm(part);
+  await mkdir(path.dirname(file), { recursive: true }).catch((cause) => {
     throw new KarstError(`cannot write ${file}: ${reasonFor(cause)}`, { cause });
-  }
+  });
+  await replaceFiles(new Map([[file, data]]));
 }

@@ -13,20 +13,26 @@ const LONGEST_REST_MS = 4;
 
 /** 8-bit sRGB pixels as RGBA, top row first. */
 export interface Picture {
+  /** In pixels. */
   readonly width: number;
+  /** In pixels. */
   readonly height: number;
+  /** Four bytes to a pixel. */
   readonly data: Uint8Array;
 }
 
 /** The picture's size in pixels, and settings for three.js's renderer. */
 export interface HeadlessOptions
   extends Pick<WebGPURendererParameters, 'antialias' | 'reversedDepthBuffer' | 'stencil'> {
+  /** In pixels, 1 to 8192. */
   width: number;
+  /** In pixels, 1 to 8192. */
   height: number;
 }
 
 /** A three.js renderer with no window. Its animation loop never runs: draw frames with `frame`. */
 export interface HeadlessRenderer {
+  /** It has been initialised, and draws to the picture that `read` returns. */
   readonly renderer: WebGPURenderer;
   /** The name of the GPU or software driver. */
   readonly adapter: string;
@@ -36,10 +42,14 @@ export interface HeadlessRenderer {
   resize(width: number, height: number, pixelRatio?: number): void;
   /** Reads back the last frame. */
   read(): Promise<Picture>;
+  /** Frees the renderer and its device. */
   dispose(): Promise<void>;
 }
 
-/** Needs the `webgpu` package. With no GPU, it uses the software driver of an installed Chromium. */
+/**
+ * Opens a renderer with no window. It needs the `webgpu` package and, with no GPU, uses the software driver of an
+ * installed Chromium.
+ */
 export async function createHeadlessRenderer(options: HeadlessOptions): Promise<HeadlessRenderer> {
   const { width, height, ...parameters } = { ...options };
   checkSize(width, height);

@@ -5,13 +5,15 @@ import { checkWorld } from '../../math/options.ts';
 import type { ViewSettings } from '../../three/index.ts';
 import { createHeadlessRenderer, type Picture } from './headless-renderer.ts';
 
-/** What `renderWorld` draws. Sizes are in pixels. */
+/** What `renderWorld` draws, and the settings of its view. `time` is held at 0 by default. */
 export interface RenderOptions extends ViewSettings {
+  /** In pixels, 1 to 8192. */
   width: number;
+  /** In pixels, 1 to 8192. */
   height: number;
   /** Where the camera stands and what it looks at. The default is `world.shot('spawn')`. */
   pose?: Pose;
-  /** Frames to time after the first, which also compiles shaders. With none, the first is timed. */
+  /** Frames to time after the first, which also compiles shaders. With 0, the default, the first is timed. */
   frames?: number;
   /** Called now and then while chunks are built, with the share that is done, 0 to 1. */
   onProgress?: (progress: number) => void;
@@ -19,8 +21,11 @@ export interface RenderOptions extends ViewSettings {
 
 /** A picture and what it cost. Times are medians, in milliseconds. */
 export interface Rendering {
+  /** The last frame. */
   picture: Picture;
+  /** Those of the world in the main view. */
   triangles: number;
+  /** The three.js objects that were submitted for them. */
   draws: number;
   /** From the start of a frame until the GPU has finished it. */
   frameMs: number;
