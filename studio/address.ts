@@ -3,6 +3,7 @@ import { KarstError, type RecipeInput, type Vec3 } from 'karst';
 import type { Quality, WeatherKind } from 'karst/three';
 import type { Place } from './play/player.ts';
 import { recipeIn } from './share/fragment.ts';
+import { USUAL_QUALITY } from './stage/device.ts';
 
 /** Which world to open: a stored save by its name, or else a recipe by its label, and a seed. */
 export interface Choice {
@@ -57,9 +58,12 @@ export function writeAddress(address: Address, fragment = location.hash): void {
 }
 
 /** Writes an address over another query. */
-export function queryOf({ world, seed, save, hour, weather, quality, place }: Address, base = ''): string {
+export function queryOf(address: Address, base = ''): string {
+  const { world, seed, save, hour, weather, place } = address;
   const toText = (point?: Vec3): string | undefined => point?.map((value) => Number(value.toFixed(2))).join();
   const [from, to] = [toText(place?.from), toText(place?.to)];
+  // A link from a desktop must not set a phone's quality.
+  const quality = address.quality === USUAL_QUALITY ? undefined : address.quality;
   const walk = place?.isFlying === false ? '1' : undefined;
   const query = new URLSearchParams(base);
   for (const [name, value] of Object.entries({ world, seed, save, hour, weather, quality, from, to, walk })) {

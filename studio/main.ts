@@ -6,13 +6,16 @@ import { followRevisions } from './design/revisions.ts';
 import { Input } from './input/input.ts';
 import { listenToKeyboard } from './input/keyboard.ts';
 import { Mouse } from './input/mouse.ts';
+import { Touch } from './input/touch.ts';
 import { Company } from './play/company.ts';
 import { bindShareDrawer } from './share/drawer.ts';
 import { Stage } from './stage/stage.ts';
 import { Studio } from './studio.ts';
-import { bindHud, showHud } from './ui/hud.ts';
+import { bindMapMenu } from './travel/map-menu.ts';
+import { bindHud, playButtons, showHud } from './ui/hud.ts';
 import { showError, showStatus } from './ui/messages.ts';
-import { canvas, setState } from './ui/page.ts';
+import { byId, canvas, setState } from './ui/page.ts';
+import { bindPhotoButton } from './ui/photo.ts';
 import { bindSaveMenu } from './ui/save-menu.ts';
 import { showProgress, showStats } from './ui/stats.ts';
 import { bindViewMenu, showLook } from './ui/view-menu.ts';
@@ -38,6 +41,7 @@ const stage = await Stage.start({
 });
 const input = new Input();
 const mouse = new Mouse(canvas, input);
+const touch = new Touch(canvas, byId('stick'), playButtons, input);
 const company = new Company(stage);
 const studio = new Studio(launch, stage, input);
 let lastFrameMs = performance.now();
@@ -54,8 +58,8 @@ function frame(): void {
   company.update(session.others, seconds);
   stage.draw();
 
-  setState('mouse', mouse.mode);
-  showHud(game, stage, mouse.mode !== 'free');
+  showHud(game, stage, touch.isInUse ? 'touch' : mouse.mode);
+  updateMap(game);
   showStatus(session.status);
   showProgress(stage.progress);
 }
@@ -76,10 +80,12 @@ setState('company', launch.shared ? 'shared' : 'alone');
 listenToKeyboard(canvas, input);
 bindHud(input);
 bindWorldBar(launch.world, (choice) => studio.open(choice));
+const updateMap = bindMapMenu();
 bindViewMenu((changes) => stage.adjust(changes));
 bindDesignDrawer(studio);
 bindSaveMenu(studio);
 bindShareDrawer(studio, stage, launch);
+bindPhotoButton(stage);
 addEventListener('beforeunload', (event) => {
   studio.record();
   if (studio.session?.isAtRisk) event.preventDefault();

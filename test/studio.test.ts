@@ -1,4 +1,6 @@
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { decode } from 'fast-png';
 import { defineWorld, heightOps, joinWorld, openWorld, ops, pointInPlan, pointOfHouse } from 'karst';
 import { loadWorld, openSave, renderWorld, serveStudio, serveWorld } from 'karst/node';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -91,6 +93,11 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () =>
     await annotate(`${agreement.toFixed(1)} dB against Node on ${adapter}`);
     // On a machine with a GPU, Node draws on that, and drivers round differently.
     expect(agreement).toBeGreaterThanOrEqual(/SwiftShader/.test(adapter) ? 45 : 35);
+
+    const photo = studio.page.waitForEvent('download');
+    await studio.choose('Photo');
+    await studio.wait();
+    expect(psnr(start, decode(await readFile(await (await photo).path())))).toBeGreaterThan(40);
     expect(studio.errors).toEqual([]);
   });
 
@@ -385,7 +392,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () =>
     );
     const { page } = studio;
     expect(await page.getByRole('alert').textContent()).toContain(MARKUP);
-    await page.getByLabel('Quality').selectOption('low', { force: true });
+    await studio.choose(/^low$/);
     await studio.enter('Seed', MARKUP);
     await page.waitForURL(() => studio.parameter('seed') === MARKUP);
     expect(studio.parameter('world')).toBe('plain.json');

@@ -33,6 +33,7 @@ export interface InputListener {
 export class Input {
   listener: InputListener | undefined;
   readonly #held = new Set<Action>();
+  #lean = [0, 0];
 
   isHeld(action: Action): boolean {
     return this.#held.has(action);
@@ -41,6 +42,17 @@ export class Input {
   /** -1, 0 or 1. */
   axis(negative: Action, positive: Action): number {
     return Number(this.isHeld(positive)) - Number(this.isHeld(negative));
+  }
+
+  /** Where the keys or the stick point, as [right, back]. It may be longer than 1. */
+  get steering(): [right: number, back: number] {
+    return [this.axis('left', 'right') + this.#lean[0], this.axis('forward', 'back') + this.#lean[1]];
+  }
+
+  /** Sets the stick, each way from -1 to 1. */
+  lean(right: number, back: number): void {
+    this.listener?.catchUp();
+    this.#lean = [right, back];
   }
 
   press(action: Action): void {

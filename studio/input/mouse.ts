@@ -22,10 +22,10 @@ export class Mouse {
   constructor(surface: HTMLElement, input: Input) {
     this.#surface = surface;
     this.#input = input;
-    surface.addEventListener('pointerdown', ({ pointerId }) => {
-      if (!this.isLocked) surface.setPointerCapture(pointerId);
+    surface.addEventListener('pointerdown', ({ pointerId, pointerType }) => {
+      if (!this.isLocked && pointerType === 'mouse') surface.setPointerCapture(pointerId);
     });
-    surface.addEventListener('pointermove', (event) => this.#move(event));
+    surface.addEventListener('pointermove', (event) => event.pointerType === 'mouse' && this.#move(event));
     // Pointer events tell only of the first button to go down, and of the last to go up.
     surface.addEventListener('mousedown', ({ button }) => this.#press(BUTTONS[button]));
     surface.addEventListener('mouseup', ({ button }) => this.#release(BUTTONS[button]));

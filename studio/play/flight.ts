@@ -24,10 +24,11 @@ export class Flight {
   }
 
   move(camera: Camera, input: Input, seconds: number): void {
-    const wish = this.#wish.set(input.axis('left', 'right'), 0, input.axis('forward', 'back'));
+    const [right, back] = input.steering;
+    const wish = this.#wish.set(right, 0, back);
     wish.applyQuaternion(camera.quaternion);
     wish.y += input.axis('down', 'up');
-    wish.setLength(this.speed * (input.isHeld('run') ? SPRINT : 1));
+    wish.clampLength(0, 1).multiplyScalar(this.speed * (input.isHeld('run') ? SPRINT : 1));
 
     this.#velocity.lerp(wish, 1 - Math.exp(-seconds / EASE_SECONDS));
     if (this.#velocity.length() < REST_SPEED && wish.length() === 0) this.stop();

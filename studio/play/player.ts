@@ -99,11 +99,15 @@ export class Player {
   #wishedVelocity(input: Input): Vec3 {
     const { rotation, quaternion, up } = this.#camera;
     const isSwimming = this.travel === 'swim';
-    const wish = this.#wish.set(input.axis('left', 'right'), 0, input.axis('forward', 'back'));
+    const [right, back] = input.steering;
+    const wish = this.#wish.set(right, 0, back);
     if (isSwimming && (rotation.x > 0 || rotation.x < DIVING_PITCH)) wish.applyQuaternion(quaternion);
     else wish.applyAxisAngle(up, rotation.y);
     if (isSwimming) wish.y += input.axis('down', 'up');
-    return wish.setLength(SPEEDS[isSwimming ? 'swim' : 'walk'][Number(input.isHeld('run'))]).toArray();
+    return wish
+      .clampLength(0, 1)
+      .multiplyScalar(SPEEDS[isSwimming ? 'swim' : 'walk'][Number(input.isHeld('run'))])
+      .toArray();
   }
 
   /** The eye lags only from below, since above the head there may be a ceiling. */

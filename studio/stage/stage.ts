@@ -1,6 +1,8 @@
 import type { Vec3, World } from 'karst';
 import { CellHelper, driverOf, type Hdri, type Materials, type ViewSettings, WorldView } from 'karst/three';
 import { Matrix4, PerspectiveCamera, Scene, WebGPURenderer } from 'three/webgpu';
+import { CanvasFit } from './canvas-fit.ts';
+import { USUAL_QUALITY } from './device.ts';
 import { FrameRate } from './frame-rate.ts';
 import { Understudy } from './understudy.ts';
 
@@ -40,6 +42,7 @@ export class Stage {
   readonly renderer: WebGPURenderer;
 
   readonly #options: StageOptions;
+  readonly #fit: CanvasFit;
   readonly #drawnFrom = new Matrix4();
   #look: Look;
   #shown: Setting | undefined;
@@ -65,7 +68,7 @@ export class Stage {
       hour: undefined,
       hdri: undefined,
       weather: 'clear',
-      quality: 'high',
+      quality: USUAL_QUALITY,
       torch: 'auto',
       // A software driver would spend every core on it, for a frame or two a second.
       animates: !matchMedia('(prefers-reduced-motion)').matches && !SOFTWARE_DRIVER.test(driverOf(renderer)),
@@ -73,8 +76,7 @@ export class Stage {
       isFrozen: false,
     };
     this.camera.rotation.order = 'YXZ';
-    this.#fitToWindow();
-    addEventListener('resize', () => this.#fitToWindow());
+    this.#fit = new CanvasFit(renderer, this.camera);
   }
 
   get view(): WorldView | undefined {
@@ -136,6 +138,7 @@ export class Stage {
   /** Unless it animates, it draws only while something changes, so that a still view costs no power. */
   draw(): void {
     const { view, camera } = this;
+    if (this.#fit.update()) this.invalidate();
     if (this.#understudy?.rehearse(camera)) this.invalidate();
     const isStill = !this.#look.animates && !this.#isStale && camera.matrixWorld.equals(this.#drawnFrom);
     this.frameRate.end();
@@ -175,13 +178,6 @@ export class Stage {
     Object.assign(view, { hour, weather, torch, isCullingFrozen: isFrozen });
     view.holdTime(animates ? undefined : 0);
     cells.visible = showsCells;
-  }
-
-  #fitToWindow(): void {
-    this.renderer.setDrawingBufferSize(innerWidth, innerHeight, Math.min(devicePixelRatio, 2));
-    this.camera.aspect = innerWidth / innerHeight;
-    this.camera.updateProjectionMatrix();
-    this.invalidate();
   }
 }
 

@@ -1,12 +1,12 @@
-import { QUALITIES, type Quality, WEATHERS, type WeatherKind } from 'karst/three';
-import { SunMedium } from 'lucide';
+import { QUALITIES, WEATHERS, type WeatherKind } from 'karst/three';
+import { CloudRain, type IconNode, Snowflake, Sun, SunMedium } from 'lucide';
 import type { Look } from '../stage/stage.ts';
-import { byId, canvas } from './page.ts';
+import { byId, create, iconOf } from './page.ts';
 import { Drawer } from './toolbar.ts';
 
+const WEATHER_ICONS: Record<WeatherKind, IconNode> = { clear: Sun, rain: CloudRain, snow: Snowflake };
+
 const hour = byId<HTMLInputElement>('hour');
-const weather = byId<HTMLSelectElement>('weather');
-const quality = byId<HTMLSelectElement>('quality');
 const BOXES = [
   ['animates', byId<HTMLInputElement>('animate')],
   ['showsCells', byId<HTMLInputElement>('cells')],
@@ -15,23 +15,26 @@ const BOXES = [
 
 export function bindViewMenu(adjust: (changes: Partial<Look>) => void): void {
   new Drawer({ label: 'View', icon: SunMedium }, byId('view-menu'));
-  weather.append(...WEATHERS.map((name) => new Option(name)));
-  quality.append(...QUALITIES.map((name) => new Option(name)));
-  const bind = (control: HTMLElement, read: () => Partial<Look>): void =>
-    control.addEventListener('change', () => {
-      adjust(read());
-      canvas.focus();
-    });
-  bind(weather, () => ({ weather: weather.value as WeatherKind }));
-  bind(quality, () => ({ quality: quality.value as Quality }));
-  for (const [name, box] of BOXES) bind(box, () => ({ [name]: box.checked }));
+  for (const weather of WEATHERS)
+    addChoice('weather', weather, () => adjust({ weather })).prepend(iconOf(WEATHER_ICONS[weather]));
+  for (const quality of QUALITIES) addChoice('quality', quality, () => adjust({ quality }));
+  for (const [name, box] of BOXES) box.addEventListener('change', () => adjust({ [name]: box.checked }));
   hour.addEventListener('input', () => adjust({ hour: hour.valueAsNumber }));
-  hour.addEventListener('pointerup', () => canvas.focus());
 }
 
 export function showLook(look: Look): void {
   hour.value = String(look.hour);
-  weather.value = look.weather;
-  quality.value = look.quality;
+  const minutes = Math.round(60 * (look.hour ?? hour.valueAsNumber));
+  byId('clock').textContent = `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, '0')}`;
+  for (const group of ['weather', 'quality'] as const) {
+    for (const button of byId(group).querySelectorAll('button'))
+      button.ariaPressed = String(button.value === look[group]);
+  }
   for (const [name, box] of BOXES) box.checked = look[name];
+}
+
+function addChoice(group: string, value: string, choose: () => void): HTMLButtonElement {
+  const button = create('button', { value, textContent: value });
+  button.onclick = () => button.ariaPressed === 'true' || choose();
+  return byId(group).appendChild(button);
 }

@@ -1,0 +1,80 @@
+// Paints the map's canvas: sheets, roofs and a scale. Right is +X and down is +Z.
+import type { ZoomTransform } from 'd3-zoom';
+import { create } from '../ui/page.ts';
+import type { Sheet } from './sheet.ts';
+
+/** Older sheets stay under the newest, so that a pan or a zoom out uncovers something. */
+const MOST_SHEETS = 4;
+const INK = '#15171a';
+const ROOF = '#d6683a';
+
+export class Chart {
+  readonly #context: CanvasRenderingContext2D;
+  #sheets: { sheet: Sheet; picture: HTMLCanvasElement }[] = [];
+
+  constructor(canvas: HTMLCanvasElement) {
+    this.#context = canvas.getContext('2d') as CanvasRenderingContext2D;
+  }
+
+  add(sheet: Sheet): void {
+    const { data, width } = sheet;
+    const picture = create('canvas', { width, height: width });
+    picture.getContext('2d')?.putImageData(new ImageData(data, width), 0, 0);
+    const sameLevel = this.#sheets.filter((each) => each.sheet.cut === sheet.cut);
+    this.#sheets = [...sameLevel, { sheet, picture }].slice(-MOST_SHEETS);
+  }
+
+  clear(): void {
+    this.#sheets = [];
+  }
+
+  /** `view` takes metres to CSS pixels, of which the canvas is `width` by `height`. */
+  paint(view: ZoomTransform, [width, height]: readonly number[]): void {
+    const context = this.#context;
+    // Setting its size also clears it.
+    context.canvas.width = width * devicePixelRatio;
+    context.canvas.height = height * devicePixelRatio;
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.lineJoin = 'round';
+    for (const { sheet, picture } of this.#sheets) {
+      const { center, span } = sheet;
+      const [left, top] = view.apply([center[0] - span / 2, center[2] - span / 2]);
+      context.drawImage(picture, left, top, span * view.k, span * view.k);
+    }
+    this.#paintRoofs(view);
+    this.#paintScale(view.k, width, height);
+  }
+
+  #paintRoofs(view: ZoomTransform): void {
+    const path = new Path2D();
+    for (const corners of this.#sheets.at(-1)?.sheet.roofs ?? []) {
+      for (const [index, [x, , z]] of corners.entries())
+        path[index ? 'lineTo' : 'moveTo'](...view.apply([x, z]));
+      path.closePath();
+    }
+    // Each room is widened by its walls, so that those of a house join.
+    this.#stroke(path, INK, view.k + 2);
+    this.#stroke(path, ROOF, view.k + 0.5);
+    this.#context.fillStyle = ROOF;
+    this.#context.fill(path);
+  }
+
+  #paintScale(pixelsPerMetre: number, width: number, height: number): void {
+    const context = this.#context;
+    const most = width / 4 / pixelsPerMetre;
+    const decade = 10 ** Math.floor(Math.log10(most));
+    const metres = decade * ([5, 2].find((step) => step * decade <= most) ?? 1);
+    const bar = new Path2D(`M10 ${height - 14}v4h${metres * pixelsPerMetre}v-4`);
+    this.#stroke(bar, INK, 3.5);
+    context.font = '600 11px system-ui, sans-serif';
+    context.fillStyle = 'white';
+    const label = [metres < 1000 ? `${metres} m` : `${metres / 1000} km`, 15, height - 15] as const;
+    context.strokeText(...label);
+    context.fillText(...label);
+    this.#stroke(bar, 'white', 1.5);
+  }
+
+  #stroke(path: Path2D, strokeStyle: string, lineWidth: number): void {
+    Object.assign(this.#context, { strokeStyle, lineWidth }).stroke(path);
+  }
+}
