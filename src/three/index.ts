@@ -6,7 +6,8 @@ export type { TorchSetting } from './dark/torch.ts';
 export { CellHelper } from './frame/cell-helper.ts';
 export { isBuilding } from './gltf-building/marks.ts';
 export type { UserBuilding } from './gltf-building/user-buildings.ts';
-export { type Hdri, readHdri } from './light/hdri.ts';
+export type { Hdri } from './light/hdri.ts';
+export { readHdri } from './light/read-hdri.ts';
 export type { LightSettings } from './light/settings.ts';
 export type { MaterialOptions, Materials, Placement } from './materials/catalogue.ts';
 export {

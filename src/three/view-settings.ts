@@ -25,25 +25,27 @@ export interface ViewSettings
     LightSettings,
     ChunkStreamOptions,
     GroundSettings {
-  /** The time of day, 0 to 24. The default is mid-afternoon. */
+  /** The time of day, 0 to 24. The default is 15.5. */
   readonly hour?: number;
-  /** The default is `'clear'`. */
+  /** What falls from the sky. The default is `'clear'`. */
   readonly weather?: WeatherKind;
   /** Holds all animation at this many seconds, so that frames repeat exactly. By default it runs. */
   readonly time?: number;
   /** Whether what is hidden behind walls and rock is culled. It is by default, and changes only the cost. */
   readonly portals?: boolean;
-  /** Is given the text of each frame's turns, which it does not change. */
+  /** Is given the text of each frame's turns, for `diffTranscripts`. */
   readonly transcript?: (frame: string) => void;
-  /** The most mesh data that a frame sends to the GPU, give or take a chunk. The default is 2 MiB. */
+  /** The most bytes of mesh data that a frame sends to the GPU, give or take a chunk. The default is 2 MiB. */
   readonly uploadBytes?: number;
   /** Whether distant land is drawn from the height stack where that can stand for voxels. The default is true. */
   readonly farGround?: boolean;
-  /** Whether the ground is drawn, and the water. Both are by default; switch one off to measure its cost. */
+  /** Whether the ground is drawn. It is by default; switch it off to measure its cost. */
   readonly ground?: boolean;
+  /** Whether the water is drawn. It is by default. */
   readonly water?: boolean;
-  /** Whether the recipe's trees, bushes, flowers and rocks are drawn, and its blades of grass. Both are by default. */
+  /** Whether the recipe's trees, bushes, flowers and rocks are drawn. They are by default. */
   readonly trees?: boolean;
+  /** Whether blades of grass are drawn. They are by default. */
   readonly grass?: boolean;
   /** Your own models for the recipe's species, by name. */
   readonly plantModels?: PlantModels;
@@ -51,7 +53,9 @@ export interface ViewSettings
 
 /** The caller's own three.js objects, which the view never disposes, and its settings. */
 export interface WorldViewOptions extends ViewSettings {
+  /** From `three/webgpu`. It may use either back end, and need not have been initialised. */
   readonly renderer: WebGPURenderer;
+  /** The view adds its own objects to this, and draws all of it. */
   readonly scene: Scene;
   /** The ground fades into the sky before this camera's `far` plane. */
   readonly camera: Camera & { readonly far: number };
@@ -62,18 +66,16 @@ const SWITCHES = ['portals', 'farGround', 'ground', 'water', 'trees', 'grass', '
 type Switches = Readonly<Record<(typeof SWITCHES)[number], boolean>>;
 
 const VIEW_OPTIONS = [
-  ...[
-    'renderer',
-    'scene',
-    'camera',
-    'hour',
-    'weather',
-    'time',
-    'transcript',
-    'uploadBytes',
-    'plantModels',
-    'torch',
-  ],
+  'renderer',
+  'scene',
+  'camera',
+  'hour',
+  'weather',
+  'time',
+  'transcript',
+  'uploadBytes',
+  'plantModels',
+  'torch',
   ...SWITCHES,
   ...LIGHT_OPTIONS,
   ...GROUND_OPTIONS,

@@ -9,6 +9,6 @@ export async function loadHdri(file: string): Promise<Hdri> {
     throw new KarstError(`cannot load ${file}: ${reasonFor(cause)}`, { cause });
   });
   // Loaded on use, so that the rest of `karst/node` starts quickly.
-  const { readHdri } = await import('../../three/light/hdri.ts');
+  const { readHdri } = await import('../../three/light/read-hdri.ts');
   return readHdri(bytes, file);
 }

@@ -36,6 +36,7 @@ function around(center: Vector3, metres: number): Box {
   return cube;
 }
 
+/** What lights and furnishes the caves. */
 export interface DarkSettings {
   /** A light that goes with the camera. The default is `'auto'`, which lights it where daylight fails. */
   readonly torch?: TorchSetting;

@@ -1,13 +1,16 @@
 // The lamps that users add.
+
 import { Color, type ColorRepresentation, Object3D, type Scene, Vector3 } from 'three/webgpu';
 import * as z from 'zod/mini';
 import type { Vec3 } from '../../index.ts';
 import { checkRange } from '../../math/options.ts';
 import { object, parse, vec3 } from '../../math/schema.ts';
+import { object3dSchema } from '../renderer/objects.ts';
 import type { Glow } from './lamp-light.ts';
 
+/** What `view.addLamp` makes. */
 export interface LampOptions {
-  /** In the space of `parent`. The default is its origin. */
+  /** In metres, in the space of `parent`. The default is its origin. */
   readonly position?: Vec3;
   /** The default is that of a flame. */
   readonly color?: ColorRepresentation;
@@ -23,9 +26,13 @@ export interface LampOptions {
 export interface Lamp {
   /** Move or hide it as you would any object. */
   readonly object: Object3D;
+  /** Linear. Change it in place. */
   readonly color: Color;
+  /** In candela, 0 to 1,000,000. */
   intensity: number;
+  /** Metres at which its light ends, 0.01 to 1,000. */
   distance: number;
+  /** Puts it out, and takes its object from its parent. */
   remove(): void;
 }
 
@@ -47,9 +54,7 @@ const optionsSchema = object({
   ),
   intensity: z._default(z.custom<number>(), 10),
   distance: z._default(z.custom<number>(), 20),
-  parent: z.optional(
-    z.custom<Object3D>((value) => Object(value).isObject3D, { error: 'it must be an Object3D' }),
-  ),
+  parent: z.optional(object3dSchema),
 });
 
 class UserLamp implements Lamp {

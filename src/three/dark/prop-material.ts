@@ -1,6 +1,5 @@
 import {
   attribute,
-  cameraViewMatrix,
   diffuseColor,
   float,
   mx_noise_vec3,
@@ -8,7 +7,6 @@ import {
   positionGeometry,
   varying,
   vec3,
-  vec4,
 } from 'three/tsl';
 import {
   MeshStandardNodeMaterial,
@@ -16,6 +14,7 @@ import {
   type NodeBuilder,
   type PhysicalLightingModel,
 } from 'three/webgpu';
+import { toView, turnedAboutY } from '../renderer/directions.ts';
 import { exactPositionView } from '../renderer/exact-position.ts';
 import type { Murk } from '../water/murk.ts';
 import { ShelteredLighting } from './cave-light.ts';
@@ -42,8 +41,8 @@ export class PropMaterial extends MeshStandardNodeMaterial {
     const angle = pose.x.mul(2 * Math.PI);
     const [sine, cosine, up] = [angle.sin(), angle.cos(), place.w.sign()];
     // Turning it over, and not mirroring it, keeps its triangles facing outwards.
-    const posed = ({ x, y, z }: Node<'vec3'>): Node<'vec3'> =>
-      vec3(x.mul(cosine).add(z.mul(sine)).mul(up), y.mul(up), z.mul(cosine).sub(x.mul(sine)));
+    const posed = (local: Node<'vec3'>): Node<'vec3'> =>
+      turnedAboutY(local, sine, cosine).mul(vec3(up, up, 1));
     const width = pose.x
       .mul(37)
       .fract()
@@ -60,7 +59,7 @@ export class PropMaterial extends MeshStandardNodeMaterial {
     const normal = varying(posed(normalGeometry)).normalize().add(grain.mul(0.7)).normalize().toVar();
 
     this.positionNode = posed(shaped.add(crook)).add(place.xyz);
-    this.normalNode = cameraViewMatrix.mul(vec4(normal, 0)).xyz;
+    this.normalNode = toView(normal);
     this.colorNode = varying(pose.yzw.mul(look.x)).mul(grain.x.mul(0.7).add(1));
     this.aoNode = NO_DAYLIGHT;
     const facets = normal

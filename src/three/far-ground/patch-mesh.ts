@@ -1,6 +1,5 @@
 import {
-  Float32BufferAttribute,
-  InstancedBufferGeometry,
+  type InstancedBufferGeometry,
   InstancedInterleavedBuffer,
   InterleavedBufferAttribute,
   Mesh,
@@ -8,6 +7,7 @@ import {
 } from 'three/webgpu';
 import { CHUNK_CELLS } from '../../mesh/chunk.ts';
 import type { Patch, PatchNode } from '../../stream/far/patch-tree.ts';
+import { templateGeometry } from '../renderer/template-geometry.ts';
 
 /**
  * What each instance carries, four numbers to a name:
@@ -46,11 +46,7 @@ function createGrid(): InstancedBufferGeometry {
     top += step;
   });
 
-  const up = positions.map((_, i) => Number(i % 3 === 1));
-  return new InstancedBufferGeometry()
-    .setIndex(indices)
-    .setAttribute('position', new Float32BufferAttribute(positions, 3))
-    .setAttribute('normal', new Float32BufferAttribute(up, 3));
+  return templateGeometry(positions, indices);
 }
 
 /**

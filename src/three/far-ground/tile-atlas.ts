@@ -1,4 +1,5 @@
 // Reads the height stack on the GPU, once for each patch, into textures that every later frame draws from.
+
 import { int, ivec2, texture, textureLoad, uniform, vec2, vec3, vec4 } from 'three/tsl';
 import { FloatType, NearestFilter, type Node, RedFormat, RGFormat, type WebGPURenderer } from 'three/webgpu';
 import { type Box, clamp, perAxis } from '../../math/space.ts';
@@ -6,6 +7,7 @@ import { CHUNK_CELLS } from '../../mesh/chunk.ts';
 import type { Ground } from '../../world/assembly/ground.ts';
 import { MATERIALS, type Material } from '../../world/materials.ts';
 import { drawAside } from '../renderer/draw-aside.ts';
+import { MAX_TEXTURE_SIDE } from '../renderer/textures.ts';
 import type { Site } from '../tsl-field/sites.ts';
 import { TslField } from '../tsl-field/tsl-field.ts';
 import {
@@ -26,8 +28,7 @@ export interface TileOrder {
   readonly box: Box;
 }
 
-/** Every WebGPU device allows a texture this wide. */
-const MOST_TILES_A_SIDE = Math.floor(8192 / normalTexels(MOST_NORMALS_PER_CELL));
+const MOST_TILES_A_SIDE = Math.floor(MAX_TEXTURE_SIDE / normalTexels(MOST_NORMALS_PER_CELL));
 const JOBS_A_SIDE = Math.sqrt(BATCH_SIZE);
 const EXACT = { type: FloatType, minFilter: NearestFilter, magFilter: NearestFilter };
 

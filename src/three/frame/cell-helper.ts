@@ -14,8 +14,6 @@ import { edgesOf } from '../../visibility/edges.ts';
 import type { Building } from '../../visibility/walk/building.ts';
 import type { WorldView } from '../world-view.ts';
 
-type Inspected = Pick<WorldView, 'buildings' | 'roomsInSight' | 'caves' | 'isCullingFrozen'>;
-
 const COLORS = {
   seen: new Color(0x1fae4a),
   hidden: new Color(0x39455c),
@@ -43,14 +41,15 @@ const IDENTITY = new Matrix4();
  * scene.add(new CellHelper(view));
  */
 export class CellHelper extends LineSegments<BufferGeometry, LineBasicNodeMaterial> {
-  readonly #view: Inspected;
+  readonly #view: WorldView;
   readonly #positions = new BufferAttribute(new Float32Array(6 * MAX_LINES), 3);
   readonly #colors = new BufferAttribute(new Float32Array(6 * MAX_LINES), 3);
   #count = 0;
   /** The camera that the view culls for. */
   #culler: { readonly toWorld: Matrix4; readonly unprojection: Matrix4 } | undefined;
 
-  constructor(view: Inspected) {
+  /** @param view Nothing is drawn until the helper is in this view's scene. */
+  constructor(view: WorldView) {
     super(
       new BufferGeometry(),
       new LineBasicNodeMaterial({
@@ -75,6 +74,7 @@ export class CellHelper extends LineSegments<BufferGeometry, LineBasicNodeMateri
   /** Its lines are no part of the scene, so no ray hits them. */
   override raycast(): void {}
 
+  /** Frees its GPU resources. */
   override dispose(): void {
     this.geometry.dispose();
     this.material.dispose();

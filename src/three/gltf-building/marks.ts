@@ -1,6 +1,8 @@
 // What an artist has said about a node, in its name or in its custom properties.
+
 import { type Mesh, type Object3D, PropertyBinding } from 'three/webgpu';
 import { KarstError, show } from '../../math/error.ts';
+import { isMesh } from '../renderer/objects.ts';
 
 export interface CellMark {
   readonly kind: 'cell';
@@ -43,10 +45,6 @@ export function refuse(node: Object3D, problem: string): never {
 export function isPrimitive(node: Object3D): boolean {
   const { parent, userData } = node;
   return isMesh(node) && !('name' in userData) && parent?.type === 'Group' && 'name' in parent.userData;
-}
-
-export function isMesh(node: Object3D): node is Mesh {
-  return 'isMesh' in node;
 }
 
 /** What draws the node itself, without its children. */

@@ -8,8 +8,9 @@ import {
   type Portal,
 } from '../../visibility/portals/cell-graph.ts';
 import type { BuildingPart } from '../frame/building.ts';
+import { isMesh } from '../renderer/objects.ts';
 import { type Cells, join } from './joins.ts';
-import { isMesh, markOf, meshesOf, type PortalMark, refuse, roomOf } from './marks.ts';
+import { markOf, meshesOf, type PortalMark, refuse, roomOf } from './marks.ts';
 import { cellsShowing } from './placement.ts';
 import { outlinesOf, type Placer, type Volume, volumesOf } from './shapes.ts';
 

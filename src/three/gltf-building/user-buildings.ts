@@ -12,8 +12,11 @@ import { type BuildingPlan, readBuilding } from './read-building.ts';
 export interface UserBuilding {
   /** Names it in transcripts and events. */
   readonly id: string;
+  /** What was given to `addBuilding`. */
   readonly object: Object3D;
+  /** The names of its cells, in lower case and with underscores between words. */
   readonly cells: readonly string[];
+  /** The names of its doors, likewise. */
   readonly doors: readonly string[];
   /** Says whether one can see through a door. Doors start open, and moving the leaf is up to the caller. */
   setOpen(door: string, isOpen: boolean): void;

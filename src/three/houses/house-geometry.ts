@@ -33,30 +33,16 @@ export function houseGeometry(
     start += mesh.indices.length;
     firstVertex += mesh.finishes.length;
   }
-  geometry
-    .setIndex(new BufferAttribute(indices, 1))
-    .setAttribute(
-      'position',
-      joined(3, ({ positions }) => positions),
-    )
-    .setAttribute(
-      'normal',
-      joined(3, ({ normals }) => normals),
-    )
-    .setAttribute(
-      'grain',
-      joined(3, ({ grains }) => grains),
-    )
-    .setAttribute(
-      'uv',
-      joined(2, ({ uvs }) => uvs),
-    )
-    .setAttribute(
-      'baked',
-      joined(4, (mesh) => lit.get(mesh.positions) as Float32Array),
-    )
-    .setAttribute('place', new InstancedBufferAttribute(new Float32Array(4), 4))
-    .setAttribute('facing', new InstancedBufferAttribute(new Float32Array([0, 1]), 2));
+  geometry.attributes = {
+    position: joined(3, ({ positions }) => positions),
+    normal: joined(3, ({ normals }) => normals),
+    grain: joined(3, ({ grains }) => grains),
+    uv: joined(2, ({ uvs }) => uvs),
+    baked: joined(4, ({ positions }) => lit.get(positions) as Float32Array),
+    place: new InstancedBufferAttribute(new Float32Array(4), 4),
+    facing: new InstancedBufferAttribute(new Float32Array([0, 1]), 2),
+  };
+  geometry.setIndex(new BufferAttribute(indices, 1));
   geometry.instanceCount = 1;
   geometry.computeBoundingBox();
   geometry.computeBoundingSphere();

@@ -1,4 +1,5 @@
 // The one material of all houses. Every geometry is instanced, a lone house's too, so they share one shader.
+
 import {
   attribute,
   color,
@@ -23,6 +24,7 @@ import {
   vec4,
 } from 'three/tsl';
 import { MeshStandardNodeMaterial, type Node } from 'three/webgpu';
+import { turnedAboutY } from '../renderer/directions.ts';
 import { exactPositionView } from '../renderer/exact-position.ts';
 import { createPaletteTexture, PALETTE_COUNT, TEXELS_PER_FINISH } from './palettes.ts';
 import { createPatternTexture, PATTERN_NAMES } from './patterns.ts';
@@ -41,8 +43,7 @@ const facing = attribute<'vec2'>('facing', 'vec2');
 const baked = attribute<'vec4'>('baked', 'vec4');
 const grain = attribute<'vec3'>('grain', 'vec3');
 
-const faced = ({ x, y, z }: Node<'vec3'>): Node<'vec3'> =>
-  vec3(x.mul(facing.y).add(z.mul(facing.x)), y, z.mul(facing.y).sub(x.mul(facing.x)));
+const faced = (local: Node<'vec3'>): Node<'vec3'> => turnedAboutY(local, facing.x, facing.y);
 const inView = (direction: Node<'vec3'>): Node<'vec3'> =>
   varying(highpModelViewMatrix.mul(vec4(faced(direction), 0)).xyz);
 

@@ -1,12 +1,8 @@
 // The patterns of building materials, as layers of one texture that tiles. U runs along the grain or the courses.
-import {
-  DataArrayTexture,
-  LinearFilter,
-  LinearMipmapLinearFilter,
-  MathUtils,
-  RepeatWrapping,
-} from 'three/webgpu';
+
+import { DataArrayTexture, MathUtils } from 'three/webgpu';
 import { stir, toUnit } from '../../math/hash.ts';
+import { tiling } from '../renderer/textures.ts';
 
 const SIDE = 256;
 const { smoothstep, lerp } = MathUtils;
@@ -226,13 +222,7 @@ let texels: Uint8ClampedArray | undefined;
 export function createPatternTexture(): DataArrayTexture {
   texels ??= bake();
   const texture = new DataArrayTexture(new Uint8Array(texels.buffer), SIDE, SIDE, PATTERN_NAMES.length);
-  texture.wrapS = texture.wrapT = RepeatWrapping;
-  texture.magFilter = LinearFilter;
-  texture.minFilter = LinearMipmapLinearFilter;
-  texture.generateMipmaps = true;
-  texture.anisotropy = 4;
-  texture.needsUpdate = true;
-  return texture;
+  return Object.assign(tiling(texture), { anisotropy: 4, needsUpdate: true });
 }
 
 function bake(): Uint8ClampedArray {

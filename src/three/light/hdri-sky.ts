@@ -10,9 +10,10 @@ import {
   RGBAFormat,
   type Vector3,
 } from 'three/webgpu';
-import { type Hdri, type Panorama, resized, toHalfFloats } from './hdri.ts';
+import type { Hdri } from './hdri.ts';
 import { type Conditions, type Heavens, levelSpanning } from './heavens.ts';
 import { IRRADIANCE_ROWS, Irradiance } from './irradiance.ts';
+import { type Panorama, resized, toHalfFloats } from './panorama.ts';
 
 /** Haze takes the sky's colour blurred by this angle, from high enough to miss the photograph's own land. */
 const HAZE = { blur: 0.3, leastRise: 0.25 };

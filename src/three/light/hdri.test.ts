@@ -3,7 +3,7 @@ import { Vector3 } from 'three/webgpu';
 import { describe, expect, test } from 'vitest';
 import { paintPanorama, toExr, toHdr } from '../../../test/support/panoramas.ts';
 import { loadHdri } from '../../node/assets/load-hdri.ts';
-import { readHdri } from './hdri.ts';
+import { readHdri } from './read-hdri.ts';
 
 const park = `${process.env.KARST_TEST_ASSETS}/hdri/rooitou_park_1k.hdr`;
 const SKY = [0.5, 1, 2];

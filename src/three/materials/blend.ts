@@ -17,7 +17,8 @@ export interface Pair {
   readonly share: Float;
 }
 
-export interface Site {
+/** What is known of the ground at a pixel before its materials are. */
+export interface Setting {
   readonly normal: Node<'vec3'>;
   /** The mesh's weights of `MATERIALS`, four and four. */
   readonly cover: Node<'vec4'>;
@@ -42,14 +43,14 @@ interface Lie {
   readonly degrees: Float;
 }
 
-export function pairAt(layers: readonly GroundLayer[], site: Site): Pair {
-  const { normal, mottle, crags } = site;
+export function pairAt(layers: readonly GroundLayer[], setting: Setting): Pair {
+  const { normal, mottle, crags } = setting;
   const fray = mottle.fine.w.mul(0.8).add(mottle.broad.w.mul(0.6)).toVar();
   const shelter = crags.shelter.add(fray.mul(0.3)).toVar();
   const degrees = normal.y.clamp(-1, 1).acos().degrees().sub(shelter.mul(4.6)).toVar();
   const lie = { mottle, fray, shelter, degrees };
 
-  const { cover, stone } = weathered(site, lie);
+  const { cover, stone } = weathered(setting, lie);
   const weights: Float[] = [cover.x, cover.y, cover.z, cover.w, stone.x, stone.y, stone.z, stone.w];
   // Of two materials that want the same ground, the later has it.
   for (const [index, { where }] of [...layers.entries()].reverse()) {
@@ -66,9 +67,9 @@ export function pairAt(layers: readonly GroundLayer[], site: Site): Pair {
 
 /** The mesh's weights, once slopes have shed their cover. They no longer sum to 1. */
 function weathered(
-  { normal, cover, stone }: Site,
+  { normal, cover, stone }: Setting,
   { mottle, fray, shelter, degrees }: Lie,
-): Pick<Site, 'cover' | 'stone'> {
+): Pick<Setting, 'cover' | 'stone'> {
   // Where the mesh has a mixture, as at the snow line, the lie of the land decides. Snow lasts on the north side.
   const favour = vec4(
     shelter.add(fray).mul(0.7),

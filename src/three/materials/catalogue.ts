@@ -19,7 +19,7 @@ export interface Placement {
   readonly height?: Range;
   /** The least and the most slope, in degrees: 0 is level, and 180 a ceiling. The default is any. */
   readonly slope?: Range;
-  /** How much of all that it covers, in patches. The default is 1. */
+  /** How much of all that it covers, in patches, 0 to 1. The default is 1. */
   readonly share?: number;
 }
 
@@ -29,15 +29,15 @@ export interface MaterialOptions {
   readonly set?: TextureSet;
   /** Its mean colour, as `#rrggbb`, to which the set is tinted. The default is the set's own. */
   readonly color?: string;
-  /** The width of what the set shows. */
+  /** The width of what the set shows, 0.1 to 100. The default is that of the material that it changes or lies on. */
   readonly metres?: number;
   /** Whether the set keeps its way up on walls, as beds of rock must. Otherwise it is turned at random. */
   readonly upright?: boolean;
   /** Its mean roughness, 0 to 1. The default is the set's own. */
   readonly roughness?: number;
-  /** How brightly it shines by itself, as a factor on its colour. */
+  /** How brightly it shines by itself, as a factor on its colour, 0 to 100. By default only crystal does. */
   readonly glow?: number;
-  /** A new material needs this. */
+  /** Where it lies. A new material needs this. */
   readonly where?: Placement;
 }
 

@@ -1,5 +1,4 @@
 import {
-  cameraViewMatrix,
   diffuseColor,
   roughness,
   specularColor,
@@ -16,6 +15,7 @@ import {
 } from 'three/webgpu';
 import type { Tier } from '../../stream/far/tiers.ts';
 import { ShelteredLighting } from '../dark/cave-light.ts';
+import { toView } from '../renderer/directions.ts';
 import { exactPositionView } from '../renderer/exact-position.ts';
 import type { Murk } from '../water/murk.ts';
 import type { GroundLook } from './ground-look.ts';
@@ -36,7 +36,7 @@ export class GroundMaterial extends MeshStandardNodeMaterial {
     this.name = 'karst ground';
     this.#daylightNode = daylight;
     this.roughnessNode = surface.roughness;
-    this.normalNode = cameraViewMatrix.mul(vec4(normalWorld, 0)).xyz;
+    this.normalNode = toView(normalWorld);
     this.aoNode = daylight;
     this.emissiveNode = diffuseColor.rgb.mul(murk.air.fillOn(normalWorld, daylight)).add(glow);
   }

@@ -14,10 +14,12 @@ export interface MaterialSource extends Omit<MaterialOptions, 'set'> {
   readonly files?: readonly string[];
 }
 
+/** By name, as for `Materials`. */
 export type MaterialSources = Readonly<Record<string, MaterialSource>>;
 
+/** How scanned sets are decoded. */
 export interface LoadOptions {
-  /** The side to which every map is scaled: a power of two, up to 2048. The default is 1024. */
+  /** The texels along a side that every map is scaled to: a power of two, 16 to 2048. The default is 1024. */
   readonly resolution?: number;
 }
 

@@ -10,7 +10,6 @@ import {
 } from 'three/tsl';
 import {
   type Material,
-  type Mesh,
   type MeshStandardNodeMaterial,
   type Object3D,
   type Scene,
@@ -23,12 +22,14 @@ import type { World } from '../../world/world.ts';
 import type { Clock } from '../frame/clock.ts';
 import { CANDLELIGHT, FIRELIGHT } from '../houses/house-material.ts';
 import type { SunShaded } from '../light/sun.ts';
+import { isMesh } from '../renderer/objects.ts';
 import { originNear } from '../terrain/chunk-layer.ts';
 import { localLight } from './local-light.ts';
 import { steadySkin } from './steady-skin.ts';
 
 /** Something of yours that moves about the world, such as a character. */
 export interface Model {
+  /** What was given to `addModel`. */
   readonly object: Object3D;
   /** Makes it a plain object again, and takes it out of the scene if `addModel` put it there. It disposes nothing. */
   remove(): void;
@@ -83,12 +84,12 @@ class PlacedModel {
       this.#undoings.push(() => object.removeFromParent());
     }
     object.traverse((part) => {
-      if (!(part as Mesh).isMesh) return;
+      if (!isMesh(part)) return;
       const { castShadow } = part;
       part.castShadow = true;
       lights.set(part, this.#light);
       this.#undoings.push(() => lights.delete(Object.assign(part, { castShadow })));
-      for (const material of [(part as Mesh).material].flat()) adopt(material);
+      for (const material of [part.material].flat()) adopt(material);
       const skin = part as SkinnedMesh;
       // A detached skin's bones are not where it is drawn.
       if (skin.bindMode === 'attached') this.#undoings.push(steadySkin(skin, this.#origin));

@@ -1,7 +1,8 @@
-import { type InstancedMesh, Matrix4, type Mesh, type Object3D, Vector3 } from 'three/webgpu';
+import { type Mesh, type Object3D, Vector3 } from 'three/webgpu';
 import { KarstError, show } from '../../math/error.ts';
 import { MAX_OBSTACLE_TRIANGLES, type ObstacleMesh } from '../../world/queries/obstacles.ts';
-import { isMesh, markOf, meshesOf } from '../gltf-building/marks.ts';
+import { markOf, meshesOf } from '../gltf-building/marks.ts';
+import { copiesOf, isMesh } from '../renderer/objects.ts';
 
 /**
  * The triangles of an object where it now stands, for `world.addObstacle`. It leaves out a building's cells and
@@ -20,7 +21,11 @@ export function obstacleOf(object: Object3D, except: readonly Object3D[] = []): 
   };
   gather(object);
 
-  const placed = meshes.map((mesh) => ({ mesh, range: rangeOf(mesh), copies: copiesOf(mesh) }));
+  const placed = meshes.map((mesh) => ({
+    mesh,
+    range: rangeOf(mesh),
+    copies: copiesOf(mesh, mesh.matrixWorld),
+  }));
   const corners = placed.reduce(
     (sum, { range, copies }) => sum + (range.end - range.start) * copies.length,
     0,
@@ -49,12 +54,4 @@ function rangeOf({ geometry: { index, attributes, drawRange } }: Mesh): { start:
   const { start } = drawRange;
   const count = Math.min(((index ?? attributes.position)?.count ?? 0) - start, drawRange.count);
   return { start, end: start + 3 * Math.floor(Math.max(count, 0) / 3) };
-}
-
-function copiesOf(mesh: Mesh): Matrix4[] {
-  if (!('isInstancedMesh' in mesh)) return [mesh.matrixWorld];
-  const { count, instanceMatrix } = mesh as InstancedMesh;
-  return Array.from({ length: count }, (_, copy) =>
-    new Matrix4().fromArray(instanceMatrix.array, 16 * copy).premultiply(mesh.matrixWorld),
-  );
 }

@@ -1,16 +1,17 @@
 // Grass is cells of five sizes laid over each other, all with as many blades. Each size is seen twice as far as the
 // last, and its blades go one by one, so the whole thins with no step and no blade ever moves.
+
 import {
   DataUtils,
-  Float32BufferAttribute,
   HalfFloatType,
-  InstancedBufferGeometry,
+  type InstancedBufferGeometry,
   LinearFilter,
   type Vector3,
 } from 'three/webgpu';
 import { clamp, gapTo } from '../../math/space.ts';
 import type { Sight } from '../../visibility/sight.ts';
 import { TURF, type TurfTile } from '../../world/plants/tiles.ts';
+import { templateGeometry } from '../renderer/template-geometry.ts';
 import { Batch, type ScratchBox } from './batch.ts';
 import {
   BLADES,
@@ -177,14 +178,8 @@ function mostGrowthOf({ growth }: TurfTile): Float32Array {
 function createSheaf({ corners, indices }: typeof CURVED): InstancedBufferGeometry {
   const blades = Array.from({ length: SHEAF }, (_, blade) => blade);
   const positions = blades.flatMap((blade) => corners.flatMap((corner) => [...corner, blade]));
-  return new InstancedBufferGeometry()
-    .setIndex(blades.flatMap((blade) => indices.map((corner) => corners.length * blade + corner)))
-    .setAttribute('position', new Float32BufferAttribute(positions, 3))
-    .setAttribute(
-      'normal',
-      new Float32BufferAttribute(
-        positions.map((_, at) => Number(at % 3 === 1)),
-        3,
-      ),
-    );
+  return templateGeometry(
+    positions,
+    blades.flatMap((blade) => indices.map((corner) => corners.length * blade + corner)),
+  );
 }

@@ -1,5 +1,4 @@
 import {
-  cameraViewMatrix,
   diffuseColor,
   interleavedGradientNoise,
   mix,
@@ -8,7 +7,6 @@ import {
   screenCoordinate,
   smoothstep,
   vec3,
-  vec4,
 } from 'three/tsl';
 import {
   DoubleSide,
@@ -18,6 +16,7 @@ import {
   NodeMaterial,
   PhongLightingModel,
 } from 'three/webgpu';
+import { toView } from '../renderer/directions.ts';
 import { exactPositionView } from '../renderer/exact-position.ts';
 
 type Float = Node<'float'>;
@@ -96,7 +95,7 @@ export class LeafMaterial extends MeshLambertNodeMaterial {
     this.#leaf = leaf;
     this.positionNode = leaf.position;
     this.colorNode = leaf.color;
-    this.normalNode = cameraViewMatrix.mul(vec4(leaf.normal, 0)).xyz.normalize();
+    this.normalNode = toView(leaf.normal).normalize();
     // A leaf takes the sky's light on both its faces.
     this.aoNode = leaf.sky.mul(leaf.thinness.mul(0.5).add(1));
   }

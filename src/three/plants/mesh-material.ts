@@ -1,7 +1,9 @@
 // A mesh's `place` is its foot and its height. Its `pose` is its turn, how far it has lost its detail, how much of
 // it is left to its impostor, and 1 if it sways.
+
 import { attribute, mix, normalGeometry, positionGeometry, smoothstep, varying, vec3, vec4 } from 'three/tsl';
 import type { Node, NodeMaterial } from 'three/webgpu';
+import { turnedAboutY } from '../renderer/directions.ts';
 import { casterMaterial, dither, LeafMaterial, sunInCrown, tintOf } from './leaf-material.ts';
 import { bendOf } from './wind.ts';
 
@@ -25,8 +27,7 @@ export function meshMaterials(surface: Node<'vec4'>, { time, eye }: MeshInputs):
   const [place, pose, look] = ['place', 'pose', 'look'].map((name) => attribute<'vec4'>(name, 'vec4'));
   const angle = pose.x.mul(2 * Math.PI);
   const [sine, cosine] = [angle.sin(), angle.cos()];
-  const turned = ({ x, y, z }: Node<'vec3'>): Node<'vec3'> =>
-    vec3(x.mul(cosine).add(z.mul(sine)), y, z.mul(cosine).sub(x.mul(sine)));
+  const turned = (local: Node<'vec3'>): Node<'vec3'> => turnedAboutY(local, sine, cosine);
 
   const local = mix(positionGeometry, attribute<'vec3'>('coarse', 'vec3'), pose.y);
   const bend = bendOf(time, place.xyz, place.w, pose.x).mul(local.y.max(0).pow2().mul(pose.w));

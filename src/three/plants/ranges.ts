@@ -27,17 +27,17 @@ export function finenessOf(quality: Quality, pictureHeight: number): number {
 }
 
 /** A distance that grows with a plant's height. */
-export interface Range {
+export interface Reach {
   readonly least: number;
   readonly perMetre: number;
 }
 
 /** A mesh has lost its detail here, having begun to at `LOSING_DETAIL` of it. */
-export const DETAIL: Range = { least: 10, perMetre: 1.1 };
+export const DETAIL: Reach = { least: 10, perMetre: 1.1 };
 export const LOSING_DETAIL = 0.6;
 
 /** Here the mesh has gone. Its impostor fades in between the first two shares of this, and then it fades out. */
-export const HANDOVER: Range = { least: 50, perMetre: 2.6 };
+export const HANDOVER: Reach = { least: 50, perMetre: 2.6 };
 export const FADES = [0.84, 0.92] as const;
 
-export const metresOf = ({ least, perMetre }: Range, height: number): number => least + perMetre * height;
+export const metresOf = ({ least, perMetre }: Reach, height: number): number => least + perMetre * height;

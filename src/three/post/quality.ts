@@ -3,6 +3,7 @@ import { suggest } from '../../math/suggest.ts';
 
 /** From the cheapest to the finest. */
 export const QUALITIES = ['low', 'medium', 'high', 'ultra'] as const;
+/** How much a frame may cost: in shadows, clouds, plants, lamps and finishing. */
 export type Quality = (typeof QUALITIES)[number];
 
 export const DEFAULT_QUALITY: Quality = 'high';

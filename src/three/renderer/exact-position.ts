@@ -1,4 +1,3 @@
-// What the ground's and the water's materials share.
 import { highpModelViewMatrix, positionLocal, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 

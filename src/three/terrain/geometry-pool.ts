@@ -29,7 +29,7 @@ const GROUND: Layout<ChunkMesh, 'normal' | 'daylight' | 'cover' | 'stone'> = {
  * (grass, soil, sand, snow) and `stone` (rock, limestone, basalt, crystal).
  */
 export class GeometryPool extends MeshPool<ChunkMesh> {
-  /** @param vertexCapacity Room to start with. The pool grows as needed. */
+  /** @param vertexCapacity The vertices to start with room for, 524,288 by default. The pool grows as needed. */
   constructor(vertexCapacity = 2 ** 19) {
     super(GROUND, checkRange('vertexCapacity', vertexCapacity, 0, 2 ** 26));
   }

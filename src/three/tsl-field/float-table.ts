@@ -1,9 +1,8 @@
 import { int, ivec2, textureLoad } from 'three/tsl';
 import { DataTexture, FloatType, type Node } from 'three/webgpu';
 import { KarstError } from '../../math/error.ts';
+import { MAX_TEXTURE_SIDE } from '../renderer/textures.ts';
 
-/** Texels along a texture's side that every WebGPU device, and in practice every WebGL 2 one, allows. */
-const MOST_A_SIDE = 8192;
 const LEAST_WIDTH_BITS = 8;
 
 /** An array of `vec4` for shaders. It is a texture, because WebGL 2 has no storage buffers. */
@@ -13,7 +12,7 @@ export class FloatTable {
 
   /** @param length The entries that it is likely to hold. It grows as needed. */
   constructor(length = 0) {
-    this.#widthBits = Math.max(LEAST_WIDTH_BITS, Math.ceil(Math.log2(length / MOST_A_SIDE)));
+    this.#widthBits = Math.max(LEAST_WIDTH_BITS, Math.ceil(Math.log2(length / MAX_TEXTURE_SIDE)));
     this.write([]);
   }
 
@@ -25,7 +24,7 @@ export class FloatTable {
   write(values: ArrayLike<number>): void {
     const width = 1 << this.#widthBits;
     const rows = Math.max(1, Math.ceil(values.length / (4 * width)));
-    if (rows > MOST_A_SIDE) throw new KarstError(`a field's tables are too large for the GPU`);
+    if (rows > MAX_TEXTURE_SIDE) throw new KarstError(`a field's tables are too large for the GPU`);
     if (4 * width * rows > (this.#values?.length ?? 0)) {
       this.#texture.dispose();
       this.#texture.image = { data: new Float32Array(4 * width * rows), width, height: rows };

@@ -41,6 +41,10 @@ export class TslField<Name extends string> {
   readonly #sites = new FloatTable();
   readonly #rasters = new Map<string, TslRaster>();
 
+  /**
+   * @param fields By the names that `read` gives them under.
+   * @param options The seed, 0 by default, and the tables that the fields read.
+   */
   constructor(
     fields: Readonly<Record<Name, FieldSource>>,
     options: Pick<FieldOptions, 'seed' | 'tables'> = {},
@@ -60,7 +64,7 @@ export class TslField<Name extends string> {
     }
   }
 
-  /** The size of its textures. They take this much on the GPU, and again in main memory. */
+  /** The size of its textures, in bytes. They take this much on the GPU, and again in main memory. */
   get bytes(): number {
     return [this.#sites, ...this.#rasters.values()].reduce((sum, { bytes }) => sum + bytes, 0);
   }
@@ -76,7 +80,7 @@ export class TslField<Name extends string> {
    * @param site An index into the list last given to `setSites`.
    * @param position Metres from that site's origin along X and Z, and the world's own Y.
    */
-  read(site: Node<'int'>, position: Node<'vec3'>): Record<Name, Float> {
+  read(site: Node<'int'>, position: Node<'vec3'>): Record<Name, Node<'float'>> {
     const { instructions, outputs } = this.#tape;
     const { entryOf, entriesPerSite } = this.#layout;
     const first = site.mul(entriesPerSite).toVar();

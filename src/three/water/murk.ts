@@ -1,6 +1,6 @@
 // What hides the distance where there is no open air: the dark of the caves, and water around the eye.
+
 import {
-  cameraViewMatrix,
   Fn,
   float,
   If,
@@ -17,6 +17,7 @@ import { MathUtils, type Node, type Vector3 } from 'three/webgpu';
 import type { Caves, World } from '../../index.ts';
 import { CaveAir } from '../dark/cave-air.ts';
 import type { Clock } from '../frame/clock.ts';
+import { toWorld } from '../renderer/directions.ts';
 import { caustics, DEEP_ALBEDO, transmittance } from './optics.ts';
 
 /** Water seems this much brighter from within than from above, since it scatters light forwards. */
@@ -24,7 +25,7 @@ const INNER_GLOW = 2.2;
 /** A height that stands for infinity in a shader, in metres. */
 const ENDLESS = 1e7;
 
-const shared = (): ReturnType<typeof uniform<'float'>> => uniform(0).setGroup(renderGroup);
+const sharedFloat = (): ReturnType<typeof uniform<'float'>> => uniform(0).setGroup(renderGroup);
 
 export class Murk {
   /** Whether the eye is under the caves' ceiling or under water, where no sky or background may show. */
@@ -32,17 +33,17 @@ export class Murk {
   readonly air: CaveAir;
 
   /** How sharp the light on the water is: 1 in sunshine, and 0 at night or in a cave. */
-  readonly #sunniness = shared();
+  readonly #sunniness = sharedFloat();
   readonly #clock: Clock;
   #fog: { readonly node: Node; readonly haze: Node } | undefined;
   readonly #world: World;
   readonly #caves: Caves;
   /** Metres from the eye up to the caves' ceiling, and to the water's surface: zero or less if it is above. */
-  readonly #ceiling = shared();
-  readonly #surface = shared();
-  readonly #caveDistance = shared();
+  readonly #ceiling = sharedFloat();
+  readonly #surface = sharedFloat();
+  readonly #caveDistance = sharedFloat();
   /** How brightly the water around the eye is lit. */
-  readonly #waterLight = shared();
+  readonly #waterLight = sharedFloat();
 
   constructor(world: World, caves: Caves, clock: Clock) {
     this.air = new CaveAir(world);
@@ -73,7 +74,7 @@ export class Murk {
   fogAround(haze: Node): Node {
     // Haze is sunlit air, so there is none on what lies under the caves' ceiling.
     const node = Fn(() => {
-      const isOutdoors = vec4(positionView, 0).mul(cameraViewMatrix).y.greaterThan(this.#ceiling);
+      const isOutdoors = toWorld(positionView).y.greaterThan(this.#ceiling);
       return this.#overAir(output, () => haze, float(isOutdoors));
     })();
     this.#fog = { node, haze };
@@ -112,7 +113,7 @@ export class Murk {
 
   #overAir(lit: Node<'vec4'>, hazed: (clear: Node<'vec4'>) => Node, daylight: Node<'float'>): Node<'vec4'> {
     const clear = lit.toVar();
-    const ray = vec4(positionView, 0).mul(cameraViewMatrix).xyz.toVar();
+    const ray = toWorld(positionView).toVar();
     const distance = ray.length().toVar();
     // A cave so far off must be seen from outdoors.
     const haziness = smoothstep(150, 400, distance).max(daylight);

@@ -1,6 +1,7 @@
-import { attribute, cameraViewMatrix, diffuseColor, positionViewDirection, property, vec4 } from 'three/tsl';
+import { attribute, diffuseColor, positionViewDirection, property } from 'three/tsl';
 import { LightingModel, type LightingModelDirectInput, type Node, type NodeBuilder } from 'three/webgpu';
 import { isSun, sheltered } from '../dark/cave-light.ts';
+import { toWorld } from '../renderer/directions.ts';
 import { reflectance } from './optics.ts';
 
 const BRIGHTEST_GLINT = 8;
@@ -21,10 +22,6 @@ export const surface = {
   borrowed: property('vec3', 'waterBorrowed'),
   borrowedShare: property('vec3', 'waterBorrowedShare'),
 };
-
-export const toWorld = (direction: Node<'vec3'>): Node<'vec3'> =>
-  vec4(direction, 0).mul(cameraViewMatrix).xyz;
-export const toView = (direction: Node<'vec3'>): Node<'vec3'> => cameraViewMatrix.mul(vec4(direction, 0)).xyz;
 
 /** Each light brightens the water's body and its foam, and glints on its ripples. */
 export class WaterLighting extends LightingModel {

@@ -28,6 +28,7 @@ import type { World } from '../../index.ts';
 import type { Clock } from '../frame/clock.ts';
 import type { Sky } from '../light/sky.ts';
 import type { Quality } from '../post/quality.ts';
+import { toView, toWorld } from '../renderer/directions.ts';
 import { exactPositionView } from '../renderer/exact-position.ts';
 import { Behind } from './behind.ts';
 import { Horizon } from './horizon.ts';
@@ -35,7 +36,7 @@ import { mirrored } from './mirror.ts';
 import type { Murk } from './murk.ts';
 import { caustics, DEEP_ALBEDO, REFRACTIVE_INDEX, reflectance, transmittance } from './optics.ts';
 import { type Ripples, ripplesAt } from './ripples.ts';
-import { daylight, surface, toView, toWorld, WaterLighting } from './water-lighting.ts';
+import { daylight, surface, WaterLighting } from './water-lighting.ts';
 
 /** The water fades in over this many metres of depth, which hides the line where it meets the ground. */
 const SHORE_DEPTH = 0.03;

@@ -1,5 +1,8 @@
 // A tiling sum of waves, for ripples, foam and the billows of smoke.
-import { DataTexture, LinearFilter, LinearMipmapLinearFilter, MathUtils, RepeatWrapping } from 'three/webgpu';
+
+import { DataTexture, MathUtils } from 'three/webgpu';
+import { GOLDEN_ANGLE } from '../../math/turns.ts';
+import { tiling } from '../renderer/textures.ts';
 
 const SIDE = 256;
 const WAVES = 72;
@@ -15,9 +18,9 @@ function sumWaves(): Uint8Array {
   const sums = new Float32Array(4 * SIDE * SIDE);
   const variances = [0, 0, 0, 0];
   for (let wave = 0; wave < WAVES; wave++) {
-    // Evenly spread octaves of equal steepness, turned by the golden angle.
+    // Evenly spread octaves of equal steepness.
     const repeats = LONGEST * (SHORTEST / LONGEST) ** (wave / WAVES);
-    const [alongX, alongY] = [Math.cos(wave * 2.39996), Math.sin(wave * 2.39996)];
+    const [alongX, alongY] = [Math.cos(wave * GOLDEN_ANGLE), Math.sin(wave * GOLDEN_ANGLE)];
     const [stepX, stepY] = [Math.round(repeats * alongX), Math.round(repeats * alongY)];
     const phase = Math.floor(MathUtils.seededRandom(wave + 1) * SIDE);
     const height = 1 / repeats;
@@ -44,15 +47,5 @@ function sumWaves(): Uint8Array {
 /** Red and green are the slope, blue the height, and alpha a finer noise. Each is 0.5 on average. */
 export function createWaveTexture(): DataTexture {
   texels ??= sumWaves();
-  const texture = new DataTexture(texels, SIDE, SIDE);
-  texture.setValues({
-    wrapS: RepeatWrapping,
-    wrapT: RepeatWrapping,
-    magFilter: LinearFilter,
-    minFilter: LinearMipmapLinearFilter,
-    generateMipmaps: true,
-    anisotropy: 4,
-  });
-  texture.needsUpdate = true;
-  return texture;
+  return Object.assign(tiling(new DataTexture(texels, SIDE, SIDE)), { anisotropy: 4, needsUpdate: true });
 }

@@ -1,4 +1,13 @@
-import { BoxGeometry, Group, Int16BufferAttribute, Mesh, MeshStandardMaterial } from 'three/webgpu';
+import {
+  BoxGeometry,
+  Group,
+  InstancedMesh,
+  Int16BufferAttribute,
+  Matrix4,
+  Mesh,
+  MeshStandardMaterial,
+  PlaneGeometry,
+} from 'three/webgpu';
 import { expect, test } from 'vitest';
 import { checkPlantModels } from './model.ts';
 
@@ -34,6 +43,25 @@ test('a model is taken as it stands on its own origin, through nested, quantised
   expect([leaves, sides[0]].map(({ shape }) => shape.look[2])).toEqual([1, 0]);
   expect(sides.map(({ shape }) => shape.indices.length)).toEqual(new Array(6).fill(6));
   expect(JSON.stringify(palm.toJSON())).toBe(before);
+});
+
+test('every instance of an instanced mesh is a part of the model', () => {
+  const fronds = new InstancedMesh(new PlaneGeometry(2, 2), new MeshStandardMaterial(), 2);
+  fronds.setMatrixAt(0, new Matrix4().makeTranslation(0, 1, 0));
+  fronds.setMatrixAt(1, new Matrix4().makeRotationY(Math.PI / 2).setPosition(2, 3, 0));
+
+  const [{ shape }] = checkPlantModels({ palm: fronds }, species('palm')).get('palm');
+  const drawn = (values) =>
+    [...shape.indices].flatMap((vertex) => [...values.subarray(3 * vertex, 3 * vertex + 3)]);
+  expect([0, 1, 2].map((axis) => spanOf(drawn(shape.position), axis))).toEqual([
+    [-0.25, 0.5],
+    [0, 1],
+    [-0.25, 0.25],
+  ]);
+  expect([0, 2].map((axis) => spanOf(drawn(shape.normal), axis))).toEqual([
+    [0, 1],
+    [0, 1],
+  ]);
 });
 
 test.each([

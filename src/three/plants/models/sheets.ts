@@ -1,11 +1,7 @@
 // The pictures that the built-in models are covered with. A spray's stalk starts at the middle of its lower edge.
-import {
-  DataArrayTexture,
-  LinearFilter,
-  LinearMipmapLinearFilter,
-  RepeatWrapping,
-  SRGBColorSpace,
-} from 'three/webgpu';
+
+import { DataArrayTexture, SRGBColorSpace } from 'three/webgpu';
+import { tiling } from '../../renderer/textures.ts';
 import { ahead, blend, lumps, type Outline, Painter, type Point, type Rgb, SHEET_SIDE } from './painter.ts';
 import { Random } from './random.ts';
 
@@ -254,20 +250,13 @@ let painted: Uint8ClampedArray | undefined;
 /** One layer for each of `SHEETS`. They are painted the first time that any view asks for them. */
 export function paintSheets(): DataArrayTexture {
   painted ??= paintAll();
-  return Object.assign(
-    new DataArrayTexture(new Uint8Array(painted.buffer), SHEET_SIDE, SHEET_SIDE, SHEETS.length),
-    {
-      name: 'karst plant sheets',
-      colorSpace: SRGBColorSpace,
-      wrapS: RepeatWrapping,
-      wrapT: RepeatWrapping,
-      magFilter: LinearFilter,
-      minFilter: LinearMipmapLinearFilter,
-      anisotropy: 4,
-      generateMipmaps: true,
-      needsUpdate: true,
-    },
-  );
+  const texture = new DataArrayTexture(new Uint8Array(painted.buffer), SHEET_SIDE, SHEET_SIDE, SHEETS.length);
+  return Object.assign(tiling(texture), {
+    name: 'karst plant sheets',
+    colorSpace: SRGBColorSpace,
+    anisotropy: 4,
+    needsUpdate: true,
+  });
 }
 
 function paintAll(): Uint8ClampedArray {
