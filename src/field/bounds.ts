@@ -6,6 +6,7 @@ import { type Lattice, type NoiseLattice, noiseLattice, shiftOf } from './lattic
 import { itemsNear, type ListItem } from './list.ts';
 import type { ListNode, NoiseNode } from './node.ts';
 import { boundNoise, type Range, type Span } from './noise-bounds.ts';
+import { ARG_SLOTS } from './packed-tape.ts';
 import { rasterLattice } from './raster.ts';
 import type { Tables } from './tables.ts';
 import { bodyOf, EXTENT_SLOTS, type Instruction, type ListBody } from './tape.ts';
@@ -79,35 +80,30 @@ export class Bounds {
 
   /** Bounds an instruction over the box, reading no more of the tape than that takes. */
   require(id: number): void {
-    const { isKnown } = this.#found;
-    if (isKnown[id]) return;
-    this.#bound(id);
-    isKnown[id] = 1;
+    if (!this.#found.isKnown[id]) this.#bound(id);
   }
 
   #bound(id: number): void {
-    const { intervals, isKnown, box } = this.#found;
-    const { op, args, source } = this.#instructions[id];
-    if (op === 'list') {
-      for (const input of this.#bodies[id].inputs) this.require(input);
-      this.#fold(id);
-      return;
-    }
-    if (op === 'coordinate') {
-      const { axis, value } = this.#instructions[id];
-      intervals.set(id, box.min[axis] - value, box.max[axis] - value);
-      return;
-    }
-
+    const { intervals, isKnown } = this.#found;
+    const { ops, args, argCounts } = intervals.tape;
     // Last to first, because the last argument of a `mul` or a `mix` may be a gate that shuts out the others.
-    const isGated = this.#prune && (op === 'mul' || op === 'mix');
-    for (let slot = args.length - 1; slot >= 0; slot--) {
-      const arg = args[slot];
-      if (isKnown[arg] || (isGated && !intervals.dependsOn(id, slot))) continue;
-      this.#bound(arg);
-      isKnown[arg] = 1;
+    const isGated = this.#prune && (ops[id] === 'mul' || ops[id] === 'mix');
+    for (let slot = argCounts[id] - 1; slot >= 0; slot--) {
+      const arg = args[ARG_SLOTS * id + slot];
+      if (!isKnown[arg] && !(isGated && !intervals.dependsOn(id, slot))) this.#bound(arg);
     }
-    if (source === undefined) intervals.operate(id);
+    if (argCounts[id] > 0) intervals.operate(id);
+    else this.#boundSource(id);
+    isKnown[id] = 1;
+  }
+
+  /** Bounds an instruction that reads the position. */
+  #boundSource(id: number): void {
+    const { op, args, axis, value } = this.#instructions[id];
+    for (const input of op === 'list' ? this.#bodies[id].inputs : args) this.require(input);
+    const { intervals, box } = this.#found;
+    if (op === 'coordinate') intervals.set(id, box.min[axis] - value, box.max[axis] - value);
+    else if (op === 'list') this.#fold(id);
     else this.#boundLookup(id);
   }
 
@@ -192,11 +188,13 @@ export class Bounds {
     const { intervals } = this;
     const { min, max } = this.#found.box;
     for (const id of members) {
+      if (intervals.tape.argCounts[id] > 0) {
+        intervals.operate(id);
+        continue;
+      }
       const { op, axis, value } = this.#instructions[id];
-      if (op === 'itemOffset')
-        intervals.set(id, min[axis] - item.center[axis], max[axis] - item.center[axis]);
-      else if (op === 'itemSlot') intervals.set(id, slotOf(item, value), slotOf(item, value));
-      else intervals.operate(id);
+      if (op === 'itemSlot') intervals.set(id, slotOf(item, value), slotOf(item, value));
+      else intervals.set(id, min[axis] - item.center[axis], max[axis] - item.center[axis]);
     }
   }
 }

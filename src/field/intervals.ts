@@ -3,6 +3,7 @@
 import { clamp, WORLD_LIMIT } from '../math/space.ts';
 import { ITEM_LIMIT } from './list.ts';
 import { type ListNode, VALUE_LIMIT } from './node.ts';
+import { ARG_SLOTS, type PackedTape, packTape } from './packed-tape.ts';
 import { ease, smoothMin } from './scalar.ts';
 import type { Instruction } from './tape.ts';
 
@@ -15,13 +16,13 @@ export function roundingMargin(magnitude: number): number {
 export class Intervals {
   readonly low: Float32Array;
   readonly high: Float32Array;
-  readonly #instructions: readonly Instruction[];
+  readonly tape: PackedTape;
   readonly #floor: Float32Array;
   readonly #ceiling: Float32Array;
 
   /** No interval will exceed its counterpart in `limits`, and each starts as that. */
   constructor(instructions: readonly Instruction[], limits?: Intervals) {
-    this.#instructions = instructions;
+    this.tape = limits?.tape ?? packTape(instructions);
     this.#floor = limits?.low ?? new Float32Array(instructions.length).fill(-VALUE_LIMIT);
     this.#ceiling = limits?.high ?? new Float32Array(instructions.length).fill(VALUE_LIMIT);
     this.low = this.#floor.slice();
@@ -46,18 +47,19 @@ export class Intervals {
 
   /** Whether the instruction's result can depend on which value within its interval an argument takes. */
   dependsOn(id: number, slot: number): boolean {
-    const { op, args, value } = this.#instructions[id];
-    switch (op) {
+    const { ops, args, values } = this.tape;
+    const first = ARG_SLOTS * id;
+    switch (ops[id]) {
+      case 'mul':
+        return slot === 1 || this.low[args[first + 1]] !== 0 || this.high[args[first + 1]] !== 0;
       case 'min':
       case 'smoothMin':
-        return !this.isBelow(args[1 - slot], args[slot], value);
+        return !this.isBelow(args[first + 1 - slot], args[first + slot], values[id]);
       case 'max':
       case 'smoothMax':
-        return !this.isBelow(args[slot], args[1 - slot], value);
-      case 'mul':
-        return slot === 1 || this.low[args[1]] !== 0 || this.high[args[1]] !== 0;
+        return !this.isBelow(args[first + slot], args[first + 1 - slot], values[id]);
       case 'mix':
-        return slot === 0 ? this.low[args[2]] < 1 : slot === 2 || this.high[args[2]] > 0;
+        return slot === 0 ? this.low[args[first + 2]] < 1 : slot === 2 || this.high[args[first + 2]] > 0;
       default:
         return true;
     }
@@ -65,16 +67,16 @@ export class Intervals {
 
   /** Bounds an arithmetic instruction, or an output, from the intervals of its arguments. */
   operate(id: number): void {
-    const { op, args, value } = this.#instructions[id];
-    const a = args[0];
-    const b = args.length > 1 ? args[1] : a;
+    const { ops, args, values } = this.tape;
+    const a = args[ARG_SLOTS * id];
+    const b = args[ARG_SLOTS * id + 1];
     const a0 = this.low[a];
     const a1 = this.high[a];
     const b0 = this.low[b];
     const b1 = this.high[b];
     let low = a0;
     let high = a1;
-    switch (op) {
+    switch (ops[id]) {
       case 'mul':
         low =
           a === b ? Math.max(a0, -a1, 0) * Math.max(a0, -a1) : Math.min(a0 * b0, a0 * b1, a1 * b0, a1 * b1);
@@ -115,20 +117,20 @@ export class Intervals {
         high = Math.min(ease(a1) * (1 + 1e-6), 1);
         break;
       case 'mix': {
-        const from = clamp(this.low[args[2]], 0, 1);
-        const to = clamp(this.high[args[2]], 0, 1);
+        const from = clamp(this.low[args[ARG_SLOTS * id + 2]], 0, 1);
+        const to = clamp(this.high[args[ARG_SLOTS * id + 2]], 0, 1);
         const margin = to === 0 || from === 1 ? 0 : roundingMargin(Math.max(-a0, a1, -b0, b1));
         low = Math.min(weigh(a0, b0, from), weigh(a0, b0, to)) - margin;
         high = Math.max(weigh(a1, b1, from), weigh(a1, b1, to)) + margin;
         break;
       }
       case 'smoothMin':
-        low = smoothMinLow(a0, b0, a1, b1, value);
-        high = smoothMinHigh(a1, b1, value);
+        low = smoothMinLow(a0, b0, a1, b1, values[id]);
+        high = smoothMinHigh(a1, b1, values[id]);
         break;
       case 'smoothMax':
-        low = -smoothMinHigh(-a0, -b0, value);
-        high = -smoothMinLow(-a1, -b1, -a0, -b0, value);
+        low = -smoothMinHigh(-a0, -b0, values[id]);
+        high = -smoothMinLow(-a1, -b1, -a0, -b0, values[id]);
         break;
       case 'floor':
         low = Math.floor(a0);

@@ -6,6 +6,7 @@
 import type { Box } from '../math/space.ts';
 import type { Bounds } from './bounds.ts';
 import type { Setup } from './machine.ts';
+import { ARG_SLOTS } from './packed-tape.ts';
 import type { Program } from './program.ts';
 
 export class Pruner {
@@ -30,6 +31,7 @@ export class Pruner {
     const { instructions, layout } = this.#program;
     const [bounds, matters, isRead] = [this.#bounds, this.#matters, this.#isRead];
     bounds.enter(box, mustList);
+    const { intervals } = bounds;
     const setup: Setup = { live: [], settled: [], constants: [], lists: [], rasters: [] };
     matters.fill(0);
     isRead.fill(0);
@@ -41,11 +43,11 @@ export class Pruner {
     for (let index = layout.steps.length - 1; index >= 0; index--) {
       const step = layout.steps[index];
       const { root, members, inputs } = step;
-      const { op } = instructions[root];
+      const op = intervals.tape.ops[root];
       if (!matters[root] || (op !== 'output' && this.#isSettled(root))) {
         if (isRead[root]) {
           setup.settled.push(index);
-          setup.constants.push(bounds.intervals.low[root]);
+          setup.constants.push(intervals.low[root]);
         }
         continue;
       }
@@ -56,10 +58,10 @@ export class Pruner {
         const items = bounds.items.get(root);
         if (!items) return undefined;
         setup.lists.push({ step, items });
-        for (const input of inputs) matters[input] = 1;
-      } else {
-        for (let member = members.length - 1; member >= 0; member--) this.#passOn(members[member]);
       }
+      // Noise, rasters and lists need all that they read.
+      if (instructions[root].source) for (const input of inputs) matters[input] = 1;
+      else for (let member = members.length - 1; member >= 0; member--) this.#passOn(members[member]);
     }
     return setup;
   }
@@ -71,9 +73,10 @@ export class Pruner {
   /** Marks the arguments that an instruction needs exactly. */
   #passOn(id: number): void {
     if (!this.#matters[id] || this.#isSettled(id)) return;
-    const { args } = this.#program.instructions[id];
-    for (let slot = 0; slot < args.length; slot++) {
-      if (!this.#isEnabled || this.#bounds.intervals.dependsOn(id, slot)) this.#matters[args[slot]] = 1;
+    const { intervals } = this.#bounds;
+    const { args, argCounts } = intervals.tape;
+    for (let slot = 0; slot < argCounts[id]; slot++) {
+      if (!this.#isEnabled || intervals.dependsOn(id, slot)) this.#matters[args[ARG_SLOTS * id + slot]] = 1;
     }
   }
 }

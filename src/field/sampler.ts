@@ -1,7 +1,6 @@
 // Cuts requests for samples into blocks, and has each pruned and run. Arguments are already checked.
 import { keep } from '../math/keep.ts';
 import {
-  AXES,
   type Box,
   boxContains,
   boxHolds,
@@ -25,7 +24,11 @@ const POINT_CELL = 16;
  */
 const KEPT = { points: 400, span: 128, setups: 512, items: 1024 };
 
-const isSmall = ({ min, max }: Box): boolean => AXES.every((axis) => max[axis] - min[axis] <= KEPT.span);
+/** Points take over the bounds of the last block that holds them, if that is at most this many times as wide. */
+const BLOCK_SLACK = 3;
+
+const widthOf = ({ min, max }: Box): number => Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
+const isSmall = (box: Box): boolean => widthOf(box) <= KEPT.span;
 
 export class Sampler {
   readonly #program: Program;
@@ -37,6 +40,7 @@ export class Sampler {
   readonly #point = new Float64Array(3);
   /** What the machine is set up for, if single points may use that. */
   #cell: { box: Box; outputs: readonly number[] } | undefined;
+  #lastBlock: Box | undefined;
 
   constructor(program: Program, seed: string, tables: Tables, prune: boolean) {
     this.#program = program;
@@ -96,7 +100,7 @@ export class Sampler {
       const box = boxOfPoints(points, first, end);
       const isFew = end - first <= KEPT.points && isSmall(box);
       const isReady = isFew && (this.#isReadyFor(box, outputs) || this.#prepareCells(box, outputs));
-      if (!isReady && !this.#prepare(box, outputs, end - first === 1)) {
+      if (!isReady && !this.#prepare(this.#boundedAround(box), outputs, end - first === 1)) {
         const middle = (first + end) >>> 1;
         sampleRun(first, middle);
         sampleRun(middle, end);
@@ -125,10 +129,17 @@ export class Sampler {
         halve(block, oversized >= 0 ? oversized : widest).forEach(sampleBlock);
         return;
       }
+      this.#lastBlock = box;
       this.#machine.runBlock(grid, block);
       copyBlock(this.#machine.floats, this.#startOf(output), block, out, grid.size);
     };
     sampleBlock({ start: [0, 0, 0], size: grid.size });
+  }
+
+  /** A box that holds another. A chunk's vertices are asked about just after its samples, whose bounds are still known. */
+  #boundedAround(box: Box): Box {
+    const block = this.#lastBlock;
+    return block && boxHolds(block, box) && widthOf(block) <= BLOCK_SLACK * widthOf(box) ? block : box;
   }
 
   #isReadyFor(box: Box, outputs: readonly number[]): boolean {

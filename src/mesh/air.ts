@@ -3,6 +3,7 @@
 import { lowestBit } from './cell.ts';
 import { CHUNK_CELLS, NEIGHBOURS, type Surface } from './chunk.ts';
 import { coarse, fine, rockBit } from './lattice.ts';
+import { leftRock, rightRock } from './rows.ts';
 
 /** How the air in a chunk hangs together. Its eight blocks are numbered X fastest, then Y, then Z. */
 export interface ChunkAir {
@@ -87,22 +88,9 @@ export function chartAir(surface: Surface, finer = 0): ChunkAir {
 }
 
 function packAir(): void {
-  const { bits } = coarse;
-  for (let z = 0, row = 0; z < CHUNK_SIDE; z++) {
-    for (let y = 0; y < CHUNK_SIDE; y++) {
-      for (let half = 0, at = coarse.indexOf(0, y, z); half < 2; half++) {
-        let rock = 0;
-        for (let x = 0; x < BLOCK_CELLS; x += 4, at += 4) {
-          rock |=
-            (rockBit(bits[at]) |
-              (rockBit(bits[at + 1]) << 1) |
-              (rockBit(bits[at + 2]) << 2) |
-              (rockBit(bits[at + 3]) << 3)) <<
-            x;
-        }
-        halfRows[row++] = WHOLE_ROW ^ (rock | (rockBit(bits[at]) << BLOCK_CELLS));
-      }
-    }
+  for (let row = 0; row < leftRock.length; row++) {
+    halfRows[2 * row] = ~leftRock[row] & WHOLE_ROW;
+    halfRows[2 * row + 1] = ~rightRock[row] >>> (BLOCK_CELLS - 1);
   }
 }
 

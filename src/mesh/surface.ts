@@ -4,18 +4,11 @@ import { SurfaceBuilder } from './builder.ts';
 import { CASES } from './cases.ts';
 import { axisOf, lowestBit, POINTS } from './cell.ts';
 import { CHUNK_CELLS, type ChunkRequest, type GridSource, type Surface } from './chunk.ts';
-import { coarse, fine, rockBit } from './lattice.ts';
+import { coarse, fine } from './lattice.ts';
+import { leftRock, packRows, rightRock, SIDE } from './rows.ts';
 import { adoptBorders, isSeamCell, isSeamEdge, type Seams, sampleSeams, stitchSeams } from './seams.ts';
 
-/** Samples along each side, without the halo. */
-const SIDE = CHUNK_CELLS + 1;
-
 const builder = new SurfaceBuilder();
-const sampleBits = coarse.bits;
-
-/** For the row at `y + SIDE · z`: bit `x` is set when the sample at the left, or right, of cell `x` is rock. */
-const leftRock = new Int32Array(SIDE * SIDE);
-const rightRock = new Int32Array(SIDE * SIDE);
 
 /** The vertex on each crossed edge, at `3 · sample + axis`. Other entries are stale. */
 const edgeVertices = new Int32Array(3 * coarse.values.length);
@@ -58,31 +51,11 @@ export function extractSurface(
   if (borders) adoptBorders(seams, borders.corners, request.finerCorners ?? 0);
 
   builder.begin(coarse);
-  packSigns();
+  packRows();
   addVertices(seams);
   addTriangles(seams);
   if (seams.blocks !== 0) stitchSeams(seams, builder, edgeVertices);
   return builder.finish();
-}
-
-function packSigns(): void {
-  for (let z = 0, row = 0; z < SIDE; z++) {
-    for (let y = 0; y < SIDE; y++, row++) {
-      const first = coarse.indexOf(0, y, z);
-      let rock = 0;
-      for (let x = 0; x < CHUNK_CELLS; x += 4) {
-        const at = first + x;
-        const four =
-          rockBit(sampleBits[at]) |
-          (rockBit(sampleBits[at + 1]) << 1) |
-          (rockBit(sampleBits[at + 2]) << 2) |
-          (rockBit(sampleBits[at + 3]) << 3);
-        rock |= four << x;
-      }
-      leftRock[row] = rock;
-      rightRock[row] = (rock >>> 1) | (rockBit(sampleBits[first + CHUNK_CELLS]) << 31);
-    }
-  }
 }
 
 function addVertices(seams: Seams): void {

@@ -32,28 +32,35 @@ export function paint(field: FieldReader, { origin, positions }: Surface): Paint
     for (let axis = 0; axis < 3; axis++) points[i + axis] = origin[axis] + positions[i + axis];
   }
   const values = new Float32Array(count * MATERIALS.length);
-  field.samplePoints(
-    points,
-    Object.fromEntries(
-      MATERIALS.map((name, index) => [name, values.subarray(index * count, (index + 1) * count)]),
-    ),
-  );
+  const weights = MATERIALS.map((_, index) => values.subarray(index * count, (index + 1) * count));
+  field.samplePoints(points, Object.fromEntries(MATERIALS.map((name, index) => [name, weights[index]])));
 
+  // A chunk seldom has more than two or three.
+  const present = [...MATERIALS.keys()].filter((index) => hasWeight(weights[index]));
   const materials = new Uint8Array(count * MATERIALS.length);
   for (let vertex = 0; vertex < count; vertex++) {
     let total = 0;
-    for (let index = 0; index < MATERIALS.length; index++)
-      total += Math.max(values[index * count + vertex], 0);
+    for (let each = 0; each < present.length; each++)
+      total += Math.max(values[present[each] * count + vertex], 0);
+    if (total === 0) {
+      materials[vertex * MATERIALS.length] = 255;
+      continue;
+    }
     // Rounding the running sum, and not each weight, makes the bytes add up.
     const scale = 255 / total;
     let sum = 0;
     let given = 0;
-    for (let index = 0; index < MATERIALS.length; index++) {
-      sum += Math.max(values[index * count + vertex], 0);
-      const due = total > 0 ? Math.floor(sum * scale + 0.5) : 255;
-      materials[vertex * MATERIALS.length + index] = due - given;
+    for (let each = 0; each < present.length; each++) {
+      sum += Math.max(values[present[each] * count + vertex], 0);
+      const due = (sum * scale + 0.5) | 0;
+      materials[vertex * MATERIALS.length + present[each]] = due - given;
       given = due;
     }
   }
   return { materials };
+}
+
+function hasWeight(weights: Float32Array): boolean {
+  for (let i = 0; i < weights.length; i++) if (weights[i] > 0) return true;
+  return false;
 }

@@ -35,6 +35,8 @@ export const i32 = {
   add: binary(0x6a),
   sub: binary(0x6b),
   mul: binary(0x6c),
+  or: binary(0x72),
+  shiftLeft: (a: Code, bits: number): Code => [a, 0x41, signed(bits), 0x74],
 };
 
 export const v128 = {
@@ -64,6 +66,8 @@ export const v128 = {
 export const i32x4 = {
   const: (value: number): Code => filled(4, (view, at) => view.setInt32(at, value, true)),
   lane: (vector: Code, lane: number): Code => [vector, simd(0x1b), lane],
+  /** An i32 with a bit for each lane that is negative. */
+  signs: unary(simd(0xa4)),
   shiftLeft: (a: Code, bits: number): Code => (bits === 0 ? a : [a, i32.const(bits), simd(0xab)]),
   shiftRight: (a: Code, bits: number): Code => [a, i32.const(bits), simd(0xad)],
   add: binary(simd(0xae)),

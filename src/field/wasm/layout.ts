@@ -91,18 +91,22 @@ export function layOut({ instructions }: Tape, plan: readonly Step[]): Layout {
     top += bytes;
     return top - bytes;
   };
-  const steps = plan.map((step): StepLayout => {
-    const { op, source } = instructions[step.root];
-    const isShared = canShare(instructions, step.root);
+  const steps = plan.map(({ root, members, inputs, stage }): StepLayout => {
+    const { op, source } = instructions[root];
+    const isShared = canShare(instructions, root);
     const sharedSize = op === 'noise2' ? PLACES_END : SHARED.levels + 2 * BLOCK * LEVEL.size;
     const lookupSize = isShared ? sharedSize : LOOKUP.size;
     return {
-      ...step,
+      // Spelled out, since a spread would give each step a shape of its own, and slow the loops over them.
+      root,
+      members,
+      inputs,
+      stage,
       // An output holds a whole block, and room for a last vector to overhang.
       buffer: reserve(op === 'output' ? 4 * BLOCK * BLOCK * BLOCK + VECTOR : BUFFER),
       record: reserve(op === 'list' ? LIST.size : source ? lookupSize : 0),
       isShared,
-      slots: op === 'list' ? bodyOf(instructions, step.root).slots : 0,
+      slots: op === 'list' ? bodyOf(instructions, root).slots : 0,
     };
   });
   return { steps, stepOf: new Map(steps.map((step) => [step.root, step])), end: top };

@@ -1,6 +1,6 @@
 // Makes a world's chunks, each from the simplest field that will do for it.
 import type { FieldReader } from '../../field/compile.ts';
-import { type Box, perAxis } from '../../math/space.ts';
+import { type Box, grown, perAxis } from '../../math/space.ts';
 import { type ChunkAir, chartAir } from '../../mesh/air.ts';
 import {
   CHUNK_CELLS,
@@ -101,7 +101,9 @@ export class Chunks {
     const own = this.#renditionFor(request, box.min[1]);
     // Simplified chunks are for streams, which survey each before they ask for it.
     const triesProof = this.#prune && !request.simplified;
-    if (triesProof && classify(own.field, box, own.output, HALVINGS.mesh) !== 'mixed') return null;
+    // Taking in the halo lets the samples' pruning use the same bounds.
+    const sampled = grown(box, (box.max[0] - box.min[0]) / CHUNK_CELLS);
+    if (triesProof && classify(own.field, sampled, own.output, HALVINGS.mesh) !== 'mixed') return null;
 
     // Strata, and then routes, end at the first level without them, whose borders must meet what finer chunks show.
     const meetsFiner = Boolean(request.finerCorners);

@@ -4,7 +4,7 @@ import type { FieldReader } from '../../field/compile.ts';
 import { type Box, clamp, type Vec3 } from '../../math/space.ts';
 import { lowestBit } from '../../mesh/cell.ts';
 import { CHUNK_CELLS, type ChunkKey, chunkSize } from '../../mesh/chunk.ts';
-import { rockBit } from '../../mesh/lattice.ts';
+import { packRock, rockFrom } from '../../mesh/rock-bits.ts';
 import { type Derived, EditCache } from '../edits/edit-cache.ts';
 import type { EditLog } from '../edits/edit-log.ts';
 import { footingsIn } from '../houses/footings.ts';
@@ -78,17 +78,18 @@ export interface Roofs extends Derived {
 }
 
 const samples = new Float32Array(SIDE * SIDE * SIDE);
-const sampleBits = new Int32Array(samples.buffer);
 const [ALL_ROCK, ALL_AIR] = [0, WHOLE_COLUMN].map((bits) => new Int32Array(SIDE * SIDE).fill(bits));
 
+/** Turns rows of samples into columns of bits, by flipping a column from each height at which its sign changes. */
 function airInSamples(): Int32Array {
+  const rock = packRock(samples);
   const columns = new Int32Array(SIDE * SIDE);
   for (let z = 0; z < SIDE; z++) {
-    for (let x = 0; x < SIDE; x++) {
-      let rock = 0;
-      for (let y = 0, at = x + SIDE * SIDE * z; y < SIDE; y++, at += SIDE)
-        rock |= rockBit(sampleBits[at]) << y;
-      columns[x + SIDE * z] = rock ^ WHOLE_COLUMN;
+    for (let y = 0, below = 0; y < SIDE; y++) {
+      const air = ~rockFrom(rock, SIDE * (y + SIDE * z)) & WHOLE_COLUMN;
+      for (let changed = air ^ below; changed !== 0; changed &= changed - 1)
+        columns[lowestBit(changed) + SIDE * z] ^= bitsFrom(y, 0);
+      below = air;
     }
   }
   return columns;
