@@ -65,6 +65,26 @@ export class Intervals {
     }
   }
 
+  /** The argument that an instruction equals throughout, if there is one. */
+  survivorOf(id: number): number | undefined {
+    const { ops, args } = this.tape;
+    const a = args[ARG_SLOTS * id];
+    const b = args[ARG_SLOTS * id + 1];
+    switch (ops[id]) {
+      case 'add':
+      case 'sub':
+        return this.low[b] === 0 && this.high[b] === 0 ? a : undefined;
+      case 'min':
+      case 'max':
+      case 'smoothMin':
+      case 'smoothMax':
+      case 'mix':
+        return this.dependsOn(id, 1) ? (this.dependsOn(id, 0) ? undefined : b) : a;
+      default:
+        return undefined;
+    }
+  }
+
   /** Bounds an arithmetic instruction, or an output, from the intervals of its arguments. */
   operate(id: number): void {
     const { ops, args, values } = this.tape;

@@ -32,6 +32,8 @@ export interface Setup {
   readonly live: number[];
   readonly settled: number[];
   readonly constants: number[];
+  /** The steps that an earlier one stands in for, last first. */
+  readonly bypassed: { readonly step: StepLayout; readonly survivor: StepLayout }[];
   readonly lists: { readonly step: StepLayout; readonly items: readonly ListItem[] }[];
   readonly rasters: { readonly id: number; readonly rows: readonly [first: number, last: number] }[];
 }
@@ -88,14 +90,21 @@ export class Machine {
     this.#itemsStart = top;
   }
 
-  setUp({ live, settled, constants, lists, rasters }: Setup): void {
+  setUp({ live, settled, constants, bypassed, lists, rasters }: Setup): void {
     const { steps } = this.#program.layout;
     this.#bytes.fill(0, at.LIVE, at.LIVE + steps.length);
-    for (const index of live) this.#bytes[at.LIVE + index] = 1;
+    const ints = this.#ints;
+    for (const index of live) {
+      this.#bytes[at.LIVE + index] = 1;
+      ints[steps[index].pointer / 4] = steps[index].buffer;
+    }
     settled.forEach((index, each) => {
-      const start = steps[index].buffer / 4;
-      this.#floats.fill(constants[each], start, start + BLOCK * LANES);
+      const { buffer, pointer } = steps[index];
+      this.#floats.fill(constants[each], buffer / 4, buffer / 4 + BLOCK * LANES);
+      ints[pointer / 4] = buffer;
     });
+    for (const { step, survivor } of bypassed.toReversed())
+      ints[step.pointer / 4] = ints[survivor.pointer / 4];
     this.#itemsEnd = this.#itemsStart;
     for (const { step, items } of lists) this.#writeList(step, items);
     for (const { id, rows } of rasters) this.#loadRows(id, rows);

@@ -2,12 +2,15 @@
 //
 // A step is skipped when its readers give the same result for every value in its interval: it loses a `min`,
 // has no share in a `mix`, is multiplied by zero, or is constant. Its buffer is then filled with one such value.
+// A step that only passes one of its inputs on is skipped too, and its readers are pointed at that input.
 // No step needs to know that another was skipped, so one compiled program serves every box.
 import type { Box } from '../math/space.ts';
 import type { Bounds } from './bounds.ts';
 import type { Setup } from './machine.ts';
 import { ARG_SLOTS } from './packed-tape.ts';
 import type { Program } from './program.ts';
+import { VOLUME } from './tape.ts';
+import type { StepLayout } from './wasm/layout.ts';
 
 export class Pruner {
   readonly #program: Program;
@@ -32,7 +35,7 @@ export class Pruner {
     const [bounds, matters, isRead] = [this.#bounds, this.#matters, this.#isRead];
     bounds.enter(box, mustList);
     const { intervals } = bounds;
-    const setup: Setup = { live: [], settled: [], constants: [], lists: [], rasters: [] };
+    const setup: Setup = { live: [], settled: [], constants: [], bypassed: [], lists: [], rasters: [] };
     matters.fill(0);
     isRead.fill(0);
     for (const output of outputs) {
@@ -51,6 +54,12 @@ export class Pruner {
         }
         continue;
       }
+      const survivor = this.#survivorOf(step);
+      if (survivor) {
+        setup.bypassed.push({ step, survivor });
+        matters[survivor.root] = isRead[survivor.root] = 1;
+        continue;
+      }
       setup.live.push(index);
       for (const input of inputs) isRead[input] = 1;
       if (op === 'raster') setup.rasters.push({ id: root, rows: bounds.rows.get(root) as [number, number] });
@@ -64,6 +73,17 @@ export class Pruner {
       else for (let member = members.length - 1; member >= 0; member--) this.#passOn(members[member]);
     }
     return setup;
+  }
+
+  /** The earlier step whose buffer holds a step's values already, if there is one. */
+  #survivorOf({ root, stage }: StepLayout): StepLayout | undefined {
+    if (!this.#isEnabled || stage !== VOLUME) return undefined;
+    const { intervals } = this.#bounds;
+    for (let id = intervals.survivorOf(root); id !== undefined; id = intervals.survivorOf(id)) {
+      const step = this.#program.layout.stepOf.get(id);
+      if (step) return step.stage === VOLUME ? step : undefined;
+    }
+    return undefined;
   }
 
   #isSettled(id: number): boolean {

@@ -13,9 +13,18 @@ export interface Step {
 }
 
 /** A branch gets a step of its own when skipping it would save more than a trip through a buffer costs. */
-const WORTH_SKIPPING = 12;
+const WORTH_SKIPPING = 14;
 /** Engines are slow to optimise very long functions. */
 const LONGEST_STEP = 200;
+
+/** The machine instructions of the operators that take more than one. */
+const COSTS: Partial<Record<Instruction['op'], number>> = {
+  constant: 0,
+  mix: 4,
+  ease: 6,
+  smoothMin: 9,
+  smoothMax: 9,
+};
 
 const MAY_IGNORE_AN_ARGUMENT = new Set(['min', 'max', 'smoothMin', 'smoothMax', 'mix', 'mul', 'ease']);
 
@@ -59,7 +68,7 @@ export function cutIntoSteps({ instructions, outputs }: Tape): Step[] {
 function findCuts(instructions: readonly Instruction[]): boolean[] {
   const isCut = instructions.map(runsAlone);
   // What an instruction would bring into its reader's step. Shared work counts for the first reader alone.
-  const weights = instructions.map(({ op }) => (op === 'constant' ? 0 : 1));
+  const weights = instructions.map(({ op }) => COSTS[op] ?? 1);
   const isCounted = instructions.map(() => false);
 
   instructions.forEach((instruction, id) => {

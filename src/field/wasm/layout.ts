@@ -71,6 +71,8 @@ export function itemSize(slots: number): number {
 
 export interface StepLayout extends Step {
   readonly buffer: number;
+  /** Where a `VOLUME` step's readers find the address of its values: its own buffer, unless it is bypassed. */
+  readonly pointer: number;
   readonly record: number;
   /** Whether this is noise whose work a grid can share. */
   readonly isShared: boolean;
@@ -91,7 +93,8 @@ export function layOut({ instructions }: Tape, plan: readonly Step[]): Layout {
     top += bytes;
     return top - bytes;
   };
-  const steps = plan.map(({ root, members, inputs, stage }): StepLayout => {
+  const pointers = reserve(VECTOR * Math.ceil(plan.length / LANES));
+  const steps = plan.map(({ root, members, inputs, stage }, index): StepLayout => {
     const { op, source } = instructions[root];
     const isShared = canShare(instructions, root);
     const sharedSize = op === 'noise2' ? PLACES_END : SHARED.levels + 2 * BLOCK * LEVEL.size;
@@ -104,6 +107,7 @@ export function layOut({ instructions }: Tape, plan: readonly Step[]): Layout {
       stage,
       // An output holds a whole block, and room for a last vector to overhang.
       buffer: reserve(op === 'output' ? 4 * BLOCK * BLOCK * BLOCK + VECTOR : BUFFER),
+      pointer: pointers + 4 * index,
       record: reserve(op === 'list' ? LIST.size : source ? lookupSize : 0),
       isShared,
       slots: op === 'list' ? bodyOf(instructions, root).slots : 0,

@@ -89,7 +89,10 @@ function stageWriter(module: ModuleWriter, blueprint: Blueprint): (stage: number
   };
 
   const [isGrid, isFirstFile] = [IS_GRID, IS_FIRST_FILE].map((flag) => i32.load(i32.const(flag)));
-  const bufferOf = (id: number): Code => i32.const((layout.stepOf.get(id) as StepLayout).buffer);
+  const bufferOf = (id: number): Code => {
+    const { stage, pointer, buffer } = layout.stepOf.get(id) as StepLayout;
+    return stage === VOLUME ? i32.load(i32.const(pointer)) : i32.const(buffer);
+  };
 
   function callLookup(fn: FunctionWriter, step: StepLayout): void {
     const [end, strip] = fn.params;
@@ -149,12 +152,25 @@ function stageWriter(module: ModuleWriter, blueprint: Blueprint): (stage: number
     fn.call(index, fn.params);
   }
 
+  function callIfLive(fn: FunctionWriter, index: number, stage: number): void {
+    const step = layout.steps[index];
+    const call = step.stage === stage ? callStep : callPlaces;
+    fn.if(i32.loadByte(i32.const(LIVE + index)), () => call(fn, step));
+  }
+
+  const hasWork = (step: StepLayout, stage: number): boolean =>
+    step.stage === stage || (step.isShared && stage === COLUMN);
+
+  // Whole strata are idle at once, so the flags are tested a vector at a time before they are one by one.
   return (stage) =>
     module.define(2, (fn) => {
-      layout.steps.forEach((step, index) => {
-        const isLive = i32.loadByte(i32.const(LIVE + index));
-        if (step.stage === stage) fn.if(isLive, () => callStep(fn, step));
-        else if (step.isShared && stage === COLUMN) fn.if(isLive, () => callPlaces(fn, step));
-      });
+      for (let first = 0; first < layout.steps.length; first += VECTOR) {
+        const group = layout.steps.slice(first, first + VECTOR);
+        if (!group.some((step) => hasWork(step, stage))) continue;
+        fn.if(v128.anyTrue(v128.load(i32.const(LIVE + first))), () => {
+          for (const [offset, step] of group.entries())
+            if (hasWork(step, stage)) callIfLive(fn, first + offset, stage);
+        });
+      }
     });
 }

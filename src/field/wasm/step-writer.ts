@@ -1,8 +1,8 @@
 // Writes the loop of one step of arithmetic, or of one list.
 import type { Intervals } from '../intervals.ts';
 import { type ArithmeticOp, type ListNode, VALUE_LIMIT } from '../node.ts';
-import { bodyOf, COLUMN, type Instruction, ROW } from '../tape.ts';
-import { OPERATORS, saturate } from './arithmetic.ts';
+import { bodyOf, COLUMN, type Instruction, ROW, VOLUME } from '../tape.ts';
+import { heldWithin, OPERATORS } from './arithmetic.ts';
 import type { Code, FunctionWriter, Local } from './encoder.ts';
 import { f32x4, f64x2, i32, v128 } from './instructions.ts';
 import { coordinates } from './lattice.ts';
@@ -21,6 +21,8 @@ export class StepWriter {
   readonly #blueprint: Blueprint;
   readonly #step: StepLayout;
   readonly #values = new Map<number, Local>();
+  /** For each `VOLUME` step that is read, where its values lie. */
+  readonly #addresses = new Map<number, Local>();
   readonly #index: Local;
   readonly #item: Local;
 
@@ -30,6 +32,10 @@ export class StepWriter {
     this.#step = step;
     this.#index = fn.scalar(i32.const(0));
     this.#item = fn.scalar(i32.const(0));
+    for (const input of step.inputs) {
+      const { stage, pointer } = blueprint.layout.stepOf.get(input) as StepLayout;
+      if (stage === VOLUME) this.#addresses.set(input, fn.scalar(i32.load(i32.const(pointer))));
+    }
   }
 
   writeArithmetic(): void {
@@ -63,8 +69,9 @@ export class StepWriter {
       this.#hoist(bodyOf(instructions, root).members);
       this.#loop(() => {
         const operands = [fn.vector(v128.load(this.#index, buffer)), this.#valueOf(distance)];
+        const merge = OPERATORS[width > 0 ? 'smoothMin' : 'min'];
         fn.run(
-          v128.store(this.#index, buffer, OPERATORS[width > 0 ? 'smoothMin' : 'min'](operands, fn, width)),
+          v128.store(this.#index, buffer, merge(operands, { fn, width, held: (slot) => operands[slot] })),
         );
       });
     };
@@ -112,6 +119,8 @@ export class StepWriter {
     };
 
     if (op === 'constant') return f32x4.const(value);
+    const address = this.#addresses.get(id);
+    if (address) return v128.load(i32.add(address, index));
     const other = id === this.#step.root ? undefined : layout.stepOf.get(id);
     if (other) return v128.load(index, other.buffer);
     if (op === 'coordinate') return metresFrom(f64x2.const(value));
@@ -119,7 +128,13 @@ export class StepWriter {
     if (op === 'itemSlot') return v128.splat32(this.#item, ITEM.slots + 4 * value);
 
     const operands = args.map((arg) => this.#valueOf(arg));
-    const result = OPERATORS[op as ArithmeticOp](operands, this.#fn, value);
-    return Math.max(-limits.low[id], limits.high[id]) < VALUE_LIMIT ? result : saturate(result);
+    const held = (slot: number, low: number, high: number): Code =>
+      heldWithin(operands[slot], [limits.low[args[slot]], limits.high[args[slot]]], low, high);
+    const result = OPERATORS[op as ArithmeticOp](operands, { fn: this.#fn, width: value, held });
+    // The limits are themselves saturated, so one that has reached the end may lie beyond it.
+    const [low, high] = [limits.low[id], limits.high[id]].map((end) =>
+      Math.abs(end) < VALUE_LIMIT ? end : 2 * end,
+    );
+    return heldWithin(result, [low, high], -VALUE_LIMIT, VALUE_LIMIT);
   }
 }
