@@ -11,7 +11,7 @@ import {
   NEIGHBOURS,
   OCTANTS,
 } from '../mesh/chunk.ts';
-import { nameOf } from '../stream/detail/octree.ts';
+import { nameOfChunk } from '../stream/detail/octree.ts';
 import { coarsestLevelWith } from '../world/chunks/resolution.ts';
 import type { World } from '../world/world.ts';
 import { keysOf, spanOf } from './spans.ts';
@@ -68,8 +68,8 @@ export function cutAround({ voxelSize, strata }: World, box: Box, focus: Focus):
 
   const splits = new Set<string>();
   const split = (key: ChunkKey): void => {
-    if (key.level > rootLevel || splits.has(nameOf(key))) return;
-    splits.add(nameOf(key));
+    if (key.level > rootLevel || splits.has(nameOfChunk(key))) return;
+    splits.add(nameOfChunk(key));
     for (const beside of AROUND.map((offset) => moved(key, offset)))
       if (overlaps(beside)) split(parentOf(beside));
   };
@@ -79,8 +79,8 @@ export function cutAround({ voxelSize, strata }: World, box: Box, focus: Focus):
     childrenOf(key).forEach(refine);
   };
   const leavesOf = (key: ChunkKey): ChunkRequest[] => {
-    if (splits.has(nameOf(key))) return childrenOf(key).filter(overlaps).flatMap(leavesOf);
-    const isFiner = (offset: Vec3): boolean => splits.has(nameOf(moved(key, offset)));
+    if (splits.has(nameOfChunk(key))) return childrenOf(key).filter(overlaps).flatMap(leavesOf);
+    const isFiner = (offset: Vec3): boolean => splits.has(nameOfChunk(moved(key, offset)));
     const touchesFiner = (corner: Vec3): boolean =>
       OCTANTS.some((octant) => isFiner(perAxis((axis) => corner[axis] + octant[axis] - 1)));
     const finerCorners = wallLevels.includes(key.level) ? bitsOf(OCTANTS, touchesFiner) : 0;

@@ -15,3 +15,8 @@ export function show(value: unknown, depth = 0): string {
   if (value.length > 6 || depth > 0) return `a list of ${value.length}`;
   return `[${value.map((item) => show(item, depth + 1)).join(', ')}]`;
 }
+
+/** The message of whatever was thrown. */
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}

@@ -22,6 +22,9 @@ export interface Grid {
 /** No coordinate may be farther from zero than this, in metres. */
 export const WORLD_LIMIT = 1e9;
 
+/** The limit for a place that has land planned all round it. */
+export const INNER_LIMIT = 0.9 * WORLD_LIMIT;
+
 /** 0 is X, 1 is Y, 2 is Z. */
 export type Axis = 0 | 1 | 2;
 export const AXES: readonly Axis[] = [0, 1, 2];
@@ -50,6 +53,32 @@ export function grown({ min, max }: Box, metres: number): Box {
   return { min: perAxis((axis) => min[axis] - metres), max: perAxis((axis) => max[axis] + metres) };
 }
 
+/** As `grown`, with a margin of its own along each axis. */
+export function grownBy({ min, max }: Box, by: Vec3): Box {
+  return { min: perAxis((axis) => min[axis] - by[axis]), max: perAxis((axis) => max[axis] + by[axis]) };
+}
+
+export function middleOf({ min, max }: Box): Vec3 {
+  return perAxis((axis) => (min[axis] + max[axis]) / 2);
+}
+
+export function sizeOf({ min, max }: Box): Vec3 {
+  return perAxis((axis) => max[axis] - min[axis]);
+}
+
+/** The least box around a few points. */
+export function boxOver(points: readonly Vec3[]): Box {
+  const min: [number, number, number] = [Infinity, Infinity, Infinity];
+  const max: [number, number, number] = [-Infinity, -Infinity, -Infinity];
+  for (const point of points) {
+    for (let axis = 0; axis < 3; axis++) {
+      min[axis] = Math.min(min[axis], point[axis]);
+      max[axis] = Math.max(max[axis], point[axis]);
+    }
+  }
+  return { min, max };
+}
+
 /** The least box around the points from `first` up to `end`, which are given as x, y, z, x, y, z… */
 export function boxOfPoints(points: ArrayLike<number>, first: number, end: number): Box {
   let [left, bottom, near] = [Infinity, Infinity, Infinity];
@@ -70,7 +99,7 @@ export function boxContains({ min, max }: Box, x: number, y: number, z: number):
 }
 
 export function boxHolds(outer: Box, { min, max }: Box): boolean {
-  return boxContains(outer, ...min) && boxContains(outer, ...max);
+  return boxContains(outer, min[0], min[1], min[2]) && boxContains(outer, max[0], max[1], max[2]);
 }
 
 /** The distance from a point to the nearest part of a box. */
@@ -85,6 +114,11 @@ export function boxesTouch(a: Box, b: Box): boolean {
   for (let axis = 0; axis < 3; axis++)
     if (a.min[axis] > b.max[axis] || a.max[axis] < b.min[axis]) return false;
   return true;
+}
+
+/** Whether they share more than a face. */
+export function boxesOverlap(a: Box, b: Box): boolean {
+  return AXES.every((axis) => a.min[axis] < b.max[axis] && b.min[axis] < a.max[axis]);
 }
 
 export function distanceBetween(a: Vec3, b: Vec3): number {
@@ -103,6 +137,10 @@ export function levelDistance(a: Vec3, b: Vec3): number {
 /** The point `metres` from `from` along a level heading, and `rise` above it. */
 export function advance(from: Vec3, [x, z]: readonly [number, number], metres: number, rise = 0): Vec3 {
   return [from[0] + x * metres, from[1] + rise, from[2] + z * metres];
+}
+
+export function raised([x, y, z]: Vec3, metres: number): Vec3 {
+  return [x, y + metres, z];
 }
 
 /** The level heading from one point to another; +X if one is above the other. */

@@ -21,6 +21,11 @@ export function headingOf(turns: number): Heading {
   return quarters & 2 ? [-cosine, -sine] : [cosine, sine];
 }
 
+/** So many headings, evenly spread from +X. */
+export function compassOf(count: number): Heading[] {
+  return Array.from({ length: count }, (_, index) => headingOf(index / count));
+}
+
 /** Turns `heading` as far as `by` lies from +X. */
 export function turn([x, z]: Heading, by: Heading): Heading {
   return [x * by[0] - z * by[1], x * by[1] + z * by[0]];

@@ -21,6 +21,11 @@ export function addScaled(a: Vec3, b: Vec3, by: number): Vec3 {
   return [a[0] + b[0] * by, a[1] + b[1] * by, a[2] + b[2] * by];
 }
 
+/** In place of `Math.hypot`, about which engines disagree. */
+export function lengthOf(x: number, y: number, z = 0): number {
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
 export function magnitude(a: Vec3): number {
   return Math.sqrt(dot(a, a));
 }

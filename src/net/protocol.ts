@@ -11,7 +11,7 @@ export const VERSIONS = { protocol: 1, generator: GENERATOR_VERSION };
 
 /** Characters in the longest message that a client may send, and in the JSON of its presence. */
 export const MAX_CLIENT_MESSAGE = 2048;
-export const MAX_PRESENCE = 1024;
+const MAX_PRESENCE = 1024;
 /** A client sends no more requests while this many have no verdict. */
 export const MAX_UNANSWERED = 256;
 export const HEARTBEAT_MS = 1000;
@@ -111,7 +111,7 @@ export interface Welcome {
   readonly digest: number;
 }
 
-export interface Commit {
+interface Commit {
   readonly type: 'commit';
   /** Indexes in the log as it was, rising. */
   readonly removed: readonly number[];

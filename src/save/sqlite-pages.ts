@@ -1,8 +1,8 @@
 // Reads and writes whole SQLite files of plain tables, so that a browser needs no SQLite, which is nearly a megabyte.
 // The layout is that of https://www.sqlite.org/fileformat.html. Whatever is malformed throws.
 
-export type Value = null | number | string;
-export interface Row {
+type Value = null | number | string;
+interface Row {
   readonly id: number;
   readonly values: readonly Value[];
 }

@@ -1,4 +1,4 @@
-import { type Box, clamp, gapTo, levelDistance, type Vec3 } from '../math/space.ts';
+import { type Box, boxHolds, clamp, gapTo, levelDistance, type Vec3 } from '../math/space.ts';
 import type { Ground } from '../world/assembly/ground.ts';
 import type { EditLog } from '../world/edits/edit-log.ts';
 import { entriesBetween, netChange } from '../world/edits/entry.ts';
@@ -50,7 +50,7 @@ const MOST_JOBS = 12;
 /** No plant, and no ground that one stands on, rises more than this many metres above the height stack. */
 const TALLEST = 100;
 
-const sizeOf = (disc: Disc): number =>
+const tileSizeOf = (disc: Disc): number =>
   disc.layer === 'turf' ? TURF.size : plantTileSize(disc.layer, disc.level);
 
 function exactPartOf(left: number, near: number, size: number, eye: Vec3): Box {
@@ -66,7 +66,7 @@ function exactPartOf(left: number, near: number, size: number, eye: Vec3): Box {
 
 /** The most tiles of a disc that are held at once. */
 export function mostTilesOf(disc: Disc): number {
-  const radius = disc.reach / sizeOf(disc) + SLACK;
+  const radius = disc.reach / tileSizeOf(disc) + SLACK;
   // Their mean number is the area of a square swept round the circle, and their number strays little from it.
   return Math.ceil(Math.PI * radius * radius + 5 * radius + 4);
 }
@@ -103,7 +103,7 @@ export class PlantStream {
     const due = new Set<Entry>();
     for (const held of this.#discs) {
       const { disc, entries, plannedAt } = held;
-      const stride = (SLACK * sizeOf(disc)) / 2;
+      const stride = (SLACK * tileSizeOf(disc)) / 2;
       if (plannedAt && Math.max(levelDistance(plannedAt, eye), Math.abs(plannedAt[1] - eye[1])) < stride)
         continue;
       held.plannedAt = [...eye];
@@ -133,13 +133,14 @@ export class PlantStream {
   }
 
   #plan(disc: Disc, entries: Map<string, Entry>, eye: Vec3, due: Set<Entry>): void {
-    const size = sizeOf(disc);
+    const size = tileSizeOf(disc);
     const reach = disc.reach + SLACK * size;
     const wanted = new Map<string, Pick<Entry, 'x' | 'z' | 'gap'>>();
     const [left, right, near, far] = [0, 2].flatMap((axis) =>
       [-reach, reach].map((by) => Math.floor((eye[axis] + by) / size)),
     );
-    for (let z = near, isNear = this.#isNearGround(eye, reach); z <= far && isNear; z++) {
+    const isNearGround = this.#isNearGround(eye, reach);
+    for (let z = near; isNearGround && z <= far; z++) {
       for (let x = left; x <= right; x++) {
         const gap = gapTo(
           { min: [x * size, eye[1], z * size], max: [(x + 1) * size, eye[1], (z + 1) * size] },
@@ -152,8 +153,8 @@ export class PlantStream {
     for (const [name, place] of wanted) {
       const exact = exactPartOf(place.x * size, place.z * size, size, eye);
       const entry = entries.get(name) ?? { ...place, disc, exact };
-      if (!entries.has(name) || `${[entry.exact.min, entry.exact.max]}` !== `${[exact.min, exact.max]}`)
-        due.add(entry);
+      const isSame = boxHolds(entry.exact, exact) && boxHolds(exact, entry.exact);
+      if (!entries.has(name) || !isSame) due.add(entry);
       entries.set(name, Object.assign(entry, { gap: place.gap, exact }));
     }
   }
@@ -176,7 +177,7 @@ export class PlantStream {
     for (const change of [...undone, ...added]) {
       const { min, max } = change.influence;
       for (const { disc, entries } of this.#discs) {
-        const size = sizeOf(disc);
+        const size = tileSizeOf(disc);
         const [left, right, near, far] = [min[0] - 1, max[0] + 1, min[2] - 1, max[2] + 1].map((metres) =>
           Math.floor(metres / size),
         );

@@ -1,5 +1,5 @@
 import { perAxis, type Vec3 } from '../math/space.ts';
-import { cross, dot, minus } from '../math/vectors.ts';
+import { cross, dot, magnitude, minus } from '../math/vectors.ts';
 
 /** A point is in front of it by `normal · point − offset` metres. */
 export interface Plane {
@@ -14,7 +14,7 @@ export function heightOver({ normal, offset }: Plane, point: Vec3): number {
 }
 
 function planeThrough(point: Vec3, direction: Vec3): Plane | undefined {
-  const length = Math.sqrt(dot(direction, direction));
+  const length = magnitude(direction);
   if (length < 1e-12) return undefined;
   const normal = perAxis((axis) => direction[axis] / length);
   return { normal, offset: dot(normal, point) };

@@ -12,6 +12,9 @@ export interface Lens {
   readonly pixelsPerRadian: number;
 }
 
+/** The rows of a `viewProjection` for X, Y and W. */
+export const SCREEN_ROWS = [0, 1, 3];
+
 /** A rectangle on the screen, whose whole is [-1, 1]², with Y up. */
 export type ScreenBounds = readonly [left: number, bottom: number, right: number, top: number];
 

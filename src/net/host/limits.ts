@@ -1,8 +1,6 @@
 import * as z from 'zod/mini';
 import { integer, number, object, parse } from '../../math/schema.ts';
-import { type Edit, MAX_EDIT_SPAN } from '../../world/edits/edit.ts';
-import { frameOf } from '../../world/edits/moved.ts';
-import { Stroke } from '../../world/edits/stroke.ts';
+import { MAX_EDIT_SPAN } from '../../world/edits/edit.ts';
 
 /** What a host allows its players. `HOST_LIMITS` has the defaults. */
 export interface HostLimits {
@@ -63,41 +61,4 @@ const limitsSchema = z.partial(
 export function parseLimits(limits: Partial<HostLimits> = {}): HostLimits {
   const given = Object.entries(parse(limitsSchema, limits, 'limits'));
   return { ...HOST_LIMITS, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
-}
-
-/**
- * `bulk` is the volume of the box around an edit, with a voxel to spare. That is what everyone must mesh again, however
- * little of it a sheet or a slanted needle fills.
- */
-export function sizeOf(edit: Edit, voxelSize: number): { volume: number; span: number; bulk: number } {
-  if (edit.op === 'fell') return { volume: 0, span: 0, bulk: 0 };
-  const stroke = new Stroke(edit, undefined, voxelSize);
-  const bulk = stroke.extent.reduce((product, half) => product * 2 * (half + voxelSize), 1);
-  return { volume: frameOf(stroke).volume, span: 2 * Math.max(...stroke.extent), bulk };
-}
-
-/** A token bucket that can be overdrawn, so that a cost need not be known before the work is done. */
-export class Allowance {
-  readonly #perMs: number;
-  readonly #most: number;
-  #left: number;
-  #filledAt = performance.now();
-
-  /** What goes unspent is saved up for at most `seconds`. */
-  constructor(perSecond: number, seconds: number) {
-    this.#perMs = perSecond / 1000;
-    this.#most = perSecond * seconds;
-    this.#left = this.#most;
-  }
-
-  get isSpent(): boolean {
-    const now = performance.now();
-    this.#left = Math.min(this.#left + (now - this.#filledAt) * this.#perMs, this.#most);
-    this.#filledAt = now;
-    return this.#left <= 0;
-  }
-
-  spend(amount: number): void {
-    this.#left -= amount;
-  }
 }

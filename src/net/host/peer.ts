@@ -1,4 +1,5 @@
 // A host's end of one connection. It checks what comes in, and sends no faster than the client proves that it reads.
+
 import { randomBytes } from '@noble/hashes/utils.js';
 import { KarstError } from '../../math/error.ts';
 import { parse } from '../../math/schema.ts';
@@ -14,7 +15,8 @@ import {
   MAX_CLIENT_MESSAGE,
   VERSIONS,
 } from '../protocol.ts';
-import { Allowance, type HostLimits } from './limits.ts';
+import { Allowance } from './allowance.ts';
+import type { HostLimits } from './limits.ts';
 
 /** Bytes that may be in the channel, unread, and those between one ping and the next. */
 const [WINDOW, PING_BYTES] = [2 ** 20, 2 ** 16];

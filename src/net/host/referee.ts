@@ -1,10 +1,13 @@
 // Decides on players' requests, and carries out those that it grants.
+
 import { KarstError, show } from '../../math/error.ts';
 import type { Edit } from '../../world/edits/edit.ts';
+import { frameOf } from '../../world/edits/moved.ts';
+import { Stroke } from '../../world/edits/stroke.ts';
 import type { World } from '../../world/world.ts';
 import type { Request } from '../protocol.ts';
 import type { Ledger } from './ledger.ts';
-import { type HostLimits, sizeOf } from './limits.ts';
+import type { HostLimits } from './limits.ts';
 import type { Seat } from './seat.ts';
 
 /** What a player asks for: an edit, or to take back one of their own. */
@@ -97,4 +100,15 @@ export class Referee<Identity> {
     onError(new KarstError(`the rule returned ${found}; it must return true, false or a reason, at once`));
     throw new KarstError(RULE_FAILED);
   }
+}
+
+/**
+ * `bulk` is the volume of the box around an edit, with a voxel to spare. That is what everyone must mesh again, however
+ * little of it a sheet or a slanted needle fills.
+ */
+function sizeOf(edit: Edit, voxelSize: number): { volume: number; span: number; bulk: number } {
+  if (edit.op === 'fell') return { volume: 0, span: 0, bulk: 0 };
+  const stroke = new Stroke(edit, undefined, voxelSize);
+  const bulk = stroke.extent.reduce((product, half) => product * 2 * (half + voxelSize), 1);
+  return { volume: frameOf(stroke).volume, span: 2 * Math.max(...stroke.extent), bulk };
 }

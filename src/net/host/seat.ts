@@ -1,7 +1,8 @@
 import { bytesToHex, randomBytes } from '@noble/hashes/utils.js';
 import { encode } from '../frames.ts';
 import { MAX_UNANSWERED, type Refusals, type Request, type Verdicts } from '../protocol.ts';
-import { Allowance, type HostLimits } from './limits.ts';
+import { Allowance } from './allowance.ts';
+import type { HostLimits } from './limits.ts';
 import type { Peer } from './peer.ts';
 
 /** Milliseconds of the host's time that a player may take each second. An undo or a rule can cost far more than a dig. */

@@ -1,5 +1,5 @@
 // Takes players' requests in batches: it applies one, saves it, and only then tells anyone.
-import { KarstError } from '../../math/error.ts';
+import { KarstError, messageOf } from '../../math/error.ts';
 import type { Ranked } from '../edit-stack.ts';
 import { encode } from '../frames.ts';
 import type { Posted } from '../protocol.ts';
@@ -113,8 +113,10 @@ export class Sequencer<Identity> {
       return true;
     } catch (cause) {
       const isNews = !this.#failure && !this.#isStopped;
-      const reason = cause instanceof Error ? cause.message : String(cause);
-      this.#failure = new KarstError(`the host confirms no edits while it cannot save: ${reason}`, { cause });
+
+      this.#failure = new KarstError(`the host confirms no edits while it cannot save: ${messageOf(cause)}`, {
+        cause,
+      });
       if (isNews) this.#options.onError(this.#failure);
       return false;
     }

@@ -2,7 +2,7 @@
 import type { World } from '../../world/world.ts';
 
 /** What `Caves` needs of a world. */
-export type CavernousWorld = Pick<World, 'recipe' | 'strata'>;
+type CavernousWorld = Pick<World, 'recipe' | 'strata'>;
 
 /** The caves that an eye may see: those within `radius` metres of it, and between two heights. */
 export interface CaveSight {

@@ -10,7 +10,7 @@ import { FINEST_FAR_LEVEL, holds, quartersOf } from './column-layout.ts';
 import type { Focus } from './focus.ts';
 
 /** Who draws a column: far ground, voxels, or each a part. */
-export type Owner = 'far' | 'voxels' | 'both';
+type Owner = 'far' | 'voxels' | 'both';
 
 export type Stage = 'sketch' | 'draft' | 'final';
 

@@ -8,7 +8,7 @@ import { FINEST_FAR_LEVEL } from './column-layout.ts';
 import type { ColumnPlan } from './column-plan.ts';
 import type { Focus, Scale } from './focus.ts';
 import { NEIGHBOUR_PATHS, octantOf, TOUCHING_OCTANTS } from './octants.ts';
-import { nameOf, type Octree, type OctreeNode } from './octree.ts';
+import { nameOfChunk, type Octree, type OctreeNode } from './octree.ts';
 
 /** A chunk to draw, and what decides its seams. */
 export interface Leaf {
@@ -163,7 +163,7 @@ class Planner {
   #neighboursOf({ x, y, z, level, parent }: OctreeNode): (OctreeNode | undefined)[] {
     if (!parent) {
       return NEIGHBOURS.map(([dx, dy, dz]) => {
-        const root = this.#roots.get(nameOf({ x: x + dx, y: y + dy, z: z + dz, level }));
+        const root = this.#roots.get(nameOfChunk({ x: x + dx, y: y + dy, z: z + dz, level }));
         return root && this.#nodes.has(root) ? root : undefined;
       });
     }

@@ -1,5 +1,7 @@
 // What is wanted: a pure function of the eye's path, in which neither time nor finished work has a part.
+
 import { distanceBetween, type Vec3, WORLD_LIMIT } from '../../math/space.ts';
+import { lengthOf } from '../../math/vectors.ts';
 import { type ChunkKey, chunkSize } from '../../mesh/chunk.ts';
 import type { ChunkContents } from '../../world/chunks/chunks.ts';
 import type { Column } from '../../world/chunks/columns.ts';
@@ -42,8 +44,6 @@ export function scaleOf(
   const isDug = (key: ChunkKey): boolean => caves.ceiling < Infinity && isEdited(key);
   return { voxelSize, detail, rootLevel, caveLevel, routeLevel, caves, isDug, farReach: 0 };
 }
-
-const lengthOf = (x: number, y: number, z: number): number => Math.sqrt(x * x + y * y + z * z);
 
 /** A place that detail is centred on. It never changes; `follow` gives another when the eye has strayed. */
 export class Focus {

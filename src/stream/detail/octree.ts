@@ -19,7 +19,7 @@ export interface OctreeNode extends ChunkRequest {
   wasSplit: boolean;
 }
 
-export const nameOf = ({ x, y, z, level }: ChunkKey): string => `${level}/${x}/${y}/${z}`;
+export const nameOfChunk = ({ x, y, z, level }: ChunkKey): string => `${level}/${x}/${y}/${z}`;
 
 const NOTHING: ChunkContents = { ground: false, water: false, landscape: false };
 
@@ -35,7 +35,7 @@ export class Octree {
 
   /** The roots with these keys, by name. All others are forgotten. */
   plant(keys: readonly ChunkKey[]): ReadonlyMap<string, OctreeNode> {
-    const nodes = keys.map((key) => this.#roots.get(nameOf(key)) ?? this.#createNode(key, undefined));
+    const nodes = keys.map((key) => this.#roots.get(nameOfChunk(key)) ?? this.#createNode(key, undefined));
     this.#roots = new Map(nodes.map((node) => [node.name, node]));
     return this.#roots;
   }
@@ -86,7 +86,7 @@ export class Octree {
       z,
       level,
       simplified: true,
-      name: nameOf(key),
+      name: nameOfChunk(key),
       parent,
       contents,
       children: undefined,

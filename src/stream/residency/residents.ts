@@ -19,7 +19,7 @@ export interface MeshOrder {
   readonly request: ChunkRequest;
 }
 
-export type Residency =
+type Residency =
   | { readonly state: 'meshing'; readonly job: ChunkJob<Mesh | null> }
   | {
       readonly state: 'ready';

@@ -4,7 +4,7 @@ import { holds } from '../detail/column-layout.ts';
 import type { Cut, Leaf } from '../detail/cut.ts';
 import type { Focus } from '../detail/focus.ts';
 import { withoutImpliedEdges } from '../detail/octants.ts';
-import { nameOf, type OctreeNode } from '../detail/octree.ts';
+import { nameOfChunk, type OctreeNode } from '../detail/octree.ts';
 import type { DrawnChunk, DrawnChunks } from './drawn.ts';
 import type { MeshOrder, Resident, Residents } from './residents.ts';
 
@@ -37,7 +37,7 @@ export class Step {
     const wet = leaves.map(({ node }) => node).filter(({ contents }) => contents?.water);
     for (const { x, y, z, level } of [...wet, ...cut.farWater]) {
       const request = { x, y, z, level, simplified: true };
-      this.#hold({ id: `${nameOf(request)}~`, kind: 'water', request });
+      this.#hold({ id: `${nameOfChunk(request)}~`, kind: 'water', request });
     }
     this.#undecided = leaves.filter(({ node }) => node.contents?.ground);
     this.advance();

@@ -5,7 +5,7 @@ import type { World } from '../../world/world.ts';
 import { EditBatch, sampledBy } from './edit-batch.ts';
 
 /** What `StreamEdits` needs of a world. One that cannot be edited needs neither of the last two. */
-export type EditableWorld = Pick<World, 'voxelSize'> & Partial<Pick<World, 'editLog' | 'onEdit'>>;
+type EditableWorld = Pick<World, 'voxelSize'> & Partial<Pick<World, 'editLog' | 'onEdit'>>;
 
 /**
  * A world's edits as a stream has taken them in. It takes in more only while no step is on its way, so all the

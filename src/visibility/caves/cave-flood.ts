@@ -1,6 +1,6 @@
 // Finds the cave cells that an eye sees. Each keeps one rectangle of the screen, around all the ways in which it is
 // seen. Cave portals are many, small and only roughly the shape of their openings, so polygons would gain little.
-import type { Sight } from '../sight.ts';
+import { SCREEN_ROWS, type Sight } from '../sight.ts';
 import { Body, type CaveCell, type CavePortal } from './body.ts';
 import type { Branch } from './branch.ts';
 import type { CaveMap } from './cave-map.ts';
@@ -14,9 +14,6 @@ const LEAST_W = 1e-5;
 
 /** From outdoors, a box this many voxels wide is seldom hidden unless it is under the ceiling, and is not looked into. */
 const WIDE = 96;
-
-/** The rows for X, Y and W. */
-const ROWS = [0, 1, 3];
 
 export class CaveFlood {
   readonly map: CaveMap;
@@ -54,10 +51,10 @@ export class CaveFlood {
     this.reachesLandscape = false;
     for (let axis = 0; axis < 3; axis++) this.#eye[axis] = eye[axis] / voxelSize;
     for (let i = 0; i < 3; i++) {
-      let constant = viewProjection[12 + ROWS[i]];
+      let constant = viewProjection[12 + SCREEN_ROWS[i]];
       for (let axis = 0; axis < 3; axis++) {
-        this.#matrix[4 * i + axis] = viewProjection[4 * axis + ROWS[i]] * voxelSize;
-        constant += viewProjection[4 * axis + ROWS[i]] * eye[axis];
+        this.#matrix[4 * i + axis] = viewProjection[4 * axis + SCREEN_ROWS[i]] * voxelSize;
+        constant += viewProjection[4 * axis + SCREEN_ROWS[i]] * eye[axis];
       }
       this.#matrix[4 * i + 3] = constant;
     }

@@ -1,4 +1,5 @@
 import type { Box, Vec3 } from '../../math/space.ts';
+import { enlarged } from '../enlarged.ts';
 import type { Lens, Sight } from '../sight.ts';
 import { type View, Views } from './views.ts';
 
@@ -64,11 +65,8 @@ export class Outlook implements Sight {
     const { views, bounds } = this;
     const count = views.cornerCount(view);
     let at = this.windowCount === 0 ? 0 : this.#ends[this.windowCount - 1];
-    if (at + 4 * (count + 1) > this.#planes.length) {
-      const grown = new Float64Array(2 * (at + 4 * (count + 1)));
-      grown.set(this.#planes);
-      this.#planes = grown;
-    }
+    const needed = at + 4 * (count + 1);
+    if (needed > this.#planes.length) this.#planes = enlarged(this.#planes, needed);
     // A large box behind the eye can touch every side of a view.
     at = this.#addPlane(at, 0, 0, 1);
     for (let to = 0, from = count - 1; to < count; from = to++) {

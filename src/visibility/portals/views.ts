@@ -1,6 +1,8 @@
 // Convex polygons on the screen, counter-clockwise in [-1, 1]², kept in one growing buffer so that making one
 // allocates nothing. A view is its place in that buffer.
+
 import type { Vec3 } from '../../math/space.ts';
+import { enlarged } from '../enlarged.ts';
 import { MAX_PORTAL_VERTICES } from './cell-graph.ts';
 
 export type View = number;
@@ -245,11 +247,8 @@ export class Views {
   #keep(): View {
     if (this.#winding() <= 0) return NO_VIEW;
     const view = this.#end;
-    if (view + CORNERS + 2 * this.#count > this.#data.length) {
-      const grown = new Float64Array(2 * this.#data.length);
-      grown.set(this.#data);
-      this.#data = grown;
-    }
+    const end = view + CORNERS + 2 * this.#count;
+    if (end > this.#data.length) this.#data = enlarged(this.#data, end);
     const data = this.#data;
     data[view + COUNT] = this.#count;
     data[view + LEFT] = data[view + BOTTOM] = Infinity;
@@ -263,7 +262,7 @@ export class Views {
       }
     }
     if (this.#count > MAX_CORNERS) return this.around(view, view);
-    this.#end += CORNERS + 2 * this.#count;
+    this.#end = end;
     return view;
   }
 }

@@ -1,6 +1,8 @@
 import type { Vec3 } from '../../math/space.ts';
+import { enlarged } from '../enlarged.ts';
 import { heightOver, type Plane } from '../plane.ts';
 import type { View, Views } from '../portals/views.ts';
+import { SCREEN_ROWS } from '../sight.ts';
 
 /** An eye in an opening's plane is taken to be this many metres before it. */
 const LEAST_HEIGHT = 1e-6;
@@ -28,11 +30,8 @@ export class Apertures {
   /** Adds a view of an opening. The plane, the eye and the matrix share one frame. */
   add(views: Views, view: View, plane: Plane, eye: Vec3, viewProjection: ArrayLike<number>): void {
     const corners = views.cornerCount(view);
-    if (3 * (this.count + 3 * corners) > this.vertices.length) {
-      const grown = new Float32Array(2 * this.vertices.length);
-      grown.set(this.vertices);
-      this.vertices = grown;
-    }
+    const needed = 3 * (this.count + 3 * corners);
+    if (needed > this.vertices.length) this.vertices = enlarged(this.vertices, needed);
     this.#solveNearness(plane, eye, viewProjection);
     for (let corner = 2; corner < corners; corner++) {
       this.#addVertex(views, view, 0);
@@ -55,8 +54,8 @@ export class Apertures {
     const nearness = this.#nearness.fill(0);
     let determinant = 0;
     for (let term = 0; term < 3; term++) {
-      const next = ROWS[(term + 1) % 3];
-      const last = ROWS[(term + 2) % 3];
+      const next = SCREEN_ROWS[(term + 1) % 3];
+      const last = SCREEN_ROWS[(term + 2) % 3];
       for (let axis = 0; axis < 3; axis++) {
         const u = 4 * ((axis + 1) % 3);
         const v = 4 * ((axis + 2) % 3);
@@ -69,5 +68,3 @@ export class Apertures {
     for (let term = 0; term < 3; term++) nearness[term] *= scale;
   }
 }
-
-const ROWS = [0, 1, 3];

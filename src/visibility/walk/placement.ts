@@ -1,5 +1,5 @@
 // Sorts a frame's items into the outdoors and the buildings in sight, and drops those that cannot be seen.
-import { type Box, boxContains, boxesTouch, gapTo } from '../../math/space.ts';
+import { type Box, boxesTouch, boxHolds, gapTo } from '../../math/space.ts';
 import { Corners } from '../corners.ts';
 import type { Sight } from '../sight.ts';
 import type { Building } from './building.ts';
@@ -79,7 +79,7 @@ export class Placement {
     const { home, seesOutdoors } = this.#around;
     const visit = this.#around.visitOf(building);
     // A lift or a hut in the eye's own building is not seen through that building's windows.
-    if (home && visit !== home && isWithin(building.bounds, home.building.bounds)) {
+    if (home && visit !== home && boxHolds(home.building.bounds, building.bounds)) {
       this.#placeUnbounded(index, item);
       return;
     }
@@ -131,8 +131,4 @@ export class Placement {
     if (isTranslucent && (isOutdoors || isIndoors)) this.queue.add(index);
     if (!isTranslucent && isOutdoors) this.outdoors.add(index);
   }
-}
-
-function isWithin({ min, max }: Box, outer: Box): boolean {
-  return boxContains(outer, min[0], min[1], min[2]) && boxContains(outer, max[0], max[1], max[2]);
 }

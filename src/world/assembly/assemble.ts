@@ -23,7 +23,7 @@ import { walkwaysOf, withWalkways } from '../strata/walkways.ts';
 import { Ground } from './ground.ts';
 import { OPEN_SITE, Workshop, type Yard } from './workshop.ts';
 
-export type Outputs = Record<Material | 'density' | 'aboveStrata' | 'water', Field>;
+type Outputs = Record<Material | 'density' | 'aboveStrata' | 'water', Field>;
 
 export type Landscape = Omit<Outputs, 'aboveStrata'>;
 
@@ -67,18 +67,10 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
   if (ground && recipe.water !== undefined) yard.finders.push(lakeFinder(ground, recipe.water));
   const { hamlets, earthworks } = settle(recipe, open, ground, () => routes, workshop);
   const settled = { ...open, ...earthworks?.channels };
+  const shared = { yard, ground, habitat, hamlets, earthworks, hasSky: open.density !== ROCK };
   if (!recipe.strata) {
-    const outputs = { ...weightsOf(settled.coats), density: settled.density, aboveStrata: settled.density };
-    return {
-      outputs: { ...outputs, water: open.water },
-      yard,
-      ground,
-      habitat,
-      strata: [],
-      hamlets,
-      earthworks,
-      hasSky: hasSky(open),
-    };
+    const { coats, density, water } = settled;
+    return { ...shared, outputs: { ...weightsOf(coats), density, aboveStrata: density, water }, strata: [] };
   }
 
   const underground = workshop.within('.strata', 'strata');
@@ -96,16 +88,11 @@ export function assemble(recipe: Recipe, seed: string): Assembly {
   });
   yard.finders.push(...routes.finders());
   return {
+    ...shared,
     outputs: overStrata(settled, recipe.strata, strata, routes, underground),
     landscape: landscapeOf(open, recipe.strata),
-    yard,
-    ground,
-    habitat,
     strata,
     routes,
-    hamlets,
-    earthworks,
-    hasSky: hasSky(open),
   };
 }
 
@@ -184,8 +171,4 @@ function withMouthGround(open: Open, routes: Routes, workshop: Workshop): Field 
     ? open.density
     : withClearings(open.density, open.terrain.height, routes, workshop);
   return filled({ ...open, density }, outcropsOf(routes, open.terrain.charts, workshop), 3).density;
-}
-
-function hasSky({ density }: Open): boolean {
-  return density !== ROCK;
 }

@@ -93,8 +93,8 @@ export class EditedField implements FieldReader {
       const stroke = strokes[i];
       const distance = stroke.distance(x, y, z);
       if (distance >= stroke.reach) continue;
-      if (stroke.op === 'dig') low = Math.min(Math.max(0 - distance, low), high);
-      else high = Math.min(Math.max(distance, low), high);
+      if (stroke.op === 'dig') low = clamp(0 - distance, low, high);
+      else high = clamp(distance, low, high);
     }
     return clamp(density, low, high);
   }

@@ -5,7 +5,7 @@ import type { Field } from '../../field/field.ts';
 import type { Raster } from '../../field/raster.ts';
 import { BoundedRaster } from '../../field/raster-bounds.ts';
 import { described, integer, number, object, pair, setting } from '../../math/schema.ts';
-import { WORLD_LIMIT } from '../../math/space.ts';
+import { INNER_LIMIT, WORLD_LIMIT } from '../../math/space.ts';
 import type { Workshop } from '../assembly/workshop.ts';
 import { type Chart, defineHeightOp, type HeightChange, type HeightOp, type Heights } from './height-op.ts';
 import { type GridSize, unpackSamples } from './packed-samples.ts';
@@ -22,7 +22,7 @@ const sizeSchema = pair(integer(1, MAX_MAP_SAMPLES)).check(
     error: `a map holds at most ${MAX_MAP_SAMPLES} samples`,
   }),
 );
-const place = pair(number(-0.9 * WORLD_LIMIT, 0.9 * WORLD_LIMIT));
+const place = pair(number(-INNER_LIMIT, INNER_LIMIT));
 const packed = (about: string) =>
   described(z.string({ error: 'it must be the text that `karst import` wrote' }), about);
 

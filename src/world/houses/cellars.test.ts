@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Character, HOUSE_PLANS, housePlan, openWorld, pointOfHouse, presets } from '../../index.ts';
-import { boxAround, perAxis } from '../../math/space.ts';
+import { boxAround, boxesOverlap, grownBy, middleOf, perAxis } from '../../math/space.ts';
 import { minus } from '../../math/vectors.ts';
 import { createCellGraph, floodPortals } from '../../visibility/index.ts';
-import { grown, middleOf, overlap } from './frame.ts';
 import { CELLAR_FLOOR, LAYOUTS } from './layout.ts';
 import { flagstonesOf } from './lining.ts';
 import { planOfHouse } from './plan.ts';
@@ -14,8 +13,8 @@ function openCellar(plan) {
   const world = openWorld({ ...presets.town, hamlets, plants: undefined });
   const [house] = world.houses({ radius: 2000 });
   const isClear = (point) => {
-    const space = grown({ min: point, max: point }, [0.7, 0.1, 0.7]);
-    return !housePlan(plan).solids.some((solid) => overlap(solid, space));
+    const space = grownBy({ min: point, max: point }, [0.7, 0.1, 0.7]);
+    return !housePlan(plan).solids.some((solid) => boxesOverlap(solid, space));
   };
   const [x, , z] = flagstonesOf(LAYOUTS[plan])
     .map((stone) => middleOf(stone).with(1, CELLAR_FLOOR + 0.2))
@@ -90,7 +89,7 @@ describe('in a cottage', () => {
     edit('dig', 0, 20);
     const { box: air } = LAYOUTS.cottage.cellar;
     const standing = housePlan('cottage').solids.filter(
-      (solid) => overlap(solid, air) && solid.min[1] === air.min[1],
+      (solid) => boxesOverlap(solid, air) && solid.min[1] === air.min[1],
     );
     expect(standing.length).toBeGreaterThan(3);
     for (const solid of standing) {

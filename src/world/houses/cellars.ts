@@ -1,9 +1,8 @@
 // Digs lift the flagstones of cellars, and fills lay them again. No other part of a house ever changes.
 import { keep } from '../../math/keep.ts';
-import type { Box } from '../../math/space.ts';
+import { type Box, boxesOverlap, boxOver, grownBy, middleOf } from '../../math/space.ts';
 import { type Derived, EditCache } from '../edits/edit-cache.ts';
 import type { EditLog } from '../edits/edit-log.ts';
-import { boxOver, grown, middleOf, overlap } from './frame.ts';
 import { type House, pointOfHouse } from './house.ts';
 import { LAYOUTS, type Layout, withHoles } from './layout.ts';
 import { flagstonesOf } from './lining.ts';
@@ -25,9 +24,9 @@ const HOUSES_KEPT = 64;
 /** Those that bear stairs or furniture stay, so that nothing is left standing on air. */
 const looseFlagstonesOf = perPlan((layout, name) => {
   const { box: air } = layout.cellar;
-  const standing = solidsOf(name).filter((solid) => overlap(solid, air) && solid.min[1] <= air.min[1]);
+  const standing = solidsOf(name).filter((solid) => boxesOverlap(solid, air) && solid.min[1] <= air.min[1]);
   return flagstonesOf(layout).filter(
-    (stone) => !standing.some((solid) => overlap(grown(stone, [-0.1, 0.1, -0.1]), solid)),
+    (stone) => !standing.some((solid) => boxesOverlap(grownBy(stone, [-0.1, 0.1, -0.1]), solid)),
   );
 });
 

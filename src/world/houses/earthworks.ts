@@ -2,11 +2,10 @@
 import { field } from '../../field/builders.ts';
 import type { Field } from '../../field/field.ts';
 import type { ListItem, ListSource } from '../../field/list.ts';
-import { advance } from '../../math/space.ts';
+import { advance, grownBy } from '../../math/space.ts';
 import type { Workshop } from '../assembly/workshop.ts';
 import type { Channels } from '../ops/op.ts';
 import { cellSource } from '../planners/cells.ts';
-import { grown } from './frame.ts';
 import { BANK, type Hamlet, LANE_HALF_WIDTH, plotOf, SETBACK } from './hamlet.ts';
 import type { Hamlets } from './hamlets.ts';
 import { type House, pointOfHouse } from './house.ts';
@@ -29,7 +28,7 @@ const BANK_REACH = 8;
 const PIT_MARGIN = { side: 0.55, below: 0.35 };
 /** `Earthworks.pits` and `built` stop growing at these distances. */
 export const PIT_REACH = 2;
-export const BUILT_REACH = 12;
+const BUILT_REACH = 12;
 /** Wider boxes get loose bounds, and plan nothing. */
 const WIDEST_ASKED = 600;
 
@@ -66,7 +65,7 @@ function troddenAround(house: House): ListItem[] {
 function pitOf(house: House): ListItem {
   const patch = patchUnder(
     house,
-    grown(LAYOUTS[house.plan].cellar.box, [PIT_MARGIN.side, 0, PIT_MARGIN.side]),
+    grownBy(LAYOUTS[house.plan].cellar.box, [PIT_MARGIN.side, 0, PIT_MARGIN.side]),
   );
   return patchItem(patch, extentOf(patch, 0, PIT_MARGIN.below - CELLAR_FLOOR), 0);
 }

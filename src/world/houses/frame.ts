@@ -1,6 +1,6 @@
 // Places within a plan. Everything in a house stands square to its walls, so a frame turns by quarters only.
 import type { Range } from '../../math/schema.ts';
-import { AXES, type Box, perAxis, type Vec3 } from '../../math/space.ts';
+import { type Box, boxOver, middleOf, perAxis, sizeOf, type Vec3 } from '../../math/space.ts';
 import type { Heading } from '../../math/turns.ts';
 
 export const SIDES = { front: [0, 1], back: [0, -1], left: [-1, 0], right: [1, 0] } as const;
@@ -17,25 +17,6 @@ export function faced([x, y, z]: Vec3, facing: Heading): Vec3 {
 /** A range of this width, about `middle`. */
 export function across(width: number, middle = 0): Range {
   return [middle - width / 2, middle + width / 2];
-}
-
-export function grown({ min, max }: Box, by: Vec3): Box {
-  return { min: perAxis((axis) => min[axis] - by[axis]), max: perAxis((axis) => max[axis] + by[axis]) };
-}
-
-export const middleOf = ({ min, max }: Box): Vec3 => perAxis((axis) => (min[axis] + max[axis]) / 2);
-export const sizeOf = ({ min, max }: Box): Vec3 => perAxis((axis) => max[axis] - min[axis]);
-
-/** Boxes that only touch do not overlap. */
-export function overlap(a: Box, b: Box): boolean {
-  return AXES.every((axis) => a.min[axis] < b.max[axis] && b.min[axis] < a.max[axis]);
-}
-
-export function boxOver(points: readonly Vec3[]): Box {
-  return {
-    min: perAxis((axis) => Math.min(...points.map((point) => point[axis]))),
-    max: perAxis((axis) => Math.max(...points.map((point) => point[axis]))),
-  };
 }
 
 export class Frame {

@@ -1,9 +1,17 @@
 // Finds a place for each piece of a room's furniture, clear of doors, windows, stairs and the fire.
 import { hashText } from '../../math/hash.ts';
-import { AXES, type Box, levelDistance } from '../../math/space.ts';
+import {
+  type Box,
+  boxesOverlap,
+  boxHolds,
+  grownBy,
+  levelDistance,
+  middleOf,
+  sizeOf,
+} from '../../math/space.ts';
 import { Dice } from '../planners/dice.ts';
 import type { PlanName, Use } from './blueprints.ts';
-import { across, Frame, grown, middleOf, overlap, SIDES, sizeOf } from './frame.ts';
+import { across, Frame, SIDES } from './frame.ts';
 import { PIECES, type Piece } from './furniture.ts';
 import { FIREPLACE } from './joinery.ts';
 import { type Layout, type Room, STAIR_RUN, STAIRS } from './layout.ts';
@@ -92,14 +100,13 @@ function furnish(room: Room, layout: Layout): Placed[] {
       if (best && cost >= best.cost) return;
       const margin = isFlat ? 0.1 : 0.4;
       const way = piece.isFree
-        ? grown(box, [margin, 0, margin])
+        ? grownBy(box, [margin, 0, margin])
         : frame.box(across(width), [0, height], [0, depth + GANGWAY]);
-      const isInside = AXES.every(
-        (axis) => way.min[axis] >= room.box.min[axis] && way.max[axis] <= room.box.max[axis],
-      );
+
       const isBlocked =
-        built.some((other) => overlap(other, way)) || (!isFlat && ways.some((other) => overlap(other, box)));
-      if (isInside && !isBlocked) best = { piece, room, frame, box, way, cost };
+        built.some((other) => boxesOverlap(other, way)) ||
+        (!isFlat && ways.some((other) => boxesOverlap(other, box)));
+      if (boxHolds(room.box, way) && !isBlocked) best = { piece, room, frame, box, way, cost };
     });
     if (!best) continue;
     placed.push(best);

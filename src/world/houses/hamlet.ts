@@ -3,17 +3,18 @@ import {
   advance,
   type Box,
   boxAround,
+  boxOver,
   headingBetween,
   lerp,
   levelDistance,
   pointBetween,
+  raised,
   type Vec3,
 } from '../../math/space.ts';
 import { type Heading, headingOf, turn } from '../../math/turns.ts';
 import { frozen } from '../frozen.ts';
 import type { Dice } from '../planners/dice.ts';
 import type { PlanName } from './blueprints.ts';
-import { boxOver } from './frame.ts';
 import { type House, type HousePlacement, pointOfHouse } from './house.ts';
 import { growLanes, type Land, type Stretch } from './lanes.ts';
 import { FOOTING, LAYOUTS, ridgeOf } from './layout.ts';
@@ -95,10 +96,7 @@ function boundsOf(placement: HousePlacement, plan: PlanName): Box {
   const layout = LAYOUTS[plan];
   const top = Math.max(...layout.wings.map((wing) => ridgeOf(wing, layout))) + HEADROOM;
   const patch = plotOf({ ...placement, plan });
-  return boxAround(
-    advance(patch.center, [0, 0], 0, (top + FOOTING) / 2),
-    extentOf(patch, 0, (top - FOOTING) / 2),
-  );
+  return boxAround(raised(patch.center, (top + FOOTING) / 2), extentOf(patch, 0, (top - FOOTING) / 2));
 }
 
 /** Places on a lane that a house might face. */

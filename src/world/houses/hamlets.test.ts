@@ -11,9 +11,16 @@ import {
   pointOfHouse,
   presets,
 } from '../../index.ts';
-import { advance, boxContains, lerp, levelDistance, pointBetween } from '../../math/space.ts';
+import {
+  advance,
+  boxContains,
+  grownBy,
+  lerp,
+  levelDistance,
+  middleOf,
+  pointBetween,
+} from '../../math/space.ts';
 import { createCellGraph } from '../../visibility/portals/cell-graph.ts';
-import { grown, middleOf } from './frame.ts';
 import { castAtHouses } from './house-rays.ts';
 import { LAYOUTS } from './layout.ts';
 
@@ -50,9 +57,9 @@ describe.each([
       const corners = Array.from({ length: positions.length / 3 }, (_, i) =>
         pointOfHouse(house, positions.subarray(3 * i, 3 * i + 3)),
       );
-      expect(corners.filter((corner) => !boxContains(grown(house.bounds, [0, 1e-6, 0]), ...corner))).toEqual(
-        [],
-      );
+      expect(
+        corners.filter((corner) => !boxContains(grownBy(house.bounds, [0, 1e-6, 0]), ...corner)),
+      ).toEqual([]);
     }
     for (const house of houses) {
       const { min, max } = LAYOUTS[house.plan].footprint;
@@ -65,7 +72,7 @@ describe.each([
       );
       const isUnder = (other) =>
         points.some((point) =>
-          boxContains(grown(LAYOUTS[other.plan].footprint, [2, 9, 2]), ...pointInPlan(other, point)),
+          boxContains(grownBy(LAYOUTS[other.plan].footprint, [2, 9, 2]), ...pointInPlan(other, point)),
         );
       expect(
         houses.filter((other) => levelDistance(other.position, house.position) < 25 && isUnder(other)),
@@ -76,7 +83,7 @@ describe.each([
   test('plots are level, cellars are dry and lie on rock, and doors can be walked up to', () => {
     for (const house of houses.slice(0, 30)) {
       const { footprint, cellar, apertures } = LAYOUTS[house.plan];
-      const { min, max } = grown(footprint, [0.9, 0, 0.9]);
+      const { min, max } = grownBy(footprint, [0.9, 0, 0.9]);
       for (const x of [min[0], max[0]]) {
         for (const z of [min[2], max[2]])
           expect(world.density(...pointOfHouse(house, [x, 0, z]))).toBeCloseTo(0, 3);
@@ -110,7 +117,7 @@ describe.each([
           ),
         );
         vertices.forEach((point, i) => {
-          const isWithin = (by) => wings.some(({ box }) => boxContains(grown(box, [by, 1, by]), ...point));
+          const isWithin = (by) => wings.some(({ box }) => boxContains(grownBy(box, [by, 1, by]), ...point));
           if (isWithin(0.6) && !isWithin(0.08)) atWalls.push(point[1]);
           if (Math.hypot(...point.map((at, axis) => at - path[axis])) < 0.4)
             soils.push(materials[8 * i + MATERIALS.indexOf('soil')]);

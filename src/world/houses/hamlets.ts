@@ -13,7 +13,7 @@ import {
 import type { Ground } from '../assembly/ground.ts';
 import type { Workshop } from '../assembly/workshop.ts';
 import type { LandmarkFinder } from '../places/landmarks.ts';
-import { type CachedPerCell, cached, visitCells } from '../planners/cells.ts';
+import { type CachedPerCell, cached, gatherCells, visitCells } from '../planners/cells.ts';
 import type { Dice } from '../planners/dice.ts';
 import type { Routes } from '../planners/routes.ts';
 import { HOUSE_PLANS, type PlanName } from './blueprints.ts';
@@ -123,12 +123,7 @@ export class Hamlets {
 
   /** The hamlets of all the squares that a box touches. */
   over(box: Box): Hamlet[] {
-    const found: Hamlet[] = [];
-    visitCells({ spacing: this.spacing, overhang: 0 }, box, (x, z) => {
-      const hamlet = this.at(x, z);
-      if (hamlet) found.push(hamlet);
-    });
-    return found;
+    return gatherCells(this.spacing, box, this.at);
   }
 
   /** The houses whose bounds touch a box. */
@@ -257,12 +252,6 @@ export class Hamlets {
 
   #entrancesOver(box: Box): (readonly Vec3[])[] {
     const routes = this.#routes();
-    const entrances: (readonly Vec3[])[] = [];
-    if (!routes) return entrances;
-    visitCells({ spacing: routes.spacing, overhang: 0 }, box, (x, z) => {
-      const entrance = routes.at(x, z)?.passages[0];
-      if (entrance) entrances.push(entrance);
-    });
-    return entrances;
+    return routes ? gatherCells(routes.spacing, box, (x, z) => routes.at(x, z)?.passages[0]) : [];
   }
 }

@@ -1,5 +1,7 @@
 // Rays against the solids of houses, and their shut doors.
-import { AXES, boxContains, boxOfPoints, perAxis, type Vec3 } from '../../math/space.ts';
+
+import { AXES, boxContains, boxOver, perAxis, type Vec3 } from '../../math/space.ts';
+import { lengthOf } from '../../math/vectors.ts';
 import { pointOn, type Ray } from '../queries/ray.ts';
 import type { Cellars } from './cellars.ts';
 import { type Doors, doorwaysOf } from './doors.ts';
@@ -48,7 +50,7 @@ function entryInto(
   }
   if (descends) {
     const [rise, run] = [max[1] - min[1], descends[0] ? max[0] - min[0] : max[2] - min[2]];
-    const slant = Math.sqrt(rise * rise + run * run);
+    const slant = lengthOf(rise, run);
     const [x, y, z] = [(descends[0] * rise) / slant, run / slant, (descends[1] * rise) / slant];
     clip(x, y, z, (x * (min[0] + max[0]) + y * (min[1] + max[1]) + z * (min[2] + max[2])) / 2);
   }
@@ -71,7 +73,7 @@ export function castAtHouses(
   let hit: HouseHit | undefined;
   for (let from = 0; from < ray.length && !hit; from += LEG) {
     const end = Math.min(from + LEG, ray.length);
-    const box = boxOfPoints([...pointOn(ray, from), ...pointOn(ray, end)], 0, 2);
+    const box = boxOver([pointOn(ray, from), pointOn(ray, end)]);
     for (const house of hamlets.reaching(box)) {
       if (!entryInto(house.bounds, origin, direction, end)) continue;
       const start = pointInPlan(house, origin);

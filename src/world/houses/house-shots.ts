@@ -1,12 +1,13 @@
 // Poses in and around the hamlet that is nearest to the spawn.
-import { advance, headingBetween, pointBetween, type Vec3 } from '../../math/space.ts';
+
+import { advance, headingBetween, middleOf, pointBetween, type Vec3 } from '../../math/space.ts';
 import { type Heading, headingOf, turn } from '../../math/turns.ts';
 import type { Ground } from '../assembly/ground.ts';
+import { bestOf } from '../places/choices.ts';
 import { PLAYER } from '../places/footing.ts';
 import { nearestFirst } from '../places/landmarks.ts';
 import type { Pose } from '../places/shots.ts';
-import { bestOf, grandeur } from '../places/skyline.ts';
-import { middleOf } from './frame.ts';
+import { grandeur } from '../places/skyline.ts';
 import type { Hamlet } from './hamlet.ts';
 import { type House, pointOfHouse } from './house.ts';
 import { LAYOUTS, STAIR_RUN } from './layout.ts';

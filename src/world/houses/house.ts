@@ -1,5 +1,6 @@
 import { type Box, perAxis, type Vec3 } from '../../math/space.ts';
 import type { Heading } from '../../math/turns.ts';
+import { minus } from '../../math/vectors.ts';
 import type { PlanName } from './blueprints.ts';
 import { faced } from './frame.ts';
 
@@ -30,8 +31,5 @@ export function pointOfHouse({ position, facing }: HousePlacement, point: Vec3):
 
 /** Where a point of the world is in a house's plan. */
 export function pointInPlan({ position, facing }: HousePlacement, point: Vec3): Vec3 {
-  return faced(
-    perAxis((axis) => point[axis] - position[axis]),
-    [-facing[0], facing[1]],
-  );
+  return faced(minus(point, position), [-facing[0], facing[1]]);
 }

@@ -1,7 +1,7 @@
 // What is built into rooms: beams, frames and fireplaces. Nothing leaves the air of its own room, except into masonry.
 import type { Range } from '../../math/schema.ts';
-import { lerp } from '../../math/space.ts';
-import { across, Frame, grown, middleOf, overlap, SIDES, sizeOf } from './frame.ts';
+import { boxesOverlap, grownBy, lerp, middleOf, sizeOf } from '../../math/space.ts';
+import { across, Frame, SIDES } from './frame.ts';
 import { type Aperture, type Hearth, type Layout, type Room, wellOf } from './layout.ts';
 import type { Mason } from './mason.ts';
 
@@ -13,12 +13,12 @@ export function beams(room: Mason, { box, use }: Room, { flights }: Layout): voi
   const [x, , z] = middleOf(box);
   const frame = new Frame([x, box.max[1], z], width > depth ? SIDES.front : SIDES.right);
   const [halfLength, , halfSpan] = frame.measure(box).max;
-  const wells = flights.map((flight) => frame.measure(grown(wellOf(flight), [0, 0.1, 0])));
+  const wells = flights.map((flight) => frame.measure(grownBy(wellOf(flight), [0, 0.1, 0])));
   const count = Math.round((2 * halfLength) / JOIST.spacing);
   for (let joist = 0; joist <= count; joist++) {
     const along = across(JOIST.width, lerp(-1, 1, joist / count) * (halfLength - JOIST.width / 2));
     const y: Range = [-JOIST.depth, 0];
-    const well = wells.find((each) => overlap(each, Frame.PLAN.box(along, y, across(2 * halfSpan))));
+    const well = wells.find((each) => boxesOverlap(each, Frame.PLAN.box(along, y, across(2 * halfSpan))));
     const spans: Range[] = well
       ? [
           [-halfSpan, well.min[2]],

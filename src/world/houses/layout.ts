@@ -1,16 +1,16 @@
 // Works a blueprint out into boxes of air and of masonry. It makes no mesh, so planners can afford it.
 import type { Range } from '../../math/schema.ts';
-import { type Box, boxContains, type Vec3 } from '../../math/space.ts';
+import { type Box, boxContains, boxOver, middleOf, sizeOf, type Vec3 } from '../../math/space.ts';
 import type { Heading } from '../../math/turns.ts';
 import type { RoomPrint, Use, WingPrint } from './blueprints.ts';
 import { BLUEPRINTS, type Blueprint, HOUSE_PLANS, type Places, type PlanName } from './blueprints.ts';
-import { across, boxOver, Frame, middleOf, SIDES, type Side, sizeOf } from './frame.ts';
+import { across, Frame, SIDES, type Side } from './frame.ts';
 
 /** Heights over the plot, in metres. Walls go down to `FOOTING`, so that coarse ground leaves no gap under them. */
 export const FLOOR = 0.5;
 export const CELLAR_FLOOR = -2;
 export const FOOTING = -2.4;
-export const STOREY = 2.65;
+const STOREY = 2.65;
 export const SLAB = 0.25;
 /** Walls rise this far over the top ceiling, so that the eaves of one wing hang above the rooms of the next. */
 const ATTIC_WALL = 0.42;

@@ -1,9 +1,9 @@
 // A plan's cells and portals. They need none of its meshes, so a bundle that draws no house can leave those out.
-import { AXES, type Box, perAxis, type Vec3 } from '../../math/space.ts';
+import { AXES, type Box, boxOver, perAxis, type Vec3 } from '../../math/space.ts';
 import type { Plane } from '../../visibility/plane.ts';
 import type { Level, Portal } from '../../visibility/portals/cell-graph.ts';
 import type { PlanName } from './blueprints.ts';
-import { across, boxOver } from './frame.ts';
+import { across } from './frame.ts';
 import { type Layout, STAIR_RUN, STAIRS } from './layout.ts';
 import { doorNameOf } from './leaves.ts';
 import { rectangle } from './mason.ts';

@@ -1,8 +1,16 @@
 // The faces between a house's masonry and its air. All are cut by one set of planes, so any two that meet share
 // whole edges, and no crack can open between them.
-import { AXES, type Axis, type Box, boxContains, lerp, perAxis, type Vec3 } from '../../math/space.ts';
+import {
+  AXES,
+  type Axis,
+  type Box,
+  boxContains,
+  lerp,
+  perAxis,
+  sizeOf,
+  type Vec3,
+} from '../../math/space.ts';
 import type { Walling } from './blueprints.ts';
-import { sizeOf } from './frame.ts';
 import { floorOf, type Layout, type Room } from './layout.ts';
 import type { Finish, Mason } from './mason.ts';
 

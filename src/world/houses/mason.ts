@@ -2,7 +2,7 @@
 import type { Range } from '../../math/schema.ts';
 import { lerp, type Vec3 } from '../../math/space.ts';
 import { headingOf } from '../../math/turns.ts';
-import { cross, dot } from '../../math/vectors.ts';
+import { cross, dot, lengthOf, minus } from '../../math/vectors.ts';
 import { Frame, faced } from './frame.ts';
 
 /** What a face is made of. A renderer chooses the colours, by a house's `style`. */
@@ -134,7 +134,7 @@ export class Mason {
 
   /** A slanting timber on the wall at z = 0. */
   brace([x0, y0]: Point2, [x1, y1]: Point2, width: number, depth: number, finish: Finish): void {
-    const length = Math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0));
+    const length = lengthOf(x1 - x0, y1 - y0);
     const [dx, dy] = [(x1 - x0) / length, (y1 - y0) / length];
     const outline = rectangle([0, length], [-width / 2, width / 2]).map(
       ([along, aside]): Point2 => [x0 + along * dx - aside * dy, y0 + along * dy + aside * dx],
@@ -224,14 +224,12 @@ export function rectangle([left, right]: Range, [low, high]: Range): Point2[] {
 }
 
 function unitOf(x: number, y: number, z: number, shortest: number): Vec3 | undefined {
-  const length = Math.sqrt(x * x + y * y + z * z);
+  const length = lengthOf(x, y, z);
   return length > shortest ? [x / length, y / length, z / length] : undefined;
 }
 
 function normalOf(a: Vec3, b: Vec3, c: Vec3): Vec3 | undefined {
-  const u: Vec3 = [b[0] - a[0], b[1] - a[1], b[2] - a[2]];
-  const v: Vec3 = [c[0] - a[0], c[1] - a[1], c[2] - a[2]];
-  return unitOf(...cross(u, v), 1e-9);
+  return unitOf(...cross(minus(b, a), minus(c, a)), 1e-9);
 }
 
 /** A direction laid into a face, unless it stands nearly square to it. */

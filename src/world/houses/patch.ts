@@ -3,10 +3,17 @@ import type { ItemFields } from '../../field/builders.ts';
 import type { Field } from '../../field/field.ts';
 import type { ListItem } from '../../field/list.ts';
 import { length } from '../../field/shapes.ts';
-import { type Box, headingBetween, levelDistance, pointBetween, type Vec3 } from '../../math/space.ts';
+import {
+  type Box,
+  headingBetween,
+  levelDistance,
+  middleOf,
+  pointBetween,
+  sizeOf,
+  type Vec3,
+} from '../../math/space.ts';
 import type { Heading } from '../../math/turns.ts';
 import { turned } from '../planners/primitives.ts';
-import { middleOf, sizeOf } from './frame.ts';
 import { type HousePlacement, pointOfHouse } from './house.ts';
 
 export interface Patch {

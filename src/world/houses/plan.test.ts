@@ -1,9 +1,8 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { closedShell, HOUSE_PLANS, housePlan, KarstError } from '../../index.ts';
 import { stir, toUnit } from '../../math/hash.ts';
-import { boxContains, distanceBetween, lerp } from '../../math/space.ts';
+import { boxContains, boxOver, distanceBetween, grownBy, lerp, middleOf } from '../../math/space.ts';
 import { createCellGraph } from '../../visibility/portals/cell-graph.ts';
-import { boxOver, grown, middleOf } from './frame.ts';
 import { LAYOUTS } from './layout.ts';
 import { line } from './lining.ts';
 import { Mason } from './mason.ts';
@@ -49,7 +48,7 @@ function cellAfter(portals, start, from, way, metres) {
     const isThrough =
       t > 0 &&
       t < metres &&
-      boxContains(grown(box, [1e-9, 1e-9, 1e-9]), ...from.map((at, i) => at + t * way[i]));
+      boxContains(grownBy(box, [1e-9, 1e-9, 1e-9]), ...from.map((at, i) => at + t * way[i]));
     return isThrough ? [{ t, cells }] : [];
   });
   return crossings
@@ -85,10 +84,10 @@ describe.each(HOUSE_PLANS)('%s', (name) => {
     for (const { id, box } of meshes) {
       const own = portals.filter(({ cells }) => cells.includes(id));
       for (let ray = 0; ray < 100; ray++) {
-        const from = box ? pointIn(grown(box, [-0.2, -0.2, -0.2])) : outside();
-        if (plan.solids.some((solid) => boxContains(grown(solid, [0.25, 0.35, 0.25]), ...from))) continue;
+        const from = box ? pointIn(grownBy(box, [-0.2, -0.2, -0.2])) : outside();
+        if (plan.solids.some((solid) => boxContains(grownBy(solid, [0.25, 0.35, 0.25]), ...from))) continue;
         const goal =
-          ray % 2 ? grown(boxOver(own[ray % own.length].polygon), [0.1, 0.1, 0.1]) : (box ?? whole);
+          ray % 2 ? grownBy(boxOver(own[ray % own.length].polygon), [0.1, 0.1, 0.1]) : (box ?? whole);
         const way = towards(from, pointIn(goal));
         const [hit] = meshes
           .map((each) => ({ id: each.id, ...trace(each.mesh, from, way) }))
@@ -193,7 +192,7 @@ describe.each(HOUSE_PLANS)('%s', (name) => {
     const closed = closedShell(name);
     const gaps = Array.from({ length: 200 }, () => {
       const from = outside();
-      const goal = pointIn(grown(layout.wings[0].box, [-0.5, -2.5, -0.5]));
+      const goal = pointIn(grownBy(layout.wings[0].box, [-0.5, -2.5, -0.5]));
       const way = towards(from, goal);
       const [rough, fine] = [closed, plan.shell].map((mesh) => trace(mesh, from, way, true));
       expect(rough.distance).toBeLessThan(distanceBetween(from, goal));

@@ -1,13 +1,13 @@
 // Roofs, gables and chimneys.
 import type { Range } from '../../math/schema.ts';
-import type { Vec3 } from '../../math/space.ts';
-import { across, Frame, middleOf, SIDES, type Side } from './frame.ts';
+import { middleOf, type Vec3 } from '../../math/space.ts';
+import { across, Frame, SIDES, type Side } from './frame.ts';
 import { FOOTING, type Hearth, type Layout, PITCH, ridgeOf, type Wing } from './layout.ts';
 import { WALL_FINISH } from './lining.ts';
 import type { Mason, Point2 } from './mason.ts';
 
 /** Metres by which a roof overhangs its walls, and its upright thickness. */
-export const EAVES = 0.46;
+const EAVES = 0.46;
 const VERGE = 0.38;
 const THICKNESS = { tiles: 0.13, thatch: 0.52 };
 /** A chimney's top is this far above the underside of the ridge. */

@@ -1,9 +1,9 @@
 // The share of the sky's light in a room: straight from its windows and doorways, and off its walls.
-import { boxContains, perAxis, type Vec3 } from '../../math/space.ts';
-import { dot } from '../../math/vectors.ts';
+import { boxContains, boxOver, middleOf, sizeOf, type Vec3 } from '../../math/space.ts';
+import { dot, minus } from '../../math/vectors.ts';
 import type { Level } from '../../visibility/portals/cell-graph.ts';
 import type { PlanName } from './blueprints.ts';
-import { boxOver, middleOf, SIDES, sizeOf } from './frame.ts';
+import { SIDES } from './frame.ts';
 import type { Hamlets } from './hamlets.ts';
 import { pointInPlan } from './house.ts';
 import { LAYOUTS, type Room } from './layout.ts';
@@ -67,7 +67,7 @@ export function skyIn(level: Level, room: Air): (position: Vec3, normal: Vec3) =
   return (position, normal) => {
     let light = bounced;
     for (const { middle, axis, area, power } of openings) {
-      const towards = perAxis((each) => middle[each] - position[each]);
+      const towards = minus(middle, position);
       const squared = dot(towards, towards);
       const metres = Math.sqrt(squared) || 1;
       const seen = Math.abs(towards[axis]) / metres;

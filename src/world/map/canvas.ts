@@ -1,5 +1,7 @@
 // The pixels of a map, and where they lie in the world. Right is +X and down is +Z.
+
 import { clamp, type Grid, lerp, perAxis, type Vec3 } from '../../math/space.ts';
+import { lengthOf } from '../../math/vectors.ts';
 
 /** sRGB, each from 0 to 255. */
 export type Color = readonly [red: number, green: number, blue: number];
@@ -71,8 +73,8 @@ export class MapCanvas {
       for (let column = left; column <= right; column++) {
         const [x, y] = [column - from[0], row - from[1]];
         const share = clamp((x * runX + y * runY) / (runX * runX + runY * runY || 1), 0, 1);
-        const [offX, offY] = [x - share * runX, y - share * runY];
-        const coverage = radius + 0.5 - Math.sqrt(offX * offX + offY * offY);
+
+        const coverage = radius + 0.5 - lengthOf(x - share * runX, y - share * runY);
         if (coverage > 0) this.#cover(row * this.width + column, color, Math.min(coverage, 1));
       }
     }

@@ -5,7 +5,7 @@ import { compileField } from '../../field/compile.ts';
 import { KarstError, show } from '../../math/error.ts';
 import { checkWorld } from '../../math/options.ts';
 import { callback, integer, number, object, parse, text, vec3 } from '../../math/schema.ts';
-import type { Grid, Vec3 } from '../../math/space.ts';
+import { type Grid, INNER_LIMIT, type Vec3 } from '../../math/space.ts';
 import { suggest } from '../../math/suggest.ts';
 import type { Ground } from '../assembly/ground.ts';
 import { PLAYER } from '../places/footing.ts';
@@ -73,7 +73,7 @@ export const MAP_SPANS = {
 /** An overhead map looks for rock within this many metres of height 0. */
 const CEILING = 10_000;
 
-const coordinate = number(-9e8, 9e8);
+const coordinate = number(-INNER_LIMIT, INNER_LIMIT);
 const side = integer(1, MAX_MAP_SIDE);
 const optionsSchema = object({
   center: z.optional(vec3(coordinate)),

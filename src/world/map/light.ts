@@ -1,5 +1,7 @@
 // Lights a grid of heights from the top left, which is where the eye expects a map's sun to be.
+
 import { clamp } from '../../math/space.ts';
+import { lengthOf } from '../../math/vectors.ts';
 import { type Color, type MapCanvas, mixColors } from './canvas.ts';
 
 /** The sun's rise over run. */
@@ -31,14 +33,13 @@ export class Hillshade {
 
   /** Rise over run. */
   slopeAt(index: number): number {
-    const [x, z] = this.#gradientAt(index);
-    return Math.sqrt(x * x + z * z);
+    return lengthOf(...this.#gradientAt(index));
   }
 
   /** Shades the ground's own colour by the way that it faces. */
   lit(color: Color, index: number, shadow = 0): Color {
     const [x, z] = this.#gradientAt(index);
-    const facing = ((x + z) / Math.SQRT2 / SUN_SLOPE + 1) / Math.sqrt(x * x + z * z + 1);
+    const facing = ((x + z) / Math.SQRT2 / SUN_SLOPE + 1) / lengthOf(x, z, 1);
     const light = mixColors(SHADE, SUNLIGHT, LEVEL_LIGHT * (0.25 + 0.75 * facing) * (1 - 0.45 * shadow));
     return [color[0] * light[0], color[1] * light[1], color[2] * light[2]];
   }

@@ -1,6 +1,8 @@
 // What is drawn over a map: mouths, houses, routes, the spawn and a scale bar.
+
 import { advance, type Vec3 } from '../../math/space.ts';
 import { turn } from '../../math/turns.ts';
+import { lengthOf } from '../../math/vectors.ts';
 import { LAYOUTS } from '../houses/layout.ts';
 import { patchUnder } from '../houses/patch.ts';
 import type { Landmark, LandmarkKind } from '../places/landmarks.ts';
@@ -22,11 +24,12 @@ const SEARCH_LIMIT = 10_000;
 const NEAR_SLICE = 8;
 
 export function markSpawn(canvas: MapCanvas, spawn: Vec3): void {
-  dot(canvas, spawn, 4, SPAWN, PAPER);
+  markPoint(canvas, spawn, 4, SPAWN, PAPER);
 }
 
 export function markMouths(canvas: MapCanvas, world: World): void {
-  for (const { position } of landmarksOn(canvas, world, 'mouth')) dot(canvas, position, 4, INK, LANDING);
+  for (const { position } of landmarksOn(canvas, world, 'mouth'))
+    markPoint(canvas, position, 4, INK, LANDING);
 }
 
 /** Draws each house as its ridge, which stays visible however wide the map is. */
@@ -62,13 +65,13 @@ export function markRoutes(canvas: MapCanvas, world: World, y: number): void {
     if (cut > 0) canvas.stroke(pixels.slice(0, cut + 1), 1.2, WAY_UP);
   }
   for (const { position } of landmarksOn(canvas, world, 'landing')) {
-    if (Math.abs(position[1] - y) <= NEAR_SLICE) dot(canvas, position, 7, LANDING, INK);
+    if (Math.abs(position[1] - y) <= NEAR_SLICE) markPoint(canvas, position, 7, LANDING, INK);
   }
 }
 
 /** A passage is listed where it starts, and may run onto the map from beyond its corner. */
 function searchRadius({ width, height, metresPerPixel }: MapCanvas): number {
-  return (Math.sqrt(width * width + height * height) * metresPerPixel) / 2 + 2 * ROUTE_REACH;
+  return (lengthOf(width, height) * metresPerPixel) / 2 + 2 * ROUTE_REACH;
 }
 
 function landmarksOn(canvas: MapCanvas, world: World, kind: LandmarkKind): Landmark[] {
@@ -76,7 +79,7 @@ function landmarksOn(canvas: MapCanvas, world: World, kind: LandmarkKind): Landm
   return radius > SEARCH_LIMIT ? [] : world.landmarks({ kind, near: canvas.center, radius });
 }
 
-function dot(canvas: MapCanvas, position: Vec3, radius: number, color: Color, rim: Color): void {
+function markPoint(canvas: MapCanvas, position: Vec3, radius: number, color: Color, rim: Color): void {
   const pixel = canvas.pixelOf(position);
   canvas.stroke([pixel], radius + 1.8, rim);
   canvas.stroke([pixel], radius, color);

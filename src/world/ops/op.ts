@@ -50,7 +50,7 @@ export interface Channels {
   readonly rooms?: Rooms;
 }
 
-export type Role = 'source' | 'shape' | 'combiner' | 'wall detail' | 'disturbance';
+type Role = 'source' | 'shape' | 'combiner' | 'wall detail' | 'disturbance';
 
 export interface OpDefinition<Shape extends Settings = Settings> extends Described<Shape> {
   readonly role: Role;

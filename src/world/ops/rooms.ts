@@ -3,10 +3,10 @@ import { field, type ListOptions } from '../../field/builders.ts';
 import type { Field } from '../../field/field.ts';
 import type { ListItem } from '../../field/list.ts';
 import { number, range, setting } from '../../math/schema.ts';
-import { advance } from '../../math/space.ts';
+import { advance, type Box } from '../../math/space.ts';
 import type { Workshop } from '../assembly/workshop.ts';
 import type { Landmark } from '../places/landmarks.ts';
-import { cellSource, visitCells } from '../planners/cells.ts';
+import { cellSource, gatherCells } from '../planners/cells.ts';
 import { LINK_CELLS, linksFrom } from '../planners/network.ts';
 import { blob, gallery, rod } from '../planners/primitives.ts';
 import { blobOf, type Room, type Rooms, roomPlanner, tunnelPath } from '../planners/rooms.ts';
@@ -129,17 +129,11 @@ function dripsOf(workshop: Workshop): Field {
   );
 }
 
-function roomLandmarks(
-  set: Rooms,
-  box: Parameters<typeof visitCells>[1],
-  { site, layer }: Workshop,
-): Landmark[] {
-  const found: Landmark[] = [];
-  visitCells({ spacing: set.spacing, overhang: 0 }, box, (x, z) => {
+function roomLandmarks(set: Rooms, box: Box, { site, layer }: Workshop): Landmark[] {
+  return gatherCells(set.spacing, box, (x, z): Landmark | undefined => {
     const position = set.roomAt(x, z)?.position;
-    if (position) found.push({ id: `room:${site}:${x},${z}`, kind: 'room', position, stratum: layer.name });
+    return position && { id: `room:${site}:${x},${z}`, kind: 'room', position, stratum: layer.name };
   });
-  return found;
 }
 
 function shaftsFromRooms(about: string, direction: -1 | 1, radius: [number, number]) {

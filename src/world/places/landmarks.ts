@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { KarstError } from '../../math/error.ts';
 import { number, object, oneOf, parse, vec3 } from '../../math/schema.ts';
-import { type Box, boxAround, levelDistance, type Vec3 } from '../../math/space.ts';
+import { type Box, boxAround, INNER_LIMIT, levelDistance, type Vec3 } from '../../math/space.ts';
 
 /** The kinds of place that `world.landmarks` finds. */
 export const LANDMARK_KINDS = ['mouth', 'passage', 'landing', 'room', 'lake', 'hamlet', 'house'] as const;
@@ -41,7 +41,7 @@ export interface LandmarkQuery {
 const ROOM_RADIUS = 2000;
 
 export const areaSettings = {
-  near: z._default(vec3(number(-9e8, 9e8)), [0, 0, 0]),
+  near: z._default(vec3(number(-INNER_LIMIT, INNER_LIMIT)), [0, 0, 0]),
   radius: z._default(number(0, 10_000), 1000),
 };
 const querySchema = object({ ...areaSettings, kind: z.optional(oneOf(LANDMARK_KINDS)) });

@@ -1,9 +1,9 @@
 // Camera poses that are found from the world, so that each name shows the same kind of thing for any seed.
 
 import { KarstError, show } from '../../math/error.ts';
-import { advance, headingBetween, levelDistance, pointBetween, type Vec3 } from '../../math/space.ts';
+import { advance, headingBetween, levelDistance, pointBetween, raised, type Vec3 } from '../../math/space.ts';
 import { suggest } from '../../math/suggest.ts';
-import { type Heading, headingOf, turn } from '../../math/turns.ts';
+import { compassOf, type Heading, headingOf, turn } from '../../math/turns.ts';
 import type { Ground } from '../assembly/ground.ts';
 import type { Hamlet } from '../houses/hamlet.ts';
 import type { Hamlets } from '../houses/hamlets.ts';
@@ -11,9 +11,10 @@ import { cellarShot, hamletShot, roomShot } from '../houses/house-shots.ts';
 import { nearestHamlet } from '../houses/query.ts';
 import type { Plants } from '../plants/plants.ts';
 import { firstClear, forest, meadow } from '../plants/shots.ts';
+import { bestOf, chartedOf, rankedBy } from './choices.ts';
 import { PLAYER } from './footing.ts';
 import type { Landmark, LandmarkKind, LandmarkQuery } from './landmarks.ts';
-import { bestOf, chartedOf, grandeur, rankedBy, scaleOf } from './skyline.ts';
+import { grandeur, scaleOf } from './skyline.ts';
 import type { Start } from './spawn.ts';
 
 /** Where a camera is, and what it looks at. */
@@ -35,11 +36,9 @@ export interface Scenery {
   landmarks(query: LandmarkQuery): Landmark[];
 }
 
-const COMPASS = Array.from({ length: 24 }, (_, index) => headingOf(index / 24));
+const COMPASS = compassOf(24);
 
 const TENTHS = Array.from({ length: 10 }, (_, index) => index / 10);
-
-const raised = ([x, y, z]: Vec3, metres: number): Vec3 => [x, y + metres, z];
 
 function nearest({ landmarks, start, ground }: Scenery, kind: LandmarkKind): Landmark[] {
   const within = (radius: number): Landmark[] =>

@@ -1,3 +1,4 @@
+// Judges views of the land by the mountains in them.
 import { advance, clamp, type Vec3 } from '../../math/space.ts';
 import { type Heading, headingOf, turn } from '../../math/turns.ts';
 import type { Ground } from '../assembly/ground.ts';
@@ -30,21 +31,4 @@ export function grandeur(ground: Ground, eye: Vec3, heading: Heading): number {
     const [near, far] = [Math.max(...slopes.slice(0, FOREGROUND)), Math.max(...slopes.slice(FOREGROUND))];
     return score + 2 * Math.min(far, HIGHEST_SKYLINE) - Math.max(near, -0.1);
   }, 0);
-}
-
-/** The choices that lie on the ground's map, or all of them if none does. */
-export function chartedOf<T>(ground: Ground | undefined, choices: T[], placeOf: (choice: T) => Vec3): T[] {
-  const charted = choices.filter((choice) => ground?.isCharted(placeOf(choice)));
-  return charted.length > 0 ? charted : choices;
-}
-
-export function bestOf<T>(choices: readonly T[], score: (choice: T) => number): T | undefined {
-  const scores = choices.map(score);
-  return choices[scores.indexOf(Math.max(...scores))];
-}
-
-/** Best first. */
-export function rankedBy<T>(choices: readonly T[], score: (choice: T, index: number) => number): T[] {
-  const scores = choices.map(score);
-  return [...scores.keys()].sort((a, b) => scores[b] - scores[a]).map((index) => choices[index]);
 }

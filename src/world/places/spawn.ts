@@ -1,14 +1,16 @@
 // Where a player starts: before a mouth if the world has routes and a sky, on a landing if it has no sky, and
 // otherwise on a hamlet's green or on walkable ground near the origin. A map of real land moves all that onto itself.
+
 import type { CompiledField, FieldReader } from '../../field/compile.ts';
 import { advance, headingBetween, type Vec3 } from '../../math/space.ts';
-import { type Heading, headingOf } from '../../math/turns.ts';
+import { compassOf, type Heading } from '../../math/turns.ts';
 import type { Assembly } from '../assembly/assemble.ts';
 import type { Ground } from '../assembly/ground.ts';
 import { findHouses, nearestHamlet } from '../houses/query.ts';
+import { bestOf } from './choices.ts';
 import { findFooting, floorsOf, isWalkable, PLAYER } from './footing.ts';
 import { findLandmarks } from './landmarks.ts';
-import { bestOf, grandeur, scaleOf } from './skyline.ts';
+import { grandeur, scaleOf } from './skyline.ts';
 
 export interface Start {
   readonly feet: Vec3;
@@ -104,7 +106,7 @@ function bestView(
   ground: Ground,
   isDry: (point: Vec3) => boolean,
 ): { from: Vec3; heading: Heading } | undefined {
-  const compass = Array.from({ length: 6 }, (_, index) => headingOf(index / 6));
+  const compass = compassOf(6);
   const rings = [1.5, 3].flatMap((share) =>
     compass.map((heading) => advance(ground.home, heading, share * Math.min(scaleOf(ground), 300))),
   );

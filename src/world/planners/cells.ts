@@ -43,6 +43,16 @@ export function visitCells({ spacing, overhang }: CellGrid, { min, max }: Box, v
   for (let z = near; z <= far; z++) for (let x = left; x <= right; x++) visit(x, z);
 }
 
+/** All that `at` gives for the cells that a box touches, in that same order. */
+export function gatherCells<T>(spacing: number, box: Box, at: PerCell<T | undefined>): T[] {
+  const found: T[] = [];
+  visitCells({ spacing, overhang: 0 }, box, (x, z) => {
+    const value = at(x, z);
+    if (value !== undefined) found.push(value);
+  });
+  return found;
+}
+
 /** A list of the items of every cell. */
 export function cellSource(
   grid: CellGrid,

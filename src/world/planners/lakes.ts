@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../math/space.ts';
 import type { Ground } from '../assembly/ground.ts';
 import type { Landmark, LandmarkFinder } from '../places/landmarks.ts';
-import { cached, visitCells } from './cells.ts';
+import { cached, gatherCells } from './cells.ts';
 
 const CELL = 256;
 const SAMPLES_A_SIDE = 8;
@@ -32,16 +32,10 @@ export function lakeFinder(ground: Ground, water: number): LandmarkFinder {
     );
   };
 
-  return {
-    kind: 'lake',
-    over(box) {
-      const found: Landmark[] = [];
-      visitCells({ spacing: CELL, overhang: 0 }, box, (x, z) => {
-        const [lakeX, , lakeZ] = deepestIn(x, z);
-        if (isMarked(x, z))
-          found.push({ id: `lake:${x},${z}`, kind: 'lake', position: [lakeX, water, lakeZ] });
-      });
-      return found;
-    },
+  const markIn = (x: number, z: number): Landmark | undefined => {
+    if (!isMarked(x, z)) return undefined;
+    const [lakeX, , lakeZ] = deepestIn(x, z);
+    return { id: `lake:${x},${z}`, kind: 'lake', position: [lakeX, water, lakeZ] };
   };
+  return { kind: 'lake', over: (box) => gatherCells(CELL, box, markIn) };
 }

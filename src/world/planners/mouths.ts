@@ -1,6 +1,8 @@
 // Chooses where a route meets the open air: low, on a gentle hillside, and with a dry way down from it.
+
 import { advance, boxContains, grown, headingBetween, type Vec3 } from '../../math/space.ts';
 import { turn } from '../../math/turns.ts';
+import { lengthOf } from '../../math/vectors.ts';
 import type { Ground } from '../assembly/ground.ts';
 import type { Dice } from './dice.ts';
 import { entrancePath } from './passages.ts';
@@ -57,7 +59,7 @@ export function findEntrance(search: MouthSearch): Vec3[] | undefined {
     const [column, row] = [index % CANDIDATES_A_SIDE, Math.floor(index / CANDIDATES_A_SIDE)];
     const mouth: Vec3 = [origin[0] + column * step, height, origin[2] + row * step];
     const [dx, dz] = [(east[index] - height) / 8, (south[index] - height) / 8];
-    const slope = Math.sqrt(dx * dx + dz * dz);
+    const slope = lengthOf(dx, dz);
     const ideal = ground.chart && ground.isCharted(mouth) ? IDEAL_SLOPE.onMap : IDEAL_SLOPE.underCrag;
     // Every metre of height is four more to walk.
     const cost = height + 150 * Math.abs(slope - ideal);

@@ -1,10 +1,12 @@
 // The shapes that planners list. Each pairs the maker of an item with the distance that reads its values.
+
 import type { ItemFields } from '../../field/builders.ts';
 import type { Field, Operand } from '../../field/field.ts';
 import type { ListItem } from '../../field/list.ts';
 import { alongSegment, boxDistance, length, segmentFrame } from '../../field/shapes.ts';
 import { headingBetween, levelDistance, perAxis, pointBetween, type Vec3 } from '../../math/space.ts';
 import type { Heading } from '../../math/turns.ts';
+import { lengthOf } from '../../math/vectors.ts';
 
 /** Offsets ahead along a heading, whose components are an item's first two values, and to its side. */
 export function turned({ x, z, value }: ItemFields): [ahead: Field, side: Field] {
@@ -112,7 +114,7 @@ export const blob = {
     // Distances are true across the shortest axis, and grow more slowly along the others.
     const least = Math.min(...radii);
     const [ahead, up, side] = radii.map((radius) => radius * (1 + slack / least));
-    const width = Math.max(ahead, side) + Math.sqrt(core[0] * core[0] + core[1] * core[1]);
+    const width = Math.max(ahead, side) + lengthOf(core[0], core[1]);
     const scales = radii.map((radius) => least / radius);
     return {
       id,

@@ -8,6 +8,7 @@ import {
   lerp,
   levelDistance,
   pointBetween,
+  raised,
   type Vec3,
 } from '../../math/space.ts';
 import type { Heading } from '../../math/turns.ts';
@@ -80,7 +81,7 @@ export function roomPlanner(rules: RoomRules, workshop: Workshop): PerCell<Room 
 export function blobOf({ position, radius, height, heading, straight }: Room): Blob {
   const round = radius * (1 - straight[0]);
   return {
-    center: advance(position, heading, 0, WAIST * height),
+    center: raised(position, WAIST * height),
     heading,
     radii: [round, (1 - WAIST) * height, straight[0] > 0 ? 1.2 * round : round],
     core: [straight[0] * radius, straight[1] * radius],

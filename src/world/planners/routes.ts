@@ -1,9 +1,9 @@
 // One route to each square kilometre or so: a mouth, and a spine of landings with a passage between each two.
-import { type Box, headingBetween, levelDistance, type Vec3 } from '../../math/space.ts';
+import { headingBetween, levelDistance, type Vec3 } from '../../math/space.ts';
 import { headingOf, turn } from '../../math/turns.ts';
 import type { Ground } from '../assembly/ground.ts';
 import type { Landmark, LandmarkFinder } from '../places/landmarks.ts';
-import { cached, cellOf, type PerCell, visitCells } from './cells.ts';
+import { cached, cellOf, gatherCells, type PerCell } from './cells.ts';
 import type { Dice } from './dice.ts';
 import { findEntrance } from './mouths.ts';
 import { type PassageStyle, passagePath, ROUTE_REACH } from './passages.ts';
@@ -58,30 +58,24 @@ export class Routes {
   finders(): LandmarkFinder[] {
     return (['mouth', 'passage', 'landing'] as const).map((kind) => ({
       kind,
-      over: (box) => this.#landmarks(box).filter((landmark) => landmark.kind === kind),
+      over: (box) =>
+        gatherCells(this.spacing, box, (x, z) => this.#landmarksIn(x, z))
+          .flat()
+          .filter((landmark) => landmark.kind === kind),
     }));
   }
 
-  #landmarks(box: Box): Landmark[] {
+  #landmarksIn(x: number, z: number): Landmark[] {
+    const { landings = [], passages = [] } = this.at(x, z) ?? {};
     const found: Landmark[] = [];
-    visitCells({ spacing: this.spacing, overhang: 0 }, box, (x, z) => {
-      const route = this.at(x, z);
-      route?.landings.forEach((position, index) => {
-        const stratum = this.#storeys[index].name;
-        const path = route.passages[index];
-        if (path && index === 0)
-          found.push({ id: `mouth:${x},${z}`, kind: 'mouth', position: path[0], path: path.slice(0, 2) });
-        if (path)
-          found.push({
-            id: `passage:${stratum}:${x},${z}`,
-            kind: 'passage',
-            position: path[0],
-            stratum,
-            path,
-          });
-        found.push({ id: `landing:${stratum}:${x},${z}`, kind: 'landing', position, stratum });
-      });
-    });
+    for (const [index, position] of landings.entries()) {
+      const [stratum, path] = [this.#storeys[index].name, passages[index]];
+      if (path && index === 0)
+        found.push({ id: `mouth:${x},${z}`, kind: 'mouth', position: path[0], path: path.slice(0, 2) });
+      if (path)
+        found.push({ id: `passage:${stratum}:${x},${z}`, kind: 'passage', position: path[0], stratum, path });
+      found.push({ id: `landing:${stratum}:${x},${z}`, kind: 'landing', position, stratum });
+    }
     return found;
   }
 }

@@ -1,7 +1,9 @@
 // Where forest lies and each species thrives, as fields to be read at the height of the ground.
+
 import { field } from '../../field/builders.ts';
 import { Field } from '../../field/field.ts';
 import type { Range } from '../../math/schema.ts';
+import { clamp } from '../../math/space.ts';
 import { suggest } from '../../math/suggest.ts';
 import type { Workshop } from '../assembly/workshop.ts';
 import { type BiomeShare, type Chart, overruled } from '../heights/height-op.ts';
@@ -93,7 +95,7 @@ function depthInForest(forest: PlantsRecipe['forest'], charts: readonly Chart[],
 }
 
 function between([low, high]: Range): Field {
-  const fade = Math.min(Math.max((high - low) / 4, 0.01), 60);
+  const fade = clamp((high - low) / 4, 0.01, 60);
   return field.y.smoothstep(low, low + fade).mul(field.y.smoothstep(high, high - fade));
 }
 

@@ -4,7 +4,7 @@ import { checkBox } from '../../math/check.ts';
 import { KarstError } from '../../math/error.ts';
 import { saltOf, stir, toUnit } from '../../math/hash.ts';
 import { oneOf, parse } from '../../math/schema.ts';
-import { type Box, boxContains, boxOfPoints, levelDistance, type Vec3 } from '../../math/space.ts';
+import { type Box, boxContains, boxOver, grownBy, levelDistance, type Vec3 } from '../../math/space.ts';
 import type { Assembly } from '../assembly/assemble.ts';
 import type { Ground } from '../assembly/ground.ts';
 import type { EditLog } from '../edits/edit-log.ts';
@@ -70,7 +70,8 @@ export class Plants {
   /** The plants whose feet are in a box: of one layer, or of all. */
   within(box: Box, layer?: PlantLayer): Plant[] {
     checkBox(box, 'box');
-    const layers = PLANT_LAYERS.filter((each) => each === (parse(layerSchema, layer, 'layer') ?? each));
+    parse(layerSchema, layer, 'layer');
+    const layers = layer ? [layer] : PLANT_LAYERS;
     const plots = layers.filter((each) => this.has(each)).flatMap((each) => plotsOver(box, each));
     return plots.flatMap((plot) => {
       const { sown, points, hashes, species, heights } = this.#grow(plot);
@@ -176,11 +177,7 @@ export class Plants {
   #clearOfLandmarks(points: Float64Array, sites: number[], metres: number): number[] {
     if (metres === 0) return sites;
     const feet = sites.map((site): Vec3 => [points[3 * site], 0, points[3 * site + 2]]);
-    const { min, max } = boxOfPoints(feet.flat(), 0, feet.length);
-    const box: Box = {
-      min: [min[0] - metres, 0, min[2] - metres],
-      max: [max[0] + metres, 0, max[2] + metres],
-    };
+    const box = grownBy(boxOver(feet), [metres, 0, metres]);
     const places = this.#assembly.yard.finders
       .flatMap((finder) => (finder.kind === 'mouth' || finder.kind === 'hamlet' ? finder.over(box) : []))
       .map(({ position }) => position)

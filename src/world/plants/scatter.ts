@@ -1,7 +1,9 @@
 // Decides what stands on each site, from the site's two numbers and the fields there.
+
 import type { CompiledField } from '../../field/compile.ts';
 import { stir, toUnit } from '../../math/hash.ts';
 import { lerp } from '../../math/space.ts';
+import { lengthOf } from '../../math/vectors.ts';
 import { LAYERS, layerOf, type PlantLayer, quarterOf } from './layers.ts';
 import { readAt } from './real-ground.ts';
 import type { Species } from './recipe.ts';
@@ -66,8 +68,7 @@ export function sow(plot: Plot, salt: number, kinds: readonly Species[], fields:
   const [east] = readAt(fields, ['height'], points, taken, [SLOPE_RUN, 0, 0]);
   const [south] = readAt(fields, ['height'], points, taken, [0, 0, SLOPE_RUN]);
   const sown = taken.filter((site, at) => {
-    const [dx, dz] = [east[at] - altitudes[site], south[at] - altitudes[site]];
-    const slope = Math.sqrt(dx * dx + dz * dz) / SLOPE_RUN;
+    const slope = lengthOf(east[at] - altitudes[site], south[at] - altitudes[site]) / SLOPE_RUN;
     const [least, most] = kinds[species[site]].slope;
     return slope >= least && slope <= most;
   });

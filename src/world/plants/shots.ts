@@ -1,13 +1,15 @@
 // Camera poses among the plants, and the test that keeps other poses out of them.
+
 import { advance, boxAround, clamp, headingBetween, levelDistance, type Vec3 } from '../../math/space.ts';
-import { type Heading, headingOf } from '../../math/turns.ts';
+import { compassOf, type Heading } from '../../math/turns.ts';
 import type { Ground } from '../assembly/ground.ts';
+import { chartedOf, rankedBy } from '../places/choices.ts';
 import { PLAYER } from '../places/footing.ts';
 import type { Pose, Scenery } from '../places/shots.ts';
-import { chartedOf, grandeur, rankedBy } from '../places/skyline.ts';
+import { grandeur } from '../places/skyline.ts';
 import type { Plant } from './plants.ts';
 
-const COMPASS = Array.from({ length: 12 }, (_, index) => headingOf(index / 12));
+const COMPASS = compassOf(12);
 /** Metres from the spawn at which places are tried. The second list is for when the first has none. */
 const RINGS = [
   [70, 140, 230, 340, 470, 620, 800],

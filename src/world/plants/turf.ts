@@ -1,6 +1,8 @@
 // The ground that blades of grass stand on.
+
 import type { CompiledField } from '../../field/compile.ts';
 import { clamp, type Grid } from '../../math/space.ts';
+import { lengthOf } from '../../math/vectors.ts';
 import type { RealGround } from './real-ground.ts';
 import { BARE, TURF, type TurfTile } from './tiles.ts';
 
@@ -38,8 +40,8 @@ export function layTurf(
   let [low, high] = [Infinity, -Infinity];
   for (let index = 0; index < heights.length; index++) {
     const at = (index % side) + 1 + wide * (Math.floor(index / side) + 1);
-    const [dx, dz] = [rim[at + 1] - rim[at - 1], rim[at + wide] - rim[at - wide]];
-    const slope = Math.sqrt(dx * dx + dz * dz) / (2 * STEP);
+
+    const slope = lengthOf(rim[at + 1] - rim[at - 1], rim[at + wide] - rim[at - wide]) / (2 * STEP);
     const grown = richness[at] * clamp((SHEDDING[1] - slope) / (SHEDDING[1] - SHEDDING[0]), 0, 1);
     heights[index] = rim[at];
     growth[index] = grown > 0 ? grown : BARE;

@@ -13,8 +13,7 @@ import {
   pointOfHouse,
   presets,
 } from '../../index.ts';
-import { advance, boxAround, boxContains, levelDistance } from '../../math/space.ts';
-import { grown } from '../houses/frame.ts';
+import { advance, boxAround, boxContains, grownBy, levelDistance } from '../../math/space.ts';
 import { LAYOUTS, STAIR_RUN, wellOf } from '../houses/layout.ts';
 import { solidsOf } from '../houses/solids.ts';
 
@@ -27,8 +26,8 @@ function wayOverFloor(plan, from, to) {
   const wells = LAYOUTS[plan].flights.map(wellOf).filter(({ max }) => Math.abs(max[1] - floor) < 0.1);
   const blocks = solidsOf(plan)
     .filter(({ min, max }) => max[1] > floor + 0.1 && min[1] < floor + 1.8)
-    .map((solid) => grown(solid, [0.27, 9, 0.27]))
-    .concat(wells.map((well) => grown(well, [0.25, 9, 0.25])));
+    .map((solid) => grownBy(solid, [0.27, 9, 0.27]))
+    .concat(wells.map((well) => grownBy(well, [0.25, 9, 0.25])));
   const cells = [{ x: Math.round(from[0] * 10), z: Math.round(from[2] * 10), way: [] }];
   const seen = new Set();
   for (const { x, z, way } of cells) {

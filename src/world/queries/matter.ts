@@ -29,7 +29,7 @@ export interface Makings extends HouseStates {
 }
 
 /** In metres: the largest capsule, and how far one may be swept. */
-export const SWEEP_LIMITS = { radius: 8, length: 16, distance: 1000 } as const;
+const SWEEP_LIMITS = { radius: 8, length: 16, distance: 1000 } as const;
 
 /** Metres short of a building at which a ray stops, so that another can start from there. */
 const CLEARANCE = 1e-4;

@@ -1,4 +1,5 @@
 // Trunks and boulders, each as one capsule that follows its built-in model.
+
 import { advance, type Box, boxesTouch, grown } from '../../math/space.ts';
 import { headingOf } from '../../math/turns.ts';
 import type { Ground } from '../assembly/ground.ts';
@@ -6,6 +7,7 @@ import { EditCache } from '../edits/edit-cache.ts';
 import type { EditLog } from '../edits/edit-log.ts';
 import { layerOf, type PlantLayer } from '../plants/layers.ts';
 import type { Plant, Plants } from '../plants/plants.ts';
+import { SEARCH } from '../plants/real-ground.ts';
 import type { Species } from '../plants/recipe.ts';
 import { boxOfReach, type PieceSource, Pieces, type PieceVisitor, type Reach } from './pieces.ts';
 
@@ -34,7 +36,7 @@ const OTHER_TRUNK = 0.015;
 const TILE = 24;
 const TILES_KEPT = 512;
 /** Metres from the height stack within which every plant has its foot. */
-const OFF_STACK = 33;
+const OFF_STACK = SEARCH.up + 1;
 
 function buildOf(species: Species): Build | undefined {
   const model = species.model ?? species.name;

@@ -3,17 +3,8 @@
 import type { FieldReader } from '../../field/compile.ts';
 import { checkPoint, isVector } from '../../math/check.ts';
 import { KarstError, show } from '../../math/error.ts';
-import {
-  AXES,
-  type Box,
-  boxOfPoints,
-  clamp,
-  lerp,
-  perAxis,
-  type Vec3,
-  WORLD_LIMIT,
-} from '../../math/space.ts';
-import { normalized } from '../../math/vectors.ts';
+import { AXES, type Box, boxOver, clamp, lerp, perAxis, type Vec3, WORLD_LIMIT } from '../../math/space.ts';
+import { addScaled, normalized } from '../../math/vectors.ts';
 import { MATERIALS, type Material } from '../materials.ts';
 import type { RayHit } from './hit.ts';
 
@@ -25,7 +16,7 @@ export interface Ray {
 }
 
 /** Metres after which every ray ends. */
-export const MAX_RAY_LENGTH = 100_000;
+const MAX_RAY_LENGTH = 100_000;
 
 /** Steps in a stretch that is sampled. With the sample before it and the one after, they fill whole vectors. */
 const STRETCH = 125;
@@ -91,7 +82,7 @@ export function groundAt(
 }
 
 export function pointOn({ origin, direction }: Ray, distance: number): Vec3 {
-  return perAxis((axis) => origin[axis] + distance * direction[axis]);
+  return addScaled(origin, direction, distance);
 }
 
 class March {
@@ -137,7 +128,7 @@ class March {
   }
 
   #boxOver(from: number, to: number): Box {
-    return boxOfPoints([...pointOn(this.#ray, from), ...pointOn(this.#ray, to)], 0, 2);
+    return boxOver([pointOn(this.#ray, from), pointOn(this.#ray, to)]);
   }
 
   #sample(from: number, to: number): number | undefined {

@@ -1,6 +1,6 @@
 // Finds room for a body that has been buried, shut in a door, or put inside something.
 import { advance, type Vec3 } from '../../math/space.ts';
-import { headingOf } from '../../math/turns.ts';
+import { compassOf, headingOf } from '../../math/turns.ts';
 import { addScaled, scaled } from '../../math/vectors.ts';
 import type { Body } from './body.ts';
 import { SKIN } from './sweep.ts';
@@ -9,7 +9,7 @@ import { SKIN } from './sweep.ts';
 const SEARCH = { nearest: 0.004, farthest: 600, growth: 1.2 };
 const HEADINGS = 16;
 /** Each ring of headings is turned from the last by this share of their spacing, so that none misses what it did. */
-const GOLDEN = 0.381966;
+const RING_TWIST = 0.381966;
 /** Metres by which a place in the open is shifted, if the body does not quite fit there. */
 const SHIFT = 0.5;
 /** The most metres that a body is drawn back towards where it was. */
@@ -18,7 +18,7 @@ const MOST_DRAWN_BACK = 4;
 /** Straight up comes first and reaches twice as far, since a body that is lifted stays where it was on the map. */
 function waysOf(ring: number): Vec3[] {
   const headings = Array.from({ length: HEADINGS }, (_, index) =>
-    headingOf((index + ring * GOLDEN) / HEADINGS),
+    headingOf((index + ring * RING_TWIST) / HEADINGS),
   );
   return [
     [0, 2, 0],
@@ -29,9 +29,7 @@ function waysOf(ring: number): Vec3[] {
 
 const SHIFTS: readonly Vec3[] = [
   ...[0, SHIFT, 2 * SHIFT].map((rise): Vec3 => [0, rise, 0]),
-  ...[0, SHIFT].flatMap((rise) =>
-    [0, 1, 2, 3, 4, 5].map((sixth) => advance([0, rise, 0], headingOf(sixth / 6), SHIFT)),
-  ),
+  ...[0, SHIFT].flatMap((rise) => compassOf(6).map((heading) => advance([0, rise, 0], heading, SHIFT))),
 ];
 
 /** @param isOpen A cheap test that fails for most places where the body does not fit. */

@@ -21,5 +21,5 @@ export const propsSchema = object({
   mushrooms: count(0, 'Glowing tufts of mushrooms'),
 });
 
-export type PropCounts = z.output<typeof propsSchema>;
+type PropCounts = z.output<typeof propsSchema>;
 export type PropKind = keyof PropCounts;

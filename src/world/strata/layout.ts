@@ -57,7 +57,7 @@ export const strataSchema = object({
 });
 
 export type StrataRecipe = z.output<typeof strataSchema>;
-export type StratumRecipe = z.output<typeof stratumSchema>;
+type StratumRecipe = z.output<typeof stratumSchema>;
 
 /** A stratum in its place. */
 export interface Stratum {

@@ -1,6 +1,6 @@
 // Builds routes into the rock. Their banks are filled first and their hollows carved last, over whatever the
 // strata hold, which is what makes every route walkable and dry.
-import { field } from '../../field/builders.ts';
+import { field, type ListOptions } from '../../field/builders.ts';
 import type { Field } from '../../field/field.ts';
 import type { ListItem } from '../../field/list.ts';
 import { clamp, lerp, levelDistance, type Vec3 } from '../../math/space.ts';
@@ -77,7 +77,7 @@ export function walkwaysOf(routes: Routes, strata: readonly PlacedStratum[], wor
   const list = (
     name: string,
     itemOf: (stretch: Stretch, id: number) => ListItem | [],
-    distance: Parameters<Workshop['list']>[2]['distance'],
+    distance: ListOptions['distance'],
   ): Shape => {
     // Neither list blends, so the order of its items does not matter, and ids need not differ between cells.
     const source = cellSource(
