@@ -7,14 +7,17 @@ import { box, capsule, length, sphere } from './shapes.ts';
 
 /** The item of a list whose distance is being described. */
 export interface ItemFields {
-  /** Metres from the item's centre. */
+  /** Metres from the item's centre along X. */
   readonly x: Field;
+  /** Metres from the item's centre along Y. */
   readonly y: Field;
+  /** Metres from the item's centre along Z. */
   readonly z: Field;
   /** One of the item's `values`. */
   value(index: number): Field;
 }
 
+/** For `field.list`. Lengths are metres. */
 export interface ListOptions {
   /** The name of the run-time table that holds the items. */
   readonly table: string;
@@ -48,9 +51,13 @@ const item: ItemFields = {
 
 /** The fields that all others are built from. */
 export const field = {
+  /** The X of each point, in metres. */
   x: new Field({ op: 'coordinate', axis: 0, origin: 0 }),
+  /** The Y of each point, in metres. As a density, it is level ground at height 0. */
   y: new Field({ op: 'coordinate', axis: 1, origin: 0 }),
+  /** The Z of each point, in metres. */
   z: new Field({ op: 'coordinate', axis: 2, origin: 0 }),
+  /** One value everywhere. */
   constant: (value: number): Field => Field.of(value),
 
   /** Smooth hills over X and Z, in [-1, 1]. */
@@ -68,9 +75,13 @@ export const field = {
   /** Short waves over X and Z that fork and rejoin, in [-1, 1], whose direction other fields may steer. */
   stripes2: stripes,
 
+  /** The signed distance to a sphere, in metres: negative inside. `center` is the origin by default. */
   sphere,
+  /** The signed distance to a box, in metres. `size` is its whole width, height and depth. */
   box,
+  /** The signed distance to all within `radius` of the line between two points, in metres. */
   capsule,
+  /** The length of the vector with these components. */
   length,
 
   /** The distance to the union of a table's items, folded in the order of their ids. */

@@ -11,6 +11,7 @@ import { type Program, programOf } from './program.ts';
 import { Sampler } from './sampler.ts';
 import { type Table, Tables } from './tables.ts';
 
+/** For `compileField`. */
 export interface FieldOptions {
   /** 0 by default. */
   readonly seed?: Seed;
@@ -20,6 +21,7 @@ export interface FieldOptions {
   readonly prune?: boolean;
 }
 
+/** A field, or its JSON. */
 export type FieldSource = Field | FieldJson;
 
 const MAX_OUTPUTS = 32;
@@ -64,6 +66,7 @@ export class CompiledField {
   readonly #tables: Tables;
   readonly #sampler: Sampler;
 
+  /** @internal */
   constructor(program: Program, { seed, tables, prune = true }: FieldOptions) {
     this.#outputs = program.outputs;
     [this.#first] = program.outputs.values();

@@ -17,8 +17,11 @@ export type Operand = Field | number;
 
 /** Metres to add to the position at which a field is read. */
 export interface Offset {
+  /** Along X; 0 by default. */
   readonly x?: Operand;
+  /** Along Y; 0 by default. */
   readonly y?: Operand;
+  /** Along Z; 0 by default. */
   readonly z?: Operand;
 }
 
@@ -27,10 +30,13 @@ const offsetSchema = object({ x: anyOperand, y: anyOperand, z: anyOperand });
 
 /** A float32 value at every point of space. It is immutable: each method returns a new field. */
 export class Field {
+  /** @internal */
   readonly node: FieldNode;
+  /** @internal */
   readonly args: readonly Field[];
   readonly #depth: number;
 
+  /** @internal */
   constructor(node: FieldNode, ...args: readonly Operand[]) {
     this.node = node;
     this.args = args.map((arg) => Field.of(arg, `an argument of ${node.op}`));
@@ -40,6 +46,7 @@ export class Field {
     }
   }
 
+  /** A field as it is, or a number as a constant field. `name` is what an error calls it. */
   static of(operand: Operand, name = 'a constant'): Field {
     if (operand instanceof Field) return operand;
     if (typeof operand === 'number' && Math.abs(operand) <= 1e36) {
@@ -59,6 +66,7 @@ export class Field {
     return built[built.length - 1];
   }
 
+  /** The graph as plain data, which recipes and `compileField` take in place of the field. */
   toJSON(): FieldJson {
     const nodes: FieldJson['nodes'][number][] = [];
     const indices = new Map<Field, number>();
@@ -74,10 +82,12 @@ export class Field {
     return { nodes };
   }
 
+  /** The sum. Adding to a density takes rock away. */
   add(other: Operand): Field {
     return this.#shifted(other, -1) ?? new Field({ op: 'add' }, this, other);
   }
 
+  /** The difference. Subtracting from a density adds rock. */
   sub(other: Operand): Field {
     return this.#shifted(other, 1) ?? new Field({ op: 'sub' }, this, other);
   }
@@ -92,14 +102,17 @@ export class Field {
     return new Field({ op: 'div' }, this, other);
   }
 
+  /** The negative, which swaps rock and air. */
   neg(): Field {
     return new Field({ op: 'sub' }, 0, this);
   }
 
+  /** The value times itself. */
   square(): Field {
     return this.mul(this);
   }
 
+  /** The value without its sign. */
   abs(): Field {
     return new Field({ op: 'abs' }, this);
   }
@@ -109,6 +122,7 @@ export class Field {
     return new Field({ op: 'sqrt' }, this);
   }
 
+  /** The value rounded down. */
   floor(): Field {
     return new Field({ op: 'floor' }, this);
   }
@@ -138,6 +152,7 @@ export class Field {
     return new Field({ op: 'smoothMax', blend: parse(blendSchema, blend, "smoothMax's blend") }, this, other);
   }
 
+  /** The value, kept from `low` to `high`. */
   clamp(low: Operand, high: Operand): Field {
     if (typeof low === 'number' && typeof high === 'number' && low > high) {
       throw new KarstError(`clamp's range is [${low}, ${high}]; its low end must come first`);

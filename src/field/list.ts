@@ -3,9 +3,11 @@ import { checkPoint } from '../math/check.ts';
 import { KarstError, show } from '../math/error.ts';
 import type { Box, Vec3 } from '../math/space.ts';
 
+/** One shape of a list. */
 export interface ListItem {
   /** Items fold in rising order of id, so no two in a list may share one. */
   readonly id: number;
+  /** In world metres. */
   readonly center: Vec3;
   /** How far the shape may reach from its centre along each axis. What lies beyond is cropped. */
   readonly extent: Vec3;
@@ -21,6 +23,7 @@ export interface ListSource {
   readonly maxSpan?: number;
 }
 
+/** The items that a `field.list` reads. */
 export type List = readonly ListItem[] | ListSource;
 
 /** No extent or value of an item may be greater in size than this. */

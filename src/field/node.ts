@@ -52,8 +52,9 @@ export function unboundInput(name: string): KarstError {
   return new KarstError(`a field reads the channel ${show(name)}, which is not given where it is used`);
 }
 
-/** A field as data. `args` are indices of earlier nodes, and the last node is the result. */
+/** A field as data, from `toJSON`. */
 export interface FieldJson {
+  /** @internal `args` are indices of earlier nodes, and the last node is the result. */
   readonly nodes: readonly (FieldNode & { readonly args?: readonly number[] })[];
 }
 

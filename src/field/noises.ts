@@ -5,6 +5,7 @@ import { perAxis } from '../math/space.ts';
 import { Field, type Operand } from './field.ts';
 import { type NoiseOp, nameSchema, wavelengthSchema } from './node.ts';
 
+/** For any noise. */
 export interface NoiseOptions {
   /** Metres between lattice points, or between the cells of cellular noise. */
   readonly wavelength: number;
@@ -14,6 +15,7 @@ export interface NoiseOptions {
   readonly salt?: string;
 }
 
+/** For a sum of octaves of noise. `wavelength` is that of the largest. */
 export interface FractalOptions extends NoiseOptions {
   /** 1 to 16; 4 by default. */
   readonly octaves?: number;
@@ -88,10 +90,13 @@ export function cellular(op: NoiseOp, options: NoiseOptions, name: string): Fiel
   return octave(op, parse(noiseSchema, options, name), name);
 }
 
-/** The cycles that stripes go through in one wavelength along X and along Z, and any that they start ahead by. */
+/** The direction and the phase of `field.stripes2`. */
 export interface StripeCycles {
+  /** The cycles that stripes go through in one wavelength along X. */
   readonly x: Operand;
+  /** Those along Z. */
   readonly z: Operand;
+  /** The cycles that they start ahead by; 0 by default. */
   readonly lead?: Operand;
 }
 

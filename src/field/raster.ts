@@ -5,6 +5,7 @@ import { type Lattice, type LatticePlace, type Position, shiftOf, split } from '
 
 const f = Math.fround;
 
+/** The samples over X and Z that a `field.raster` reads. */
 export interface Raster {
   /** The X and Z of the first sample. */
   readonly origin: readonly [x: number, z: number];

@@ -6,8 +6,11 @@ export const CHUNK_CELLS = 32;
 
 /** Names the cube that covers `[x, x + 1] · chunkSize(level)` metres, and likewise in Y and Z. */
 export interface ChunkKey {
+  /** Its place along X, in chunks of its level. */
   readonly x: number;
+  /** Its place along Y. */
   readonly y: number;
+  /** Its place along Z. */
   readonly z: number;
   /** 0 is full detail; each level above doubles the size of a cell. */
   readonly level: number;
@@ -34,6 +37,7 @@ export interface Surface {
   positions: Float32Array;
   /** Three numbers a vertex: a unit vector that points into the air. */
   normals: Float32Array;
+  /** Three vertices a triangle. */
   indices: Uint16Array | Uint32Array;
 }
 

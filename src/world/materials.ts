@@ -4,8 +4,10 @@ import type { Surface } from '../mesh/chunk.ts';
 
 /** What ground is made of, in the order of a vertex's weights. The first four are cover, which slopes shed. */
 export const MATERIALS = ['grass', 'soil', 'sand', 'snow', 'rock', 'limestone', 'basalt', 'crystal'] as const;
+/** One of `MATERIALS`. */
 export type Material = (typeof MATERIALS)[number];
 
+/** The materials of a mesh. */
 export interface Paint {
   /** A weight for each of `MATERIALS` at each vertex. A vertex's weights sum to 255. */
   materials: Uint8Array;
