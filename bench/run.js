@@ -2,13 +2,19 @@
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 
-const wanted = process.argv.slice(2);
-console.log(`${cpus()[0].model}, Node ${process.versions.node}, one thread`);
+const all = readdirSync(new URL('.', import.meta.url))
+  .flatMap((file) => /^(.+)\.bench\.js$/.exec(file)?.[1] ?? [])
+  .sort();
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : all;
+const stray = wanted.find((name) => !all.includes(name));
+if (stray !== undefined) {
+  console.error(`There is no benchmark "${stray}". There are: ${all.join(', ')}`);
+  process.exit(1);
+}
 
-for (const file of readdirSync(new URL('.', import.meta.url)).sort()) {
-  const name = file.match(/^(.+)\.bench\.js$/)?.[1];
-  if (!name || (wanted.length > 0 && !wanted.includes(name))) continue;
-  const { default: bench } = await import(`./${file}`);
+console.log(`${cpus()[0].model}, Node ${process.versions.node}, one thread`);
+for (const name of wanted) {
+  const { default: bench } = await import(`./${name}.bench.js`);
   console.log(`\n${name}`);
   console.table(await bench());
 }

@@ -1,5 +1,5 @@
 // What each of `karst render --off` saves, or costs: the median frame without it, beside the frame with everything.
-import { SWITCHES } from '../dist/cli/render.js';
+import { SWITCHES } from '../dist/cli/commands/render.js';
 import { off, rounded, timeFrames } from './frames.js';
 
 export default async function bench() {

@@ -93,6 +93,8 @@ describe('view', () => {
 
 test.each([
   ['rendr valley', /no command.*"rendr".*did you mean "render"/],
+  ['help rendr', /no command "rendr".*did you mean "render"/],
+  ['--seed 7 render', /command comes before its options: karst render --seed/],
   ['hash valey', /valey.*valley/],
   ['hash missing.json', /missing\.json: no such file/],
   ['hash broken.json', /broken\.json: .*JSON/],

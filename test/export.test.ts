@@ -7,7 +7,7 @@ import { defineWorld, field, heightOps, housePlan, op, openWorld, ops, pointOfHo
 import { estimateGlb, exportGlb, exportHeightmap, importHeightmap, openSave } from 'karst/node';
 import { Matrix4, Triangle, Vector3 } from 'three/webgpu';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { exportCommand } from '../dist/cli/export.js';
+import { exportCommand } from '../dist/cli/commands/export.js';
 import { CELLAR_FLOOR } from '../dist/world/houses/layout.js';
 import { folderWith, karst } from './support/command.ts';
 import { complaintsAbout, readGlb, surfacesOf, weldGround } from './support/exported.ts';

@@ -4,9 +4,9 @@ import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { karst } from './support/command.ts';
 
-const files = readdirSync('src/cli').filter((name) => !/^main\.|\.test\./.test(name));
+const files = readdirSync('src/cli/commands');
 const modules = await Promise.all(
-  files.map((name) => import(/* @vite-ignore */ `../dist/cli/${name.replace(/\.ts$/, '.js')}`)),
+  files.map((name) => import(/* @vite-ignore */ `../dist/cli/commands/${name.replace(/\.ts$/, '.js')}`)),
 );
 const commands = modules.flatMap(Object.values).filter((each) => each instanceof Command);
 

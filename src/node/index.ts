@@ -7,7 +7,6 @@ export {
   createHeadlessRenderer,
   type HeadlessOptions,
   type HeadlessRenderer,
-  MAX_PICTURE_SIDE,
   type Picture,
 } from './headless/headless-renderer.ts';
 export { type Rendering, type RenderOptions, renderWorld } from './headless/render-world.ts';

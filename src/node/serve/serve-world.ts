@@ -4,14 +4,8 @@ import { hostname, networkInterfaces } from 'node:os';
 import { type HostedWorld, type HostOptions, hostWorld, KarstError, type WorldHost } from '../../index.ts';
 import { MAX_CLIENT_MESSAGE } from '../../net/protocol.ts';
 import { Gate } from './gate.ts';
-import {
-  acceptSockets,
-  createStudioServer,
-  LOOPBACK,
-  listen,
-  type StudioLaunch,
-  shut,
-} from './serve-studio.ts';
+import { acceptSockets, LOOPBACK, listen, shut } from './http.ts';
+import { createStudioServer, type StudioLaunch } from './serve-studio.ts';
 
 /** The identity of a player of `serveWorld`. */
 export interface Visitor {
@@ -19,23 +13,27 @@ export interface Visitor {
   readonly address: string | undefined;
 }
 
+/** Where `serveWorld` listens and whom it lets in, beside the options of `hostWorld`. */
 export interface ServeOptions extends HostOptions<Visitor> {
-  /** Any free one by default. */
+  /** The port to listen on; any free one by default. */
   readonly port?: number;
   /** The address to listen on; loopback by default. Given one, the server requires a token. */
   readonly host?: string;
   /** The names of proxies, tunnels and your own sites. Given any, the server requires a token. */
   readonly allowHosts?: readonly string[];
-  /** The token to require, in place of a random one. */
+  /** The token to require, of at least 16 characters, in place of a random one. */
   readonly token?: string;
+  /** The name that the players' studios give the world, and their materials. */
   readonly launch?: Pick<StudioLaunch, 'world' | 'materials'>;
 }
 
+/** A world that is being served. */
 export interface WorldServer {
   /** The studio's link, with the token if there is one. */
   readonly url: string;
   /** The same, for a `WebSocket`. */
   readonly socketUrl: string;
+  /** Its players and its edits. */
   readonly host: WorldHost<Visitor>;
   /** Flushes, and ends every connection. It leaves a save open. */
   close(): Promise<void>;

@@ -42,7 +42,7 @@ export function refuse(node: Object3D, problem: string): never {
 }
 
 /** GLTFLoader makes a node with several materials a group of meshes, which are named after the mesh data. */
-export function isPrimitive(node: Object3D): boolean {
+function isPrimitive(node: Object3D): boolean {
   const { parent, userData } = node;
   return isMesh(node) && !('name' in userData) && parent?.type === 'Group' && 'name' in parent.userData;
 }

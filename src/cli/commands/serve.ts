@@ -1,21 +1,12 @@
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { KarstError, presetNamed, presets, type Save } from '../index.ts';
-import { hashText, normalizeSeed } from '../math/hash.ts';
-import { reasonFor } from '../node/files/reason.ts';
-import {
-  findAssets,
-  loadAssets,
-  loadRecipe,
-  openSave,
-  type ServeOptions,
-  type StudioLaunch,
-  serveWorld,
-  type WorldServer,
-} from '../node/index.ts';
-import { parseRecipe } from '../world/recipes/recipe.ts';
-import * as parse from './parse.ts';
-import { namesAFile, namesASave, report, type WorldFlags, worldCommand } from './world-command.ts';
+import { KarstError, presetNamed, presets, type Save } from '../../index.ts';
+import { hashText, normalizeSeed } from '../../math/hash.ts';
+import { loadRecipe, openSave } from '../../node/index.ts';
+import { parseRecipe } from '../../world/recipes/recipe.ts';
+import * as parse from '../parse.ts';
+import { materialsIn, serveUntilStopped, warn } from '../serving.ts';
+import { namesAFile, namesASave, report, type WorldFlags, worldCommand } from '../world-command.ts';
 
 const USUAL_PORT = 5281;
 const EVERY_ADDRESS = '0.0.0.0';
@@ -64,50 +55,11 @@ export const serveCommand = worldCommand('serve')
     report(flags, { url, socketUrl, save: path.resolve(file) }, lines.join('\n'));
   });
 
-/** Owns the save from here on. With no port in `options`, it takes the usual one, or else any. */
-export async function serveUntilStopped(
-  save: Save,
-  usualPort: number,
-  options: ServeOptions,
-): Promise<WorldServer> {
-  const serveOn = (port: number): Promise<WorldServer> =>
-    serveWorld(save, { onError: warn, ...options, port });
-  const server = await serveOn(options.port ?? usualPort)
-    .catch((error) => (options.port === undefined ? serveOn(0) : Promise.reject(error)))
-    .catch(async (error) => {
-      await save.close();
-      throw error;
-    });
-
-  // The handlers stay: under npm, one Ctrl+C arrives twice, and the second would cut the flush short.
-  void new Promise((stop) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
-  })
-    .then(() => server.close())
-    .finally(() => save.close())
-    .catch((error) => {
-      warn(error);
-      process.exitCode = 1;
-    });
-  return server;
-}
-
-/** Reads every picture once, small, so that a broken one shows in the terminal. */
-export async function materialsIn(folder: string | undefined): Promise<StudioLaunch['materials']> {
-  if (folder === undefined) return undefined;
-  await loadAssets(folder, { resolution: 16 });
-  return findAssets(folder);
-}
-
 /** The address is optional, so a world that follows `--host` is taken for one. */
 function checkAddress(host: ServeFlags['host']): void {
   if (typeof host === 'string' && (Object.hasOwn(presets, host) || existsSync(host))) {
     throw new KarstError(`${host} is a world, not an address; put it before --host`);
   }
-}
-
-function warn(problem: unknown): void {
-  console.error(`karst: ${reasonFor(problem)}`);
 }
 
 /** A save that is there already is carried on, never replaced. */

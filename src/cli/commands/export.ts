@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { Option } from 'commander';
-import { describeBytes } from '../export/describe-bytes.ts';
-import { GLB_RANGES } from '../export/order.ts';
-import { type Box, KarstError, PLANT_LAYERS, type World } from '../index.ts';
-import { WORLD_LIMIT } from '../math/space.ts';
+import { describeBytes } from '../../export/describe-bytes.ts';
+import { GLB_RANGES } from '../../export/order.ts';
+import { type Box, KarstError, PLANT_LAYERS, type World } from '../../index.ts';
+import { WORLD_LIMIT } from '../../math/space.ts';
 import {
   BAKE_DEFAULTS,
   EXPORT_PARTS,
@@ -12,11 +12,11 @@ import {
   GLB_DEFAULTS,
   type GlbOptions,
   type HeightmapOptions,
-} from '../node/index.ts';
+} from '../../node/index.ts';
+import * as parse from '../parse.ts';
+import { showProgress } from '../progress.ts';
+import { openNamedWorld, report, type WorldFlags, worldCommand } from '../world-command.ts';
 import { TILE_OPTIONS, writeTiles } from './export-tiles.ts';
-import * as parse from './parse.ts';
-import { showProgress } from './progress.ts';
-import { openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
 
 const FORMAT_NAMES = ['glb', '3dtiles', 'png16'] as const;
 type FormatName = (typeof FORMAT_NAMES)[number];

@@ -1,10 +1,10 @@
 import { Option } from 'commander';
-import { LANDMARK_KINDS, type Landmark, type LandmarkQuery } from '../index.ts';
-import { levelDistance } from '../math/space.ts';
-import { spawnIfAny } from '../world/map/draw-map.ts';
-import * as parse from './parse.ts';
-import { formatTable } from './table.ts';
-import { openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
+import { LANDMARK_KINDS, type Landmark, type LandmarkQuery } from '../../index.ts';
+import { levelDistance } from '../../math/space.ts';
+import { spawnIfAny } from '../../world/map/draw-map.ts';
+import * as parse from '../parse.ts';
+
+import { openNamedWorld, report, type WorldFlags, worldCommand } from '../world-command.ts';
 
 interface FindFlags extends WorldFlags, LandmarkQuery {
   radius: number;
@@ -47,4 +47,13 @@ function tabulate(findings: readonly Finding[]): string {
     id,
   ]);
   return formatTable([['KIND', 'STRATUM', 'DISTANCE', 'POSITION', 'ID'], ...rows]);
+}
+
+/** Lines up rows of cells in columns. */
+function formatTable(rows: readonly (readonly string[])[]): string {
+  const widths = rows[0].map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column].length), 0),
+  );
+  const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join('  '));
+  return lines.map((line) => line.trimEnd()).join('\n');
 }

@@ -1,10 +1,16 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { openSave, type StudioLaunch, type StudioServer, serveStudio, watchRecipe } from '../node/index.ts';
-import { namesARecipe } from '../node/load-recipe.ts';
-import * as parse from './parse.ts';
-import { materialsIn, serveUntilStopped } from './serve.ts';
-import { namesASave, openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
+import {
+  openSave,
+  type StudioLaunch,
+  type StudioServer,
+  serveStudio,
+  watchRecipe,
+} from '../../node/index.ts';
+import { namesARecipe } from '../../node/load-recipe.ts';
+import * as parse from '../parse.ts';
+import { materialsIn, serveUntilStopped, warn } from '../serving.ts';
+import { namesASave, openNamedWorld, report, type WorldFlags, worldCommand } from '../world-command.ts';
 
 const USUAL_PORT = 5280;
 
@@ -60,7 +66,7 @@ async function serveRecipe(name: string, flags: ViewFlags, materials: Materials)
   let hasRead = false;
   await watchRecipe(name, (revision) => {
     server.revise(revision);
-    if ('mistake' in revision) console.error(`karst: ${revision.mistake}`);
+    if ('mistake' in revision) warn(revision.mistake);
     else if (hasRead) console.error(`Reloaded ${name}`);
     hasRead = true;
   });
@@ -72,8 +78,8 @@ function serveOnSomePort(launch: StudioLaunch, port: number | undefined): Promis
   return serveStudio(launch, USUAL_PORT).catch(async () => {
     const server = await serveStudio(launch);
     const { port } = new URL(server.url);
-    console.error(
-      `karst: port ${USUAL_PORT} is busy, and a browser keeps saves by port. To find what you dig now again, give --port ${port}.`,
+    warn(
+      `port ${USUAL_PORT} is busy, and a browser keeps saves by port. To find what you dig now again, give --port ${port}.`,
     );
     return server;
   });

@@ -1,7 +1,7 @@
-import { MOST_THREADS } from '../node/bake/threads.ts';
-import { startBakeWorker } from '../node/index.ts';
-import * as parse from './parse.ts';
-import { command, report } from './world-command.ts';
+import { MOST_THREADS } from '../../node/bake/threads.ts';
+import { startBakeWorker } from '../../node/index.ts';
+import * as parse from '../parse.ts';
+import { command, report } from '../world-command.ts';
 
 export const bakeWorkerCommand = command('bake-worker')
   .description('bake 3D Tiles for each `karst export --queue` on a queue, until it is stopped')

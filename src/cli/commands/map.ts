@@ -1,12 +1,12 @@
 import { Option } from 'commander';
 import { encode } from 'fast-png';
-import { drawMap, MAP_SPANS, MAX_MAP_SIDE, type MapOptions, type WorldMap } from '../index.ts';
-import { WORLD_LIMIT } from '../math/space.ts';
-import { replaceFiles } from '../node/files/replace-files.ts';
-import { checkPngOutput } from './output-file.ts';
-import * as parse from './parse.ts';
-import { showProgress } from './progress.ts';
-import { openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
+import { drawMap, MAP_SPANS, MAX_MAP_SIDE, type MapOptions, type WorldMap } from '../../index.ts';
+import { WORLD_LIMIT } from '../../math/space.ts';
+import { replaceFiles } from '../../node/files/replace-files.ts';
+import { checkPngOutput } from '../output-file.ts';
+import * as parse from '../parse.ts';
+import { showProgress } from '../progress.ts';
+import { openNamedWorld, report, type WorldFlags, worldCommand } from '../world-command.ts';
 
 interface MapFlags extends WorldFlags, Pick<MapOptions, 'center' | 'span' | 'slice' | 'stratum' | 'marks'> {
   size?: parse.Size;

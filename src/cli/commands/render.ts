@@ -1,14 +1,15 @@
 import { Option } from 'commander';
 import { encode } from 'fast-png';
-import { KarstError, type Pose, SHOTS, type Vec3, type World } from '../index.ts';
-import { checkReplaceable, replaceFiles } from '../node/files/replace-files.ts';
-import { loadAssets, loadHdri, MAX_PICTURE_SIDE, renderWorld } from '../node/index.ts';
-import { WEATHERS, type WeatherKind } from '../three/particles/weathers.ts';
-import { QUALITIES, type Quality } from '../three/post/quality.ts';
-import { checkPngOutput } from './output-file.ts';
-import * as parse from './parse.ts';
-import { showProgress } from './progress.ts';
-import { openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
+import { KarstError, type Pose, SHOTS, type Vec3, type World } from '../../index.ts';
+import { checkReplaceable, replaceFiles } from '../../node/files/replace-files.ts';
+import { MAX_PICTURE_SIDE } from '../../node/headless/headless-renderer.ts';
+import { loadAssets, loadHdri, renderWorld } from '../../node/index.ts';
+import { WEATHERS, type WeatherKind } from '../../three/particles/weathers.ts';
+import { QUALITIES, type Quality } from '../../three/post/quality.ts';
+import { checkPngOutput } from '../output-file.ts';
+import * as parse from '../parse.ts';
+import { showProgress } from '../progress.ts';
+import { openNamedWorld, report, type WorldFlags, worldCommand } from '../world-command.ts';
 
 interface RenderFlags extends WorldFlags {
   shot?: string;

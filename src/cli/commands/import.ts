@@ -1,13 +1,13 @@
 import { Option } from 'commander';
-import { BYTE_ORDERS, HEIGHT_UNITS } from '../import/options.ts';
-import { KarstError, openWorld } from '../index.ts';
-import { checkReplaceable, replaceFiles } from '../node/files/replace-files.ts';
-import { type ImportedMap, type ImportOptions, importHeightmap } from '../node/index.ts';
-import { MAP_SPACINGS, MAX_MAP_SAMPLES } from '../world/heights/heightmap.ts';
-import { spawnIfAny } from '../world/map/draw-map.ts';
-import * as parse from './parse.ts';
-import { showProgress } from './progress.ts';
-import { command, report, type WorldFlags } from './world-command.ts';
+import { BYTE_ORDERS, HEIGHT_UNITS } from '../../import/options.ts';
+import { KarstError, openWorld } from '../../index.ts';
+import { checkReplaceable, replaceFiles } from '../../node/files/replace-files.ts';
+import { type ImportedMap, type ImportOptions, importHeightmap } from '../../node/index.ts';
+import { MAP_SPACINGS, MAX_MAP_SAMPLES } from '../../world/heights/heightmap.ts';
+import { spawnIfAny } from '../../world/map/draw-map.ts';
+import * as parse from '../parse.ts';
+import { showProgress } from '../progress.ts';
+import { command, report, type WorldFlags } from '../world-command.ts';
 
 interface ImportFlags extends WorldFlags, Omit<ImportOptions, 'size'> {
   size?: parse.Size;

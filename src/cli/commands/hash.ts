@@ -1,6 +1,6 @@
-import { type Box, hashWorld } from '../index.ts';
-import * as parse from './parse.ts';
-import { openNamedWorld, report, type WorldFlags, worldCommand } from './world-command.ts';
+import { type Box, hashWorld } from '../../index.ts';
+import * as parse from '../parse.ts';
+import { openNamedWorld, report, type WorldFlags, worldCommand } from '../world-command.ts';
 
 export const hashCommand = worldCommand('hash')
   .description('print a digest of densities and meshes, which is the same on every machine')

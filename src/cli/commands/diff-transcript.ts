@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { KarstError } from '../index.ts';
-import { reasonFor } from '../node/files/reason.ts';
-import { diffTranscripts } from '../visibility/index.ts';
-import { type CommandFlags, command, report } from './world-command.ts';
+import { KarstError } from '../../index.ts';
+import { reasonFor } from '../../node/files/reason.ts';
+import { diffTranscripts } from '../../visibility/index.ts';
+import { type CommandFlags, command, report } from '../world-command.ts';
 
 export const diffTranscriptCommand = command('diff-transcript')
   .description('give the first difference in each frame of two transcripts; exits with 1 if there is any')

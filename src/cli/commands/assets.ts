@@ -1,6 +1,6 @@
-import { downloadAssets } from '../node/index.ts';
-import { showProgress } from './progress.ts';
-import { command, report } from './world-command.ts';
+import { downloadAssets } from '../../node/index.ts';
+import { showProgress } from '../progress.ts';
+import { command, report } from '../world-command.ts';
 
 export const assetsCommand = command('assets')
   .description('download scanned materials, for the --assets option of render, view and serve')

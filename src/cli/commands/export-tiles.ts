@@ -1,13 +1,13 @@
 // What `karst export` does for 3D Tiles.
 import path from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
-import { describeBytes } from '../export/describe-bytes.ts';
-import type { World } from '../index.ts';
-import { WAIT_RANGE } from '../node/bake/bake-tiles.ts';
-import { ROOT_FILE } from '../node/bake/tileset.ts';
-import { BAKE_DEFAULTS, type BakeOptions, bakeTiles, type Location } from '../node/index.ts';
-import * as parse from './parse.ts';
-import { showTimeLeft } from './progress.ts';
+import { describeBytes } from '../../export/describe-bytes.ts';
+import type { World } from '../../index.ts';
+import { WAIT_RANGE } from '../../node/bake/bake-tiles.ts';
+import { ROOT_FILE } from '../../node/bake/tileset.ts';
+import { BAKE_DEFAULTS, type BakeOptions, bakeTiles, type Location } from '../../node/index.ts';
+import * as parse from '../parse.ts';
+import { showTimeLeft } from '../progress.ts';
 
 export const TILE_OPTIONS: readonly Option[] = [
   new Option('--location <lon,lat[,height]>', 'where on Earth the middle of the box lies').argParser(
