@@ -63,6 +63,7 @@ export {
 } from './stream/residency/drawn.ts';
 export type { Ground } from './world/assembly/ground.ts';
 export type { OpData } from './world/assembly/stack.ts';
+export type { ChunkContents, ChunkMesh } from './world/chunks/chunks.ts';
 export type { Verdict } from './world/chunks/classify.ts';
 export type { Column, ColumnSurvey } from './world/chunks/columns.ts';
 export { MAX_WATER_DEPTH, type WaterSheet } from './world/chunks/water-sheet.ts';
@@ -133,8 +134,6 @@ export type { Recipe, RecipeInput } from './world/recipes/recipe.ts';
 export type { Stratum } from './world/strata/layout.ts';
 export { GENERATOR_VERSION } from './world/version.ts';
 export {
-  type ChunkContents,
-  type ChunkMesh,
   defineWorld,
   openWorld,
   type World,

@@ -1,11 +1,13 @@
 // The ground as glTF. Vertices carry its colour, which blends smoothly. Each triangle takes its detail from the picture
 // of its main material, which averages grey, and is projected along the axis that the triangle faces most.
+
 import type { Material } from '@gltf-transform/core';
 import { type Axis, boxOfPoints, type Vec3 } from '../math/space.ts';
 import { CHUNK_CELLS, chunkSize, type Surface } from '../mesh/chunk.ts';
 import type { BuiltInName } from '../three/materials/built-in-sets.ts';
+import type { ChunkMesh } from '../world/chunks/chunks.ts';
 import { MATERIALS } from '../world/materials.ts';
-import type { ChunkMesh, World } from '../world/world.ts';
+import type { World } from '../world/world.ts';
 import type { Block, Meshed } from './blocks.ts';
 import { type Clip, Clipped } from './clip.ts';
 import { colorGround, GROUND_LAYERS } from './ground-colors.ts';

@@ -1,13 +1,15 @@
 // What a GLB is to hold: the caller's options, checked, and the stretches of land that follow from them.
+
 import { checkBox, checkPoint } from '../math/check.ts';
 import { KarstError, show } from '../math/error.ts';
 import { checkKeys, checkRange, checkSwitch, checkWorld } from '../math/options.ts';
 import { list, oneOf, parse } from '../math/schema.ts';
 import { AXES, type Box, boxAround, perAxis, type Vec3 } from '../math/space.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
+import type { ChunkContents } from '../world/chunks/chunks.ts';
 import { PLANT_LAYERS, type PlantLayer } from '../world/plants/layers.ts';
 import { SEARCH } from '../world/plants/real-ground.ts';
-import type { ChunkContents, World } from '../world/world.ts';
+import type { World } from '../world/world.ts';
 import type { Focus } from './focus-cut.ts';
 import type { Host } from './host.ts';
 import { EXPORT_PARTS, type ExportPart } from './parts.ts';

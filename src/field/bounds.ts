@@ -5,7 +5,7 @@ import { type Intervals, roundingMargin, smoothMinHigh, smoothMinLow } from './i
 import { type Lattice, type NoiseLattice, noiseLattice, shiftOf } from './lattice.ts';
 import { itemsNear, type ListItem } from './list.ts';
 import type { ListNode, NoiseNode } from './node.ts';
-import { boundNoise, type Range, type Span } from './noise-bounds.ts';
+import { boundNoise, type Interval, type Span } from './noise-bounds.ts';
 import { ARG_SLOTS } from './packed-tape.ts';
 import { rasterLattice } from './raster.ts';
 import type { Tables } from './tables.ts';
@@ -22,7 +22,7 @@ export class Bounds {
   readonly #noises: NoiseLattice[] = [];
   readonly #bodies: ListBody[] = [];
   readonly #span: Span = { from: new Float64Array(6), to: new Float64Array(6) };
-  readonly #range: Range = { low: 0, high: 0 };
+  readonly #range: Interval = { low: 0, high: 0 };
   readonly #recent: RecentFindings;
   #found: Findings;
 

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { checkBox, checkGrid, checkPoint, checkRoom, isCoordinate } from '../math/check.ts';
 import { KarstError, show } from '../math/error.ts';
 import { normalizeSeed, type Seed } from '../math/hash.ts';
-import { object, parse } from '../math/schema.ts';
+import { flag, object, parse } from '../math/schema.ts';
 import type { Box, Grid } from '../math/space.ts';
 import { suggest } from '../math/suggest.ts';
 import { Field, fieldSchema } from './field.ts';
@@ -29,7 +29,7 @@ const MAX_OUTPUTS = 32;
 const optionsSchema = object({
   seed: z.optional(z.unknown()),
   tables: z.optional(z.record(z.string(), z.unknown(), { error: 'it must be an object of tables' })),
-  prune: z.optional(z.boolean({ error: 'it must be true or false' })),
+  prune: z.optional(flag()),
 });
 
 /**

@@ -1,5 +1,5 @@
 // Lists: the primitives that planners and edits supply at run time.
-import { checkPoint } from '../math/check.ts';
+import { checkPoint, isVector } from '../math/check.ts';
 import { KarstError, show } from '../math/error.ts';
 import type { Box, Vec3 } from '../math/space.ts';
 
@@ -31,6 +31,8 @@ export const ITEM_LIMIT = 1e6;
 
 const isItemNumber = (value: number): boolean => typeof value === 'number' && Math.abs(value) <= ITEM_LIMIT;
 
+const isHalfWidth = (value: number): boolean => isItemNumber(value) && value >= 0;
+
 export function checkItem(item: ListItem, table: string): void {
   const refuse = (key: keyof ListItem, allowed: string): never => {
     throw new KarstError(
@@ -39,7 +41,7 @@ export function checkItem(item: ListItem, table: string): void {
   };
   if (!Number.isFinite(item?.id)) refuse('id', 'a finite number');
   checkPoint(item.center, "an item's center");
-  if (item.extent?.length !== 3 || !item.extent.every((half) => isItemNumber(half) && half >= 0)) {
+  if (!isVector(item.extent, isHalfWidth)) {
     refuse('extent', `three numbers from 0 to ${ITEM_LIMIT}`);
   }
   if (item.values !== undefined && !item.values.every?.(isItemNumber))

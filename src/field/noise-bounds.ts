@@ -5,13 +5,13 @@ import { AXIS_SHIFTS, latticeHash } from './lattice.ts';
 import type { NoiseOp } from './node.ts';
 import { GRADIENT_SCALE } from './noise.ts';
 
-/** A box in lattice cells, then any operands' intervals. It is mutable, as is `Range`, to save allocation. */
+/** A box in lattice cells, then any operands' intervals. It is mutable, as is `Interval`, to save allocation. */
 export interface Span {
   readonly from: Float64Array;
   readonly to: Float64Array;
 }
 
-export interface Range {
+export interface Interval {
   low: number;
   high: number;
 }
@@ -21,7 +21,7 @@ const WIDEST_SPAN = 0.7;
 const NOISE_MARGIN = 2e-5;
 
 /** Sets `out` to bounds of the noise, which are infinite if the span is wide. */
-export function boundNoise(out: Range, op: NoiseOp, salt: number, span: Span): void {
+export function boundNoise(out: Interval, op: NoiseOp, salt: number, span: Span): void {
   const { from, to } = span;
   if (Math.max(to[0] - from[0], to[1] - from[1], to[2] - from[2]) > WIDEST_SPAN) {
     out.low = -Infinity;
@@ -35,7 +35,7 @@ export function boundNoise(out: Range, op: NoiseOp, salt: number, span: Span): v
 }
 
 /** The nearest that any cell's point comes to the span, and the least distance within which one is sure to lie. */
-function boundCellular(out: Range, salt: number, { from, to }: Span, hasY: boolean): void {
+function boundCellular(out: Interval, salt: number, { from, to }: Span, hasY: boolean): void {
   const layers = hasY ? 1 : 0;
   let [nearest, surest] = [1, 1];
   for (let y = Math.floor(from[1]) - layers; y <= to[1] + layers; y++) {
@@ -69,7 +69,7 @@ const cornerLow = new Float64Array(8);
 const cornerHigh = new Float64Array(8);
 
 /** Bounds what each corner of each cell contributes, then blends the bounds as the noise blends the values. */
-function boundBlended(out: Range, op: NoiseOp, salt: number, span: Span): void {
+function boundBlended(out: Interval, op: NoiseOp, salt: number, span: Span): void {
   const { from, to } = span;
   const dimensions = op === 'noise3' ? 3 : 2;
   out.low = Infinity;

@@ -2,7 +2,7 @@
 // more by a pyramid, which is filled in as it is asked.
 import { clamp } from '../math/space.ts';
 import { roundingMargin } from './intervals.ts';
-import type { Range, Span } from './noise-bounds.ts';
+import type { Interval, Span } from './noise-bounds.ts';
 import { checkRaster, type Raster } from './raster.ts';
 
 const MOST_FITTED_CELLS = 9;
@@ -35,7 +35,7 @@ export class BoundedRaster implements Raster {
   }
 
   /** Sets `out` to bounds of the surface over a span of cells. */
-  bound(out: Range, { from, to }: Span): void {
+  bound(out: Interval, { from, to }: Span): void {
     // A cell beyond its last sample, the surface has levelled off.
     const [width, depth] = this.size;
     const [x0, x1] = [clamp(from[0], -1, width), clamp(to[0], -1, width)];
@@ -73,7 +73,7 @@ export class BoundedRaster implements Raster {
    * A curve strays from its chord by at most an eighth of its samples' second differences. The second axis
    * may magnify the first's by a quarter, which is the sum of its weights' sizes less 1.
    */
-  #addCells(out: Range, left: number, near: number, right: number, far: number): void {
+  #addCells(out: Interval, left: number, near: number, right: number, far: number): void {
     const { values } = this;
     const [width, depth] = this.size;
     const [first, last] = [clamp(left, 0, width - 1), clamp(right + 1, 0, width - 1)];
@@ -100,7 +100,7 @@ export class BoundedRaster implements Raster {
     widen(out, low - stray, high + stray);
   }
 
-  #addTiles(out: Range, left: number, near: number, right: number, far: number): void {
+  #addTiles(out: Interval, left: number, near: number, right: number, far: number): void {
     let level = 0;
     while (Math.max(right - left, far - near) > (MOST_TILES_A_SIDE - 1) * (TILE << level)) level++;
     const tileOf = (cell: number): number => Math.floor((cell + 1) / (TILE << level));
@@ -109,7 +109,7 @@ export class BoundedRaster implements Raster {
     }
   }
 
-  #addTile(out: Range, level: number, x: number, z: number): void {
+  #addTile(out: Interval, level: number, x: number, z: number): void {
     const side = TILE << level;
     const [across, along] = [Math.ceil((this.size[0] + 2) / side), Math.ceil((this.size[1] + 2) / side)];
     if (x >= across || z >= along) return;
@@ -128,7 +128,7 @@ export class BoundedRaster implements Raster {
   }
 }
 
-function widen(range: Range, low: number, high: number): void {
+function widen(range: Interval, low: number, high: number): void {
   if (low < range.low) range.low = low;
   if (high > range.high) range.high = high;
 }

@@ -1,7 +1,9 @@
 // Signed distances: negative inside, so each is also the density of a solid of that shape.
+
 import * as z from 'zod/mini';
 import { number, object, parse, vec3 } from '../math/schema.ts';
 import { AXES, perAxis, type Vec3, WORLD_LIMIT } from '../math/space.ts';
+import { lengthOf } from '../math/vectors.ts';
 import { Field, type Operand } from './field.ts';
 
 const size = number(0, WORLD_LIMIT);
@@ -55,8 +57,8 @@ export interface SegmentFrame<T> {
 
 export function segmentFrame(from: Vec3, to: Vec3): SegmentFrame<number> {
   const [x, y, z] = perAxis((axis) => to[axis] - from[axis]);
-  const level = Math.sqrt(x * x + z * z);
-  const whole = Math.sqrt(x * x + y * y + z * z);
+  const level = lengthOf(x, z);
+  const whole = lengthOf(x, y, z);
   return {
     headingX: level > 0 ? x / level : 1,
     headingZ: level > 0 ? z / level : 0,

@@ -14,6 +14,10 @@ export function integer(min: number, max: number): z.ZodMiniNumber<number> {
   return z.int({ error }).check(z.gte(min, { error }), z.lte(max, { error }));
 }
 
+export function flag(): z.ZodMiniBoolean<boolean> {
+  return z.boolean({ error: 'it must be true or false' });
+}
+
 export function text(maxLength: number): z.ZodMiniString<string> {
   const error = `it must be text of at most ${maxLength} characters`;
   return z.string({ error }).check(z.maxLength(maxLength, { error }));
@@ -69,10 +73,10 @@ export function list<T extends z.ZodMiniType>(
 /** Two numbers, the lesser first. */
 export type Range = readonly [low: number, high: number];
 
-/** Two numbers, the lesser first. */
-export function range(min: number, max: number): z.ZodMiniType<Range, Range> {
+/** Two numbers, the lesser first. With `integer` as `end`, they are whole. */
+export function range(min: number, max: number, end = number): z.ZodMiniType<Range, Range> {
   return z
-    .tuple([number(min, max), number(min, max)], { error: 'it must be two numbers, [low, high]' })
+    .tuple([end(min, max), end(min, max)], { error: 'it must be two numbers, [low, high]' })
     .check(z.refine(([low, high]) => low <= high, { error: 'its low end must come first' }));
 }
 

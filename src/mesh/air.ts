@@ -1,7 +1,7 @@
 // Finds the separate bodies of air in each eighth of a chunk, and where each reaches that block's faces. The mesher
 // joins two air samples exactly when a path of lattice edges does, so no triangle parts a body and no gap joins two.
 import { lowestBit } from './cell.ts';
-import { CHUNK_CELLS, NEIGHBOURS, type Surface } from './chunk.ts';
+import { CHUNK_CELLS, NEIGHBOURS, ON_FACE, type Surface } from './chunk.ts';
 import { coarse, fine, rockBit } from './lattice.ts';
 import { leftRock, rightRock } from './rows.ts';
 
@@ -298,15 +298,12 @@ function sortTriangles(surface: Surface, firstBody: readonly number[]): number[]
   return firstCorner;
 }
 
-/** In cells: half of what the mesher keeps between a vertex and a sample. */
-const ON_LATTICE = 1 / 2048;
-
 /** A triangle's last vertex lies on a lattice edge, or on a seam's face. The air samples of either are of one body. */
 function bodyBeside(positions: Float32Array, at: number, block: number): number {
   const x = positions[at] / coarse.step - BLOCK_CELLS * (block & 1);
   const y = positions[at + 1] / coarse.step - BLOCK_CELLS * ((block >> 1) & 1);
   const z = positions[at + 2] / coarse.step - BLOCK_CELLS * (block >> 2);
-  const reach = 1 - ON_LATTICE;
+  const reach = 1 - ON_FACE;
   for (let atZ = Math.ceil(z - reach) | 0; atZ < z + reach; atZ++) {
     for (let atY = Math.ceil(y - reach) | 0; atY < y + reach; atY++) {
       const row = block * BLOCK_ROWS + atY + SIDE * atZ;

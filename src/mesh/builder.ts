@@ -1,12 +1,12 @@
 import { clamp, type Vec3 } from '../math/space.ts';
-import { CHUNK_CELLS, type Surface } from './chunk.ts';
+import { CHUNK_CELLS, ON_FACE, type Surface } from './chunk.ts';
 import type { Lattice } from './lattice.ts';
 
 /**
  * A vertex stays this share of its edge away from either end. Where a sample is exactly zero, the vertices
  * around it would otherwise coincide, and leave triangles with no area.
  */
-const END_CLEARANCE = 1 / 1024;
+const END_CLEARANCE = 2 * ON_FACE;
 
 /** A hub moves this share of the way to its cell's centre, so that it lies in line with no rim segment. */
 const HUB_INSET = 1 / 64;

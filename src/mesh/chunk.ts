@@ -1,8 +1,11 @@
-import { KarstError, show } from '../math/error.ts';
+import { checkRange } from '../math/options.ts';
 import { type Box, type Grid, type Vec3, WORLD_LIMIT } from '../math/space.ts';
 
 /** Cells along each side of a chunk, at every level. */
 export const CHUNK_CELLS = 32;
+
+/** A vertex within this share of a cell of a face lies on it. The mesher keeps all others twice as far away. */
+export const ON_FACE = 1 / 2048;
 
 /** Names the cube that covers `[x, x + 1] · chunkSize(level)` metres, and likewise in Y and Z. */
 export interface ChunkKey {
@@ -67,15 +70,16 @@ export function chunkBox({ x, y, z, level }: ChunkKey, voxelSize: number): Box {
 
 export const MAX_LEVEL = 20;
 
+/** Keys run from minus this to one under it: a chunk short of the world's end, which leaves room for the halo. */
+export function keyLimit(level: number, voxelSize: number): number {
+  return Math.floor(WORLD_LIMIT / chunkSize(level, voxelSize)) - 1;
+}
+
 export function checkChunk(request: ChunkRequest, voxelSize: number): void {
-  const check = (key: keyof ChunkRequest, value: number, min: number, max: number): void => {
-    if (Number.isInteger(value) && value >= min && value <= max) return;
-    throw new KarstError(`chunk.${key} is ${show(value)}; it must be a whole number from ${min} to ${max}`);
-  };
-  check('level', request?.level, 0, MAX_LEVEL);
-  check('finer', request.finer ?? 0, 0, (1 << NEIGHBOURS.length) - 1);
-  check('finerCorners', request.finerCorners ?? 0, 0, 255);
-  // One chunk short of the world's end, which leaves room for the halo.
-  const limit = Math.floor(WORLD_LIMIT / chunkSize(request.level, voxelSize)) - 1;
-  for (const axis of ['x', 'y', 'z'] as const) check(axis, request[axis], -limit, limit - 1);
+  checkRange('chunk.level', request?.level, 0, MAX_LEVEL, true);
+  checkRange('chunk.finer', request.finer ?? 0, 0, (1 << NEIGHBOURS.length) - 1, true);
+  checkRange('chunk.finerCorners', request.finerCorners ?? 0, 0, 255, true);
+  const limit = keyLimit(request.level, voxelSize);
+  for (const axis of ['x', 'y', 'z'] as const)
+    checkRange(`chunk.${axis}`, request[axis], -limit, limit - 1, true);
 }

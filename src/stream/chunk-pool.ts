@@ -2,12 +2,13 @@ import * as host from '#worker-host';
 import { KarstError } from '../math/error.ts';
 import { checkRange, checkWorld } from '../math/options.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
+import type { ChunkContents, ChunkMesh } from '../world/chunks/chunks.ts';
 import type { Column, ColumnSurvey } from '../world/chunks/columns.ts';
 import type { WaterSheet } from '../world/chunks/water-sheet.ts';
 import type { EditLog } from '../world/edits/edit-log.ts';
 import { type Entry, entriesBetween } from '../world/edits/entry.ts';
 import type { PlantTile, TurfTile } from '../world/plants/tiles.ts';
-import { type ChunkContents, type ChunkMesh, openWorld, type World } from '../world/world.ts';
+import { openWorld, type World } from '../world/world.ts';
 import {
   type ChunkMesher,
   errorOf,
@@ -113,12 +114,12 @@ export class ChunkPool {
 
   /** Queues `world.meshChunk`. */
   submit(request: ChunkRequest): ChunkJob {
-    return this.#enqueue({ kind: 'ground', request: plain(request) });
+    return this.#enqueue({ kind: 'ground', request: bareRequest(request) });
   }
 
   /** Queues `world.meshWater`. */
   submitWater(request: ChunkRequest): ChunkJob<WaterSheet | null> {
-    return this.#enqueue({ kind: 'water', request: plain(request) });
+    return this.#enqueue({ kind: 'water', request: bareRequest(request) });
   }
 
   /** @internal */
@@ -128,7 +129,7 @@ export class ChunkPool {
 
   /** Runs `world.surveyChunk` on each chunk, ahead of all meshing. */
   survey(requests: readonly ChunkRequest[]): Promise<ChunkContents[]> {
-    return this.#inBatches(requests.map(plain), (batch) => ({ kind: 'survey', requests: batch }));
+    return this.#inBatches(requests.map(bareRequest), (batch) => ({ kind: 'survey', requests: batch }));
   }
 
   /** Runs `world.surveyColumn` on each column, ahead of all meshing. */
@@ -138,7 +139,7 @@ export class ChunkPool {
 
   /** @internal Runs `world.reachOfDarkness` on each chunk, ahead of all meshing. */
   surveyDarkness(requests: readonly ChunkRequest[]): Promise<(number | null)[]> {
-    return this.#inBatches(requests.map(plain), (dark) => ({ kind: 'survey', dark }));
+    return this.#inBatches(requests.map(bareRequest), (dark) => ({ kind: 'survey', dark }));
   }
 
   /** Stops the workers, and rejects the jobs that remain. */
@@ -240,7 +241,7 @@ export class ChunkPool {
 }
 
 /** A caller's request may carry more, which a worker could not be sent. */
-function plain({ x, y, z, level, finer, simplified, finerCorners }: ChunkRequest): ChunkRequest {
+function bareRequest({ x, y, z, level, finer, simplified, finerCorners }: ChunkRequest): ChunkRequest {
   return { x, y, z, level, finer, simplified, finerCorners };
 }
 

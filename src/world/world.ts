@@ -3,7 +3,7 @@ import { type CompiledField, compileField, type FieldReader } from '../field/com
 import { checkPoint } from '../math/check.ts';
 import { KarstError } from '../math/error.ts';
 import { normalizeSeed, type Seed } from '../math/hash.ts';
-import { object, parse } from '../math/schema.ts';
+import { flag, object, parse } from '../math/schema.ts';
 import type { Box, Grid, Vec3 } from '../math/space.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
 import { type Assembly, assemble, type Landscape } from './assembly/assemble.ts';
@@ -35,8 +35,6 @@ import type { Capsule } from './queries/sweep.ts';
 import { parseRecipe, type Recipe, type RecipeInput } from './recipes/recipe.ts';
 import type { Stratum } from './strata/layout.ts';
 
-export type { ChunkContents, ChunkMesh };
-
 /** For `openWorld`. */
 export interface WorldOptions {
   /** Picks one of the recipe's worlds; 0 by default. */
@@ -47,7 +45,7 @@ export interface WorldOptions {
 
 const optionsSchema = object({
   seed: z.optional(z.unknown()),
-  prune: z.optional(z.boolean({ error: 'it must be true or false' })),
+  prune: z.optional(flag()),
 });
 
 /**

@@ -1,11 +1,13 @@
 // The ground and water of a tile, as the meshes of its chunks.
+
 import { quantumAt } from '../../export/blocks.ts';
 import type { ExportPart } from '../../export/parts.ts';
 import { chunksIn, spanOf } from '../../export/spans.ts';
 import { type Box, boxContains } from '../../math/space.ts';
 import { type ChunkKey, chunkBox, chunkSize } from '../../mesh/chunk.ts';
+import type { ChunkMesh } from '../../world/chunks/chunks.ts';
 import type { WaterSheet } from '../../world/chunks/water-sheet.ts';
-import type { ChunkMesh, World } from '../../world/world.ts';
+import type { World } from '../../world/world.ts';
 import { clip, type Mesh } from './meshes.ts';
 import type { Plan, Tile } from './plan.ts';
 

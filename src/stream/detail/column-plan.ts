@@ -118,7 +118,7 @@ export class ColumnPlanner {
 
   async #survey(nodes: readonly ColumnNode[]): Promise<void> {
     if (nodes.length === 0) return;
-    (await this.#ask(nodes.map(plain))).forEach((survey, i) => {
+    (await this.#ask(nodes.map(bareColumn))).forEach((survey, i) => {
       nodes[i].survey = survey;
     });
   }
@@ -154,7 +154,7 @@ export class ColumnPlanner {
       node.owner = survey && (node.isClose || !survey.isPlain) ? 'voxels' : 'far';
       if (survey && node.owner === 'far') this.#addWater(node, survey, farWater);
     }
-    return node.owner === 'voxels' ? [plain(node)] : [];
+    return node.owner === 'voxels' ? [bareColumn(node)] : [];
   }
 
   #find(column: Column): ColumnNode | undefined {
@@ -173,7 +173,7 @@ export class ColumnPlanner {
   }
 }
 
-const plain = ({ x, z, level }: Column): Column => ({ x, z, level });
+const bareColumn = ({ x, z, level }: Column): Column => ({ x, z, level });
 
 function createNode({ x, z, level }: Column): ColumnNode {
   return {

@@ -1,8 +1,8 @@
 // What is wanted: a pure function of the eye's path, in which neither time nor finished work has a part.
 
-import { distanceBetween, type Vec3, WORLD_LIMIT } from '../../math/space.ts';
+import { distanceBetween, type Vec3 } from '../../math/space.ts';
 import { lengthOf } from '../../math/vectors.ts';
-import { type ChunkKey, chunkSize } from '../../mesh/chunk.ts';
+import { type ChunkKey, chunkSize, keyLimit } from '../../mesh/chunk.ts';
 import type { ChunkContents } from '../../world/chunks/chunks.ts';
 import type { Column } from '../../world/chunks/columns.ts';
 import { coarsestLevelWith } from '../../world/chunks/resolution.ts';
@@ -129,8 +129,7 @@ export class Focus {
     const size = this.#sizeOf(level);
     const eye = this.#eyes[level];
     const radius = this.#viewDistance + this.#mostLagAt(level);
-    // One chunk short of the world's end, which leaves room for the mesher's halo.
-    const limit = Math.floor(WORLD_LIMIT / size) - 1;
+    const limit = keyLimit(level, this.#scale.voxelSize);
     const first = eye.map((at) => Math.max(-limit, Math.floor((at - radius) / size)));
     const last = eye.map((at) => Math.min(limit - 1, Math.floor((at + radius) / size)));
 

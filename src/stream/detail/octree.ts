@@ -1,7 +1,8 @@
 // What is known of the chunks around the foci. Workers find it out, since a proof can cost as much as a mesh.
+
 import type { ChunkKey, ChunkRequest } from '../../mesh/chunk.ts';
 import { chunkSize, OCTANTS } from '../../mesh/chunk.ts';
-import type { ChunkContents } from '../../world/world.ts';
+import type { ChunkContents } from '../../world/chunks/chunks.ts';
 import type { EditBatch } from '../residency/edit-batch.ts';
 import type { Scale } from './focus.ts';
 

@@ -1,13 +1,11 @@
 // Where voxels end and patches begin, the two surfaces differ a little. Each side hangs a wall from its own edge,
 // so that whichever is higher closes the gap. This is the wall of the voxels.
-import { type ChunkKey, chunkSize } from '../../mesh/chunk.ts';
+
+import { CHUNK_CELLS, type ChunkKey, chunkSize, ON_FACE } from '../../mesh/chunk.ts';
+import type { ChunkMesh } from '../../world/chunks/chunks.ts';
 import type { Column } from '../../world/chunks/columns.ts';
-import type { ChunkMesh } from '../../world/world.ts';
 import { holds, SIDES, sidesWhere } from '../detail/column-layout.ts';
 import type { DrawnChunks } from '../residency/drawn.ts';
-
-/** The mesher keeps a vertex 1/1024 of a cell from any face that it does not lie on. This is half that, in widths. */
-const ON_FACE = 2 ** -16;
 
 /** A bit for each side of a chunk beyond which there may be patches. */
 export function openSidesOf(key: ChunkKey, voxelColumns: readonly Column[]): number {
@@ -57,7 +55,7 @@ export function hemOf(
     const [axis, along] = dx ? [0, 2] : [2, 0];
     const face = ((dx ? key.x : key.z) + Math.max(dx, dz, 0)) * size - origin[axis];
     const isOnFace = (vertex: number): boolean =>
-      Math.abs(positions[3 * vertex + axis] - face) < ON_FACE * size;
+      Math.abs(positions[3 * vertex + axis] - face) < (ON_FACE * size) / CHUNK_CELLS;
     for (let corner = 0; corner < indices.length; corner++) {
       const from = indices[corner];
       const to = indices[corner % 3 === 2 ? corner - 2 : corner + 1];

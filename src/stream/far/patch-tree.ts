@@ -1,6 +1,6 @@
 // Chooses the patches of far ground, as in Filip Strugar's CDLOD. A patch is a column's 32 by 32 cells.
 import { type Box, clamp, type Vec3, WORLD_LIMIT } from '../../math/space.ts';
-import { chunkSize } from '../../mesh/chunk.ts';
+import { chunkSize, keyLimit } from '../../mesh/chunk.ts';
 import type { Ground } from '../../world/assembly/ground.ts';
 import type { Column } from '../../world/chunks/columns.ts';
 import { ALL_SIDES, FINEST_FAR_LEVEL, nameOfColumn, quartersOf } from '../detail/column-layout.ts';
@@ -178,7 +178,7 @@ export class PatchTree {
     this.#home = { x, z, level };
 
     const known = new Map(this.#roots.map((root) => [root.name, root]));
-    const limit = Math.floor(WORLD_LIMIT / size) - 1;
+    const limit = keyLimit(level, this.#reach.voxelSize);
     const widths = Math.ceil((LOOK_AHEAD * this.#reach.viewDistance) / size);
     const offsets = Array.from({ length: 2 * widths + 1 }, (_, i) => i - widths);
     this.#roots = offsets

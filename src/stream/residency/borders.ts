@@ -1,5 +1,5 @@
 // A seam is needed only where the finer side's surface reaches the border. Its mesh tells where that is.
-import { CHUNK_CELLS, NEIGHBOURS, type Surface } from '../../mesh/chunk.ts';
+import { CHUNK_CELLS, NEIGHBOURS, ON_FACE, type Surface } from '../../mesh/chunk.ts';
 
 /** For each of a cube's 27 parts, at `x + 3y + 9z`: the bits of the neighbours that share it. */
 const SHARERS = Array.from({ length: 27 }, (_, part) => {
@@ -9,12 +9,9 @@ const SHARERS = Array.from({ length: 27 }, (_, part) => {
   return NEIGHBOURS.reduce((bits, offset, i) => (shares(offset) ? bits | (1 << i) : bits), 0);
 });
 
-/** A vertex within this share of a cell of a face is on it. The mesher keeps all others twice as far away. */
-const TOLERANCE = 1 / 2048;
-
 /** Bit `i` is set when the surface of a chunk `size` metres wide meets the neighbour at `NEIGHBOURS[i]`. */
 export function bordersReachedBy({ positions }: Pick<Surface, 'positions'>, size: number): number {
-  const margin = (TOLERANCE * size) / CHUNK_CELLS;
+  const margin = (ON_FACE * size) / CHUNK_CELLS;
   const sideOf = (at: number): number => (at < margin ? 0 : at > size - margin ? 2 : 1);
   let borders = 0;
   for (let i = 0; i < positions.length; i += 3) {

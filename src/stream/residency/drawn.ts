@@ -1,5 +1,5 @@
 import type { ChunkKey } from '../../mesh/chunk.ts';
-import type { ChunkMesh } from '../../world/world.ts';
+import type { ChunkMesh } from '../../world/chunks/chunks.ts';
 
 /** A chunk that has a surface. */
 export interface DrawnChunk<Mesh = ChunkMesh> {

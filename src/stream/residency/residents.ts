@@ -1,6 +1,6 @@
 import { type ChunkRequest, chunkSize } from '../../mesh/chunk.ts';
+import type { ChunkMesh } from '../../world/chunks/chunks.ts';
 import type { WaterSheet } from '../../world/chunks/water-sheet.ts';
-import type { ChunkMesh } from '../../world/world.ts';
 import type { ChunkJob, ChunkPool } from '../chunk-pool.ts';
 import { buffersIn } from '../jobs.ts';
 import { bordersReachedBy } from './borders.ts';

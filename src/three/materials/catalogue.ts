@@ -3,7 +3,7 @@
 import { Color } from 'three/webgpu';
 import * as z from 'zod/mini';
 import { KarstError, show } from '../../math/error.ts';
-import { list, number, object, oneOf, parse, type Range, range } from '../../math/schema.ts';
+import { flag, list, number, object, oneOf, parse, type Range, range } from '../../math/schema.ts';
 import { suggest } from '../../math/suggest.ts';
 import { MATERIALS, type Material } from '../../world/materials.ts';
 import { luminanceOf } from '../light/heavens.ts';
@@ -159,7 +159,7 @@ export const MATERIAL_SETTINGS = {
     z.string({ error: COLOR_ERROR }).check(z.regex(/^#[\da-f]{6}$/i, { error: COLOR_ERROR })),
   ),
   metres: z.optional(number(0.1, 100)),
-  upright: z.optional(z.boolean({ error: 'it must be true or false' })),
+  upright: z.optional(flag()),
   roughness: z.optional(number(0, 1)),
   glow: z.optional(number(0, 100)),
   where: z.optional(

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { checkPoint } from '../../math/check.ts';
 import { KarstError, show } from '../../math/error.ts';
-import { guarded, list, number, object, parse, vec3 } from '../../math/schema.ts';
+import { flag, guarded, list, number, object, parse, vec3 } from '../../math/schema.ts';
 import type { Vec3 } from '../../math/space.ts';
 import { heightOver, type Plane, planeOf, rimsOf } from '../plane.ts';
 
@@ -71,7 +71,7 @@ const levelSchema = object({
       cells: z.tuple([side, side], { error: 'it must be the ids of two cells' }),
       polygon: list(vec3(), 3, MAX_PORTAL_VERTICES),
       door: z.optional(z.string({ error: 'it must be a name' })),
-      seam: z.optional(z.boolean({ error: 'it must be true or false' })),
+      seam: z.optional(flag()),
     }),
     0,
     MAX_PORTALS,

@@ -1,6 +1,6 @@
 // At most one hamlet to each square of the land, on its gentlest dry ground, and near a cave's mouth if it can be.
-import * as z from 'zod/mini';
-import { integer, list, number, object, oneOf, setting } from '../../math/schema.ts';
+import type * as z from 'zod/mini';
+import { integer, list, number, object, oneOf, range, setting } from '../../math/schema.ts';
 import {
   advance,
   type Box,
@@ -24,8 +24,6 @@ import { GREEN_RADIUS, type Land } from './lanes.ts';
 import { CELLAR_FLOOR, FOOTING, LAYOUTS } from './layout.ts';
 import { surveyOf } from './survey.ts';
 
-const houseCount = integer(1, 1000);
-
 export const hamletsSchema = object({
   spacing: setting(
     number(300, 100_000),
@@ -38,11 +36,7 @@ export const hamletsSchema = object({
     'The share of squares that try for one. The square at the origin always does.',
   ),
   houses: setting(
-    z
-      .tuple([houseCount, houseCount], { error: 'it must be two whole numbers, [low, high]' })
-      .check(
-        z.refine(([low, high]) => low <= high, { error: 'its low end must come first' }),
-      ) as z.ZodMiniType<readonly [number, number], readonly [number, number]>,
+    range(1, 1000, integer),
     [5, 12],
     'How many houses a hamlet has. Where the ground has no room for the fewest, there is none.',
   ),

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { compileField } from '../../field/compile.ts';
 import { KarstError, show } from '../../math/error.ts';
 import { checkWorld } from '../../math/options.ts';
-import { callback, integer, number, object, parse, text, vec3 } from '../../math/schema.ts';
+import { callback, flag, integer, number, object, parse, text, vec3 } from '../../math/schema.ts';
 import { type Grid, INNER_LIMIT, type Vec3 } from '../../math/space.ts';
 import { suggest } from '../../math/suggest.ts';
 import type { Ground } from '../assembly/ground.ts';
@@ -82,7 +82,7 @@ const optionsSchema = object({
   height: z.optional(side),
   slice: z.optional(coordinate),
   stratum: z.optional(text(200)),
-  marks: z._default(z.boolean({ error: 'it must be true or false' }), true),
+  marks: z._default(flag(), true),
   onProgress: callback<Progress>(),
 });
 

@@ -1,7 +1,7 @@
 // The strata as a recipe asks for them, and the heights at which they come to lie.
 import * as z from 'zod/mini';
 import { saltOf } from '../../math/hash.ts';
-import { described, list, number, object, oneOf, setting, text } from '../../math/schema.ts';
+import { described, flag, list, number, object, oneOf, setting, text } from '../../math/schema.ts';
 import { clamp } from '../../math/space.ts';
 import { type Layer, OPEN_SITE, type Workshop } from '../assembly/workshop.ts';
 import { MATERIALS } from '../materials.ts';
@@ -32,11 +32,7 @@ const stratumSchema = object({
     'hard',
     'How it meets the stratum below: at a level seal, by fading into it with no seal, or at a seal that rises and falls.',
   ),
-  pinned: setting(
-    z.boolean({ error: 'it must be true or false' }),
-    true,
-    'Strata that are not pinned swap places by seed.',
-  ),
+  pinned: setting(flag(), true, 'Strata that are not pinned swap places by seed.'),
 });
 
 export const strataSchema = object({
