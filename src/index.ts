@@ -82,10 +82,10 @@ export type { Volumes } from './world/edits/moved.ts';
 export { type HeightChannels, heightOp, heightOps } from './world/heights/catalogue.ts';
 export type { HeightOp } from './world/heights/height-op.ts';
 export { HOUSE_PLANS, type PlanName } from './world/houses/blueprints.ts';
+export type { DoorLeaf } from './world/houses/craft/leaves.ts';
+export { FINISHES, type Finish, type HouseMesh } from './world/houses/craft/mason.ts';
 export type { Doors, HouseDoor } from './world/houses/doors.ts';
 export { type House, type HousePlacement, pointInPlan, pointOfHouse } from './world/houses/house.ts';
-export type { DoorLeaf } from './world/houses/leaves.ts';
-export { FINISHES, type Finish, type HouseMesh } from './world/houses/mason.ts';
 export {
   closedShell,
   type Fixture,

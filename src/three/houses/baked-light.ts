@@ -1,9 +1,9 @@
 // The light that each vertex of a plan gets from the sky, its candles and its fire. The sun is left to shadow maps.
 import { Box3, Vector3 } from 'three/webgpu';
 import type { Vec3 } from '../../math/space.ts';
+import type { DoorLeaf } from '../../world/houses/craft/leaves.ts';
+import { FINISHES, type HouseMesh } from '../../world/houses/craft/mason.ts';
 import { CELLAR_FLOOR } from '../../world/houses/layout.ts';
-import type { DoorLeaf } from '../../world/houses/leaves.ts';
-import { FINISHES, type HouseMesh } from '../../world/houses/mason.ts';
 import type { HousePlan, HouseRoom } from '../../world/houses/plan.ts';
 import { BRIGHTEST_INDOORS, skyIn, surfaceOf } from '../../world/houses/room-light.ts';
 

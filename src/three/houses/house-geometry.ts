@@ -1,5 +1,5 @@
 import { BufferAttribute, InstancedBufferAttribute, InstancedBufferGeometry } from 'three/webgpu';
-import type { HouseMesh } from '../../world/houses/mason.ts';
+import type { HouseMesh } from '../../world/houses/craft/mason.ts';
 import { bake, type Lighting } from './baked-light.ts';
 
 /** By a mesh's positions, which meshes that differ only in their triangles share. */

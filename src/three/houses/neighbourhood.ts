@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../math/space.ts';
 import { boxAround } from '../../math/space.ts';
-import type { Hamlet } from '../../world/houses/hamlet.ts';
 import type { Hamlets } from '../../world/houses/hamlets.ts';
+import type { Hamlet } from '../../world/houses/siting/hamlet.ts';
 import { visitCells } from '../../world/planners/cells.ts';
 
 /** The squares are listed again when the eye has moved, or the range has changed, by this many metres. */

@@ -1,9 +1,9 @@
 import { type InstancedBufferGeometry, type Material, MathUtils, Matrix4, Mesh, Vector3 } from 'three/webgpu';
 import { TAU } from '../../math/turns.ts';
 import { type CellGraph, createCellGraph } from '../../visibility/portals/cell-graph.ts';
+import type { HouseMesh } from '../../world/houses/craft/mason.ts';
 import type { Doors } from '../../world/houses/doors.ts';
 import type { House } from '../../world/houses/house.ts';
-import type { HouseMesh } from '../../world/houses/mason.ts';
 import type { HousePlan } from '../../world/houses/plan.ts';
 import type { BuildingModel } from '../frame/building.ts';
 import { withRole } from '../frame/scenery.ts';

@@ -1,7 +1,7 @@
 // The look of each finish, in each of the palettes that a house's style chooses among.
 import { Color, DataTexture, FloatType, RGBAFormat } from 'three/webgpu';
 import { hashText, toUnit } from '../../math/hash.ts';
-import { FINISHES, type Finish } from '../../world/houses/mason.ts';
+import { FINISHES, type Finish } from '../../world/houses/craft/mason.ts';
 import { PATTERN_NAMES, PATTERNS, type PatternName } from './patterns.ts';
 
 export const PALETTE_COUNT = 32;

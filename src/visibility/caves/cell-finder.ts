@@ -3,7 +3,7 @@ import type { CaveCell } from './body.ts';
 import type { Branch } from './branch.ts';
 import type { CaveMap } from './cave-map.ts';
 import { cubeAt, encloses } from './extent.ts';
-import { clearanceFrom, cornerFacing } from './surroundings.ts';
+import { clearanceFrom, cornerFacing } from './triangles.ts';
 
 /** What cave cells need to know of a world. A `World` is one. */
 export interface CaveWorld {

@@ -4,8 +4,8 @@
 import { field } from '../../field/builders.ts';
 import { Field } from '../../field/field.ts';
 import { lerp } from '../../math/space.ts';
-import { type Earthworks, earthworksOf } from '../houses/earthworks.ts';
 import { Hamlets } from '../houses/hamlets.ts';
+import { type Earthworks, earthworksOf } from '../houses/siting/earthworks.ts';
 import { type Material, weightsOf } from '../materials.ts';
 import { runOps } from '../ops/catalogue.ts';
 import type { Channels } from '../ops/op.ts';

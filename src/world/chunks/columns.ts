@@ -12,7 +12,7 @@ import type { Assembly } from '../assembly/assemble.ts';
 import type { Ground } from '../assembly/ground.ts';
 import type { EditLog } from '../edits/edit-log.ts';
 import { disturbs } from '../edits/plainness.ts';
-import { PIT_REACH } from '../houses/earthworks.ts';
+import { PIT_REACH } from '../houses/siting/earthworks.ts';
 import type { LandmarkFinder } from '../places/landmarks.ts';
 import { CRAG_RADIUS, coarsestLevelWith } from './resolution.ts';
 

@@ -3,8 +3,8 @@ import { Character, HOUSE_PLANS, housePlan, openWorld, pointOfHouse, presets } f
 import { boxAround, boxesOverlap, grownBy, middleOf, perAxis } from '../../math/space.ts';
 import { minus } from '../../math/vectors.ts';
 import { createCellGraph, floodPortals } from '../../visibility/index.ts';
+import { flagstonesOf } from './craft/lining.ts';
 import { CELLAR_FLOOR, LAYOUTS } from './layout.ts';
-import { flagstonesOf } from './lining.ts';
 import { planOfHouse } from './plan.ts';
 
 /** A world of one house, and a place on its cellar's floor that is clear of stairs and furniture. */

@@ -3,9 +3,9 @@ import { keep } from '../../math/keep.ts';
 import { type Box, boxesOverlap, boxOver, grownBy, middleOf } from '../../math/space.ts';
 import { type Derived, EditCache } from '../edits/edit-cache.ts';
 import type { EditLog } from '../edits/edit-log.ts';
+import { flagstonesOf } from './craft/lining.ts';
 import { type House, pointOfHouse } from './house.ts';
 import { LAYOUTS, type Layout, withHoles } from './layout.ts';
-import { flagstonesOf } from './lining.ts';
 import { perPlan } from './per-plan.ts';
 import { type Solid, solidsIn, solidsOf } from './solids.ts';
 

@@ -4,11 +4,11 @@ import { checkRange, checkSwitch } from '../../math/options.ts';
 import { type Box, gapTo, type Vec3 } from '../../math/space.ts';
 import { suggest } from '../../math/suggest.ts';
 import type { PlanName } from './blueprints.ts';
+import { doorNameOf, LEAF } from './craft/leaves.ts';
 import { across } from './frame.ts';
 import type { Hamlets } from './hamlets.ts';
 import { type House, pointInPlan } from './house.ts';
 import { STAIR_RUN, STAIRS } from './layout.ts';
-import { doorNameOf, LEAF } from './leaves.ts';
 import { perPlan } from './per-plan.ts';
 import { findHouses } from './query.ts';
 

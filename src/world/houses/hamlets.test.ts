@@ -21,7 +21,7 @@ import {
   pointBetween,
 } from '../../math/space.ts';
 import { createCellGraph } from '../../visibility/portals/cell-graph.ts';
-import { castAtHouses } from './house-rays.ts';
+import { castAtHouses } from '../queries/house-rays.ts';
 import { LAYOUTS } from './layout.ts';
 
 const hills = ops.terrain({ height: [heightOps.landform({ mountains: 120, wavelength: 900 })] });

@@ -17,12 +17,12 @@ import { type CachedPerCell, cached, gatherCells, visitCells } from '../planners
 import type { Dice } from '../planners/dice.ts';
 import type { Routes } from '../planners/routes.ts';
 import { HOUSE_PLANS, type PlanName } from './blueprints.ts';
-import { type Hamlet, planHamlet } from './hamlet.ts';
 import type { House } from './house.ts';
 import { pointOfHouse } from './house.ts';
-import { GREEN_RADIUS, type Land } from './lanes.ts';
 import { CELLAR_FLOOR, FOOTING, LAYOUTS } from './layout.ts';
-import { surveyOf } from './survey.ts';
+import { type Hamlet, planHamlet } from './siting/hamlet.ts';
+import { GREEN_RADIUS, type Land } from './siting/lanes.ts';
+import { surveyOf } from './siting/survey.ts';
 
 export const hamletsSchema = object({
   spacing: setting(

@@ -3,10 +3,10 @@ import { AXES, type Box, boxOver, perAxis, type Vec3 } from '../../math/space.ts
 import type { Plane } from '../../visibility/plane.ts';
 import type { Level, Portal } from '../../visibility/portals/cell-graph.ts';
 import type { PlanName } from './blueprints.ts';
+import { doorNameOf } from './craft/leaves.ts';
+import { rectangle } from './craft/mason.ts';
 import { across } from './frame.ts';
 import { type Layout, STAIR_RUN, STAIRS } from './layout.ts';
-import { doorNameOf } from './leaves.ts';
-import { rectangle } from './mason.ts';
 import { perPlan } from './per-plan.ts';
 
 /** Those of a plan that nobody has dug in. */

@@ -3,9 +3,9 @@ import { closedShell, HOUSE_PLANS, housePlan, KarstError } from '../../index.ts'
 import { stir, toUnit } from '../../math/hash.ts';
 import { boxContains, boxOver, distanceBetween, grownBy, lerp, middleOf } from '../../math/space.ts';
 import { createCellGraph } from '../../visibility/portals/cell-graph.ts';
+import { line } from './craft/lining.ts';
+import { Mason } from './craft/mason.ts';
 import { LAYOUTS } from './layout.ts';
-import { line } from './lining.ts';
-import { Mason } from './mason.ts';
 
 let draws = 0;
 beforeEach(() => {

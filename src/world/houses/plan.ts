@@ -3,20 +3,20 @@ import { type Box, boxContains, grown, type Vec3 } from '../../math/space.ts';
 import type { Level } from '../../visibility/portals/cell-graph.ts';
 import type { PlanName } from './blueprints.ts';
 import type { Cellars, Dug } from './cellars.ts';
-import { dressWalls } from './facades.ts';
-import { furnitureOf } from './furnish.ts';
+import { dressWalls } from './craft/facades.ts';
+import { furnitureOf } from './craft/furnish.ts';
+import { beams, casing, fireplace, skirting } from './craft/joinery.ts';
+import { type DoorLeaf, doorLeaf, hatchLeaf } from './craft/leaves.ts';
+import { line } from './craft/lining.ts';
+import { type HouseMesh, Mason } from './craft/mason.ts';
+import { flueOf, raiseRoofs } from './craft/roofs.ts';
+import { staircase } from './craft/stairs.ts';
+import { fillYard } from './craft/yard.ts';
 import type { House } from './house.ts';
-import { beams, casing, fireplace, skirting } from './joinery.ts';
 import type { Layout, Room } from './layout.ts';
-import { type DoorLeaf, doorLeaf, hatchLeaf } from './leaves.ts';
 import { levelOf, levelOfPlan, undersideOf } from './level.ts';
-import { line } from './lining.ts';
-import { type HouseMesh, Mason } from './mason.ts';
 import { perPlan } from './per-plan.ts';
-import { flueOf, raiseRoofs } from './roofs.ts';
 import { type Solid, solidsOf } from './solids.ts';
-import { staircase } from './stairs.ts';
-import { fillYard } from './yard.ts';
 
 /** A place in a plan where something burns or smokes. */
 export interface Fixture<Kind extends string> {

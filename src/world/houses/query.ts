@@ -1,9 +1,9 @@
 import { object, parse } from '../../math/schema.ts';
 import { boxAround, type Vec3 } from '../../math/space.ts';
 import { areaSettings, type LandmarkQuery, nearestFirst } from '../places/landmarks.ts';
-import type { Hamlet } from './hamlet.ts';
 import type { Hamlets } from './hamlets.ts';
 import type { House } from './house.ts';
+import type { Hamlet } from './siting/hamlet.ts';
 
 /** For `world.houses`: `near` is the origin by default, and `radius` 1,000 metres, up to 10,000. */
 export type HouseQuery = Omit<LandmarkQuery, 'kind'>;

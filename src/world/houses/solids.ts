@@ -2,16 +2,16 @@
 import type { Box } from '../../math/space.ts';
 import type { Heading } from '../../math/turns.ts';
 import type { PlanName } from './blueprints.ts';
-import { DOORSTEPS } from './facades.ts';
+import { DOORSTEPS } from './craft/facades.ts';
+import { furnitureOf } from './craft/furnish.ts';
+import { FIREPLACE } from './craft/joinery.ts';
+import { masonryOf } from './craft/lining.ts';
+import { CHIMNEY, slopesOf } from './craft/roofs.ts';
+import { railsOf } from './craft/stairs.ts';
+import { solidsInYard } from './craft/yard.ts';
 import { across, type Frame } from './frame.ts';
-import { furnitureOf } from './furnish.ts';
-import { FIREPLACE } from './joinery.ts';
 import { FLOOR, type Layout, STAIR_RUN, STAIRS } from './layout.ts';
-import { masonryOf } from './lining.ts';
 import { perPlan } from './per-plan.ts';
-import { CHIMNEY, slopesOf } from './roofs.ts';
-import { railsOf } from './stairs.ts';
-import { solidsInYard } from './yard.ts';
 
 /** What stops a walker or a ray: a box or a wedge, in its plan's frame. */
 export interface Solid extends Box {

@@ -4,7 +4,7 @@ import { advance, type Vec3 } from '../../math/space.ts';
 import { turn } from '../../math/turns.ts';
 import { lengthOf } from '../../math/vectors.ts';
 import { LAYOUTS } from '../houses/layout.ts';
-import { patchUnder } from '../houses/patch.ts';
+import { patchUnder } from '../houses/siting/patch.ts';
 import type { Landmark, LandmarkKind } from '../places/landmarks.ts';
 import { ROUTE_REACH } from '../planners/passages.ts';
 import type { World } from '../world.ts';

@@ -5,15 +5,15 @@ import { advance, headingBetween, levelDistance, pointBetween, raised, type Vec3
 import { suggest } from '../../math/suggest.ts';
 import { compassOf, type Heading, headingOf, turn } from '../../math/turns.ts';
 import type { Ground } from '../assembly/ground.ts';
-import type { Hamlet } from '../houses/hamlet.ts';
 import type { Hamlets } from '../houses/hamlets.ts';
-import { cellarShot, hamletShot, roomShot } from '../houses/house-shots.ts';
 import { nearestHamlet } from '../houses/query.ts';
+import type { Hamlet } from '../houses/siting/hamlet.ts';
 import type { Plants } from '../plants/plants.ts';
-import { firstClear, forest, meadow } from '../plants/shots.ts';
 import { bestOf, chartedOf, rankedBy } from './choices.ts';
 import { PLAYER } from './footing.ts';
+import { cellarShot, hamletShot, roomShot } from './house-shots.ts';
 import type { Landmark, LandmarkKind, LandmarkQuery } from './landmarks.ts';
+import { firstClear, forest, meadow } from './plant-shots.ts';
 import { grandeur, scaleOf } from './skyline.ts';
 import type { Start } from './spawn.ts';
 

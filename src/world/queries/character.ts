@@ -7,7 +7,7 @@ import type { Entry } from '../edits/entry.ts';
 import { PLAYER } from '../places/footing.ts';
 import type { World } from '../world.ts';
 import { Body, deflected, type Footing, type Physique } from './body.ts';
-import { roomNear } from './room.ts';
+import { roomNear } from './make-room.ts';
 import { SKIN, STILL } from './sweep.ts';
 
 /** A character's size, and how it moves. */

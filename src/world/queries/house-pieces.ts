@@ -4,8 +4,8 @@ import { type Box, boxesTouch, boxHolds, grown, perAxis, type Vec3 } from '../..
 import { doorwaysOf } from '../houses/doors.ts';
 import type { Hamlets } from '../houses/hamlets.ts';
 import { type House, pointOfHouse } from '../houses/house.ts';
-import { type HouseStates, isInSolids } from '../houses/house-rays.ts';
 import type { Solid } from '../houses/solids.ts';
+import { type HouseStates, isInSolids } from './house-rays.ts';
 import { boxOfReach, type PieceSource, Pieces, type PieceVisitor, type Reach } from './pieces.ts';
 
 interface Built {

@@ -1,7 +1,7 @@
 // Grows lanes outwards from a ring round the green, wherever the ground lets them.
-import { advance, levelDistance, pointBetween, type Vec3 } from '../../math/space.ts';
-import { type Heading, headingOf, turn } from '../../math/turns.ts';
-import type { Dice } from '../planners/dice.ts';
+import { advance, levelDistance, pointBetween, type Vec3 } from '../../../math/space.ts';
+import { type Heading, headingOf, turn } from '../../../math/turns.ts';
+import type { Dice } from '../../planners/dice.ts';
 
 export const GREEN_RADIUS = 11;
 const RING_SIDES = 8;

@@ -1,6 +1,6 @@
-import { lerp } from '../../math/space.ts';
-import type { Ground } from '../assembly/ground.ts';
-import { cached } from '../planners/cells.ts';
+import { lerp } from '../../../math/space.ts';
+import type { Ground } from '../../assembly/ground.ts';
+import { cached } from '../../planners/cells.ts';
 
 const STEP = 2;
 const CELLS = 32;

@@ -1,15 +1,15 @@
 // What hamlets do to the ground: level plots, pits for cellars, and bare soil on lanes and yards.
-import { field } from '../../field/builders.ts';
-import type { Field } from '../../field/field.ts';
-import type { ListItem, ListSource } from '../../field/list.ts';
-import { advance, grownBy } from '../../math/space.ts';
-import type { Workshop } from '../assembly/workshop.ts';
-import type { Channels } from '../ops/op.ts';
-import { cellSource } from '../planners/cells.ts';
+import { field } from '../../../field/builders.ts';
+import type { Field } from '../../../field/field.ts';
+import type { ListItem, ListSource } from '../../../field/list.ts';
+import { advance, grownBy } from '../../../math/space.ts';
+import type { Workshop } from '../../assembly/workshop.ts';
+import type { Channels } from '../../ops/op.ts';
+import { cellSource } from '../../planners/cells.ts';
+import type { Hamlets } from '../hamlets.ts';
+import { type House, pointOfHouse } from '../house.ts';
+import { CELLAR_FLOOR, LAYOUTS } from '../layout.ts';
 import { BANK, type Hamlet, LANE_HALF_WIDTH, plotOf, SETBACK } from './hamlet.ts';
-import type { Hamlets } from './hamlets.ts';
-import { type House, pointOfHouse } from './house.ts';
-import { CELLAR_FLOOR, LAYOUTS } from './layout.ts';
 import {
   beyondPatch,
   distanceToPatch,

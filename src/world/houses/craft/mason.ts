@@ -1,9 +1,9 @@
 // Builds the meshes of a house from flat faces.
-import type { Range } from '../../math/schema.ts';
-import { lerp, type Vec3 } from '../../math/space.ts';
-import { headingOf } from '../../math/turns.ts';
-import { cross, dot, lengthOf, minus } from '../../math/vectors.ts';
-import { Frame, faced } from './frame.ts';
+import type { Range } from '../../../math/schema.ts';
+import { lerp, type Vec3 } from '../../../math/space.ts';
+import { headingOf } from '../../../math/turns.ts';
+import { cross, dot, lengthOf, minus } from '../../../math/vectors.ts';
+import { Frame, faced } from '../frame.ts';
 
 /** What a face is made of. A renderer chooses the colours, by a house's `style`. */
 export const FINISHES = [

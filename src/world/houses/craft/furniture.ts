@@ -1,8 +1,8 @@
 // Each piece is built about the middle of its back's foot, and faces +Z.
-import type { Range } from '../../math/schema.ts';
-import type { Vec3 } from '../../math/space.ts';
-import { headingOf } from '../../math/turns.ts';
-import { across, Frame } from './frame.ts';
+import type { Range } from '../../../math/schema.ts';
+import type { Vec3 } from '../../../math/space.ts';
+import { headingOf } from '../../../math/turns.ts';
+import { across, Frame } from '../frame.ts';
 import { jug } from './joinery.ts';
 import type { Mason, Point2 } from './mason.ts';
 

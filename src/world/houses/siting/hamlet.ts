@@ -10,14 +10,14 @@ import {
   pointBetween,
   raised,
   type Vec3,
-} from '../../math/space.ts';
-import { type Heading, headingOf, turn } from '../../math/turns.ts';
-import { frozen } from '../frozen.ts';
-import type { Dice } from '../planners/dice.ts';
-import type { PlanName } from './blueprints.ts';
-import { type House, type HousePlacement, pointOfHouse } from './house.ts';
+} from '../../../math/space.ts';
+import { type Heading, headingOf, turn } from '../../../math/turns.ts';
+import { frozen } from '../../frozen.ts';
+import type { Dice } from '../../planners/dice.ts';
+import type { PlanName } from '../blueprints.ts';
+import { type House, type HousePlacement, pointOfHouse } from '../house.ts';
+import { FOOTING, LAYOUTS, ridgeOf } from '../layout.ts';
 import { growLanes, type Land, type Stretch } from './lanes.ts';
-import { FOOTING, LAYOUTS, ridgeOf } from './layout.ts';
 import { extentOf, gapBetween, type Patch, patchAlong, patchUnder } from './patch.ts';
 
 export interface Hamlet {

@@ -1,8 +1,8 @@
 // Stone steps to cellars, wooden stairs to upper floors, and the rails round their wells.
-import type { Range } from '../../math/schema.ts';
-import { type Box, lerp } from '../../math/space.ts';
-import { across, Frame } from './frame.ts';
-import { type Flight, type Room, SLAB, STAIR_RUN, STAIRS } from './layout.ts';
+import type { Range } from '../../../math/schema.ts';
+import { type Box, lerp } from '../../../math/space.ts';
+import { across, Frame } from '../frame.ts';
+import { type Flight, type Room, SLAB, STAIR_RUN, STAIRS } from '../layout.ts';
 import type { Mason, Point2 } from './mason.ts';
 
 const RAIL = { height: 0.92, width: 0.06, spacing: 0.21 };

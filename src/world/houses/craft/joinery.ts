@@ -1,8 +1,8 @@
 // What is built into rooms: beams, frames and fireplaces. Nothing leaves the air of its own room, except into masonry.
-import type { Range } from '../../math/schema.ts';
-import { boxesOverlap, grownBy, lerp, middleOf, sizeOf } from '../../math/space.ts';
-import { across, Frame, SIDES } from './frame.ts';
-import { type Aperture, type Hearth, type Layout, type Room, wellOf } from './layout.ts';
+import type { Range } from '../../../math/schema.ts';
+import { boxesOverlap, grownBy, lerp, middleOf, sizeOf } from '../../../math/space.ts';
+import { across, Frame, SIDES } from '../frame.ts';
+import { type Aperture, type Hearth, type Layout, type Room, wellOf } from '../layout.ts';
 import type { Mason } from './mason.ts';
 
 const JOIST = { width: 0.14, depth: 0.15, spacing: 0.95 };

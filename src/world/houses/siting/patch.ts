@@ -1,8 +1,8 @@
 // Rectangles on the ground, at any heading: plots, lanes and footprints.
-import type { ItemFields } from '../../field/builders.ts';
-import type { Field } from '../../field/field.ts';
-import type { ListItem } from '../../field/list.ts';
-import { length } from '../../field/shapes.ts';
+import type { ItemFields } from '../../../field/builders.ts';
+import type { Field } from '../../../field/field.ts';
+import type { ListItem } from '../../../field/list.ts';
+import { length } from '../../../field/shapes.ts';
 import {
   type Box,
   headingBetween,
@@ -11,10 +11,10 @@ import {
   pointBetween,
   sizeOf,
   type Vec3,
-} from '../../math/space.ts';
-import type { Heading } from '../../math/turns.ts';
-import { turned } from '../planners/primitives.ts';
-import { type HousePlacement, pointOfHouse } from './house.ts';
+} from '../../../math/space.ts';
+import type { Heading } from '../../../math/turns.ts';
+import { turned } from '../../planners/primitives.ts';
+import { type HousePlacement, pointOfHouse } from '../house.ts';
 
 export interface Patch {
   readonly center: Vec3;

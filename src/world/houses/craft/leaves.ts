@@ -1,7 +1,7 @@
 // The leaves of doors and hatches.
-import type { Vec3 } from '../../math/space.ts';
-import { across, Frame, faced } from './frame.ts';
-import { type Aperture, type Flight, STAIR_RUN, STAIRS } from './layout.ts';
+import type { Vec3 } from '../../../math/space.ts';
+import { across, Frame, faced } from '../frame.ts';
+import { type Aperture, type Flight, STAIR_RUN, STAIRS } from '../layout.ts';
 import { type HouseMesh, Mason } from './mason.ts';
 import { wallSide } from './stairs.ts';
 

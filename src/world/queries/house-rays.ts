@@ -2,13 +2,13 @@
 
 import { AXES, boxContains, boxOver, perAxis, type Vec3 } from '../../math/space.ts';
 import { lengthOf } from '../../math/vectors.ts';
-import { pointOn, type Ray } from '../queries/ray.ts';
-import type { Cellars } from './cellars.ts';
-import { type Doors, doorwaysOf } from './doors.ts';
-import { faced } from './frame.ts';
-import type { Hamlets } from './hamlets.ts';
-import { type House, pointInPlan } from './house.ts';
-import type { Solid } from './solids.ts';
+import type { Cellars } from '../houses/cellars.ts';
+import { type Doors, doorwaysOf } from '../houses/doors.ts';
+import { faced } from '../houses/frame.ts';
+import type { Hamlets } from '../houses/hamlets.ts';
+import { type House, pointInPlan } from '../houses/house.ts';
+import type { Solid } from '../houses/solids.ts';
+import { pointOn, type Ray } from './ray.ts';
 
 /** What can change in a world's houses. */
 export interface HouseStates {

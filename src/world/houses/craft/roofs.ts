@@ -1,8 +1,8 @@
 // Roofs, gables and chimneys.
-import type { Range } from '../../math/schema.ts';
-import { middleOf, type Vec3 } from '../../math/space.ts';
-import { across, Frame, SIDES, type Side } from './frame.ts';
-import { FOOTING, type Hearth, type Layout, PITCH, ridgeOf, type Wing } from './layout.ts';
+import type { Range } from '../../../math/schema.ts';
+import { middleOf, type Vec3 } from '../../../math/space.ts';
+import { across, Frame, SIDES, type Side } from '../frame.ts';
+import { FOOTING, type Hearth, type Layout, PITCH, ridgeOf, type Wing } from '../layout.ts';
 import { WALL_FINISH } from './lining.ts';
 import type { Mason, Point2 } from './mason.ts';
 

@@ -1,9 +1,9 @@
 // What stands on the level ground around a house.
-import type { Range } from '../../math/schema.ts';
-import { type Box, lerp } from '../../math/space.ts';
-import { across, Frame, SIDES } from './frame.ts';
+import type { Range } from '../../../math/schema.ts';
+import { type Box, lerp } from '../../../math/space.ts';
+import { across, Frame, SIDES } from '../frame.ts';
+import { FLOOR, FOOTING, type Layout } from '../layout.ts';
 import { PIECES, type Piece } from './furniture.ts';
-import { FLOOR, FOOTING, type Layout } from './layout.ts';
 import type { Mason, Point2 } from './mason.ts';
 
 const FENCE = { ahead: 1.5, aside: 0.75, sideLength: 2.6, gate: 2, height: 0.85, spacing: 0.19 };

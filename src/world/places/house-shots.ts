@@ -3,14 +3,14 @@
 import { advance, headingBetween, middleOf, pointBetween, type Vec3 } from '../../math/space.ts';
 import { type Heading, headingOf, turn } from '../../math/turns.ts';
 import type { Ground } from '../assembly/ground.ts';
-import { bestOf } from '../places/choices.ts';
-import { PLAYER } from '../places/footing.ts';
-import { nearestFirst } from '../places/landmarks.ts';
-import type { Pose } from '../places/shots.ts';
-import { grandeur } from '../places/skyline.ts';
-import type { Hamlet } from './hamlet.ts';
-import { type House, pointOfHouse } from './house.ts';
-import { LAYOUTS, STAIR_RUN } from './layout.ts';
+import { type House, pointOfHouse } from '../houses/house.ts';
+import { LAYOUTS, STAIR_RUN } from '../houses/layout.ts';
+import type { Hamlet } from '../houses/siting/hamlet.ts';
+import { bestOf } from './choices.ts';
+import { PLAYER } from './footing.ts';
+import { nearestFirst } from './landmarks.ts';
+import type { Pose } from './shots.ts';
+import { grandeur } from './skyline.ts';
 
 /** A picture is judged in this many columns, with each house as a post of this radius. */
 const COLUMNS = 48;

@@ -3,11 +3,11 @@
 import { advance, boxAround, clamp, headingBetween, levelDistance, type Vec3 } from '../../math/space.ts';
 import { compassOf, type Heading } from '../../math/turns.ts';
 import type { Ground } from '../assembly/ground.ts';
-import { chartedOf, rankedBy } from '../places/choices.ts';
-import { PLAYER } from '../places/footing.ts';
-import type { Pose, Scenery } from '../places/shots.ts';
-import { grandeur } from '../places/skyline.ts';
-import type { Plant } from './plants.ts';
+import type { Plant } from '../plants/plants.ts';
+import { chartedOf, rankedBy } from './choices.ts';
+import { PLAYER } from './footing.ts';
+import type { Pose, Scenery } from './shots.ts';
+import { grandeur } from './skyline.ts';
 
 const COMPASS = compassOf(12);
 /** Metres from the spawn at which places are tried. The second list is for when the first has none. */

@@ -1,5 +1,5 @@
 // Finds a place for each piece of a room's furniture, clear of doors, windows, stairs and the fire.
-import { hashText } from '../../math/hash.ts';
+import { hashText } from '../../../math/hash.ts';
 import {
   type Box,
   boxesOverlap,
@@ -8,14 +8,14 @@ import {
   levelDistance,
   middleOf,
   sizeOf,
-} from '../../math/space.ts';
-import { Dice } from '../planners/dice.ts';
-import type { PlanName, Use } from './blueprints.ts';
-import { across, Frame, SIDES } from './frame.ts';
+} from '../../../math/space.ts';
+import { Dice } from '../../planners/dice.ts';
+import type { PlanName, Use } from '../blueprints.ts';
+import { across, Frame, SIDES } from '../frame.ts';
+import { type Layout, type Room, STAIR_RUN, STAIRS } from '../layout.ts';
+import { perPlan } from '../per-plan.ts';
 import { PIECES, type Piece } from './furniture.ts';
 import { FIREPLACE } from './joinery.ts';
-import { type Layout, type Room, STAIR_RUN, STAIRS } from './layout.ts';
-import { perPlan } from './per-plan.ts';
 
 /** In order of need: a piece that finds no place is left out. */
 const WANTED: Readonly<Record<Use, readonly (keyof typeof PIECES)[]>> = {

@@ -1,9 +1,9 @@
 // What stands on the outer walls. One description serves both shells, which keeps them alike.
-import type { Range } from '../../math/schema.ts';
-import { lerp } from '../../math/space.ts';
-import type { Walling } from './blueprints.ts';
-import { across, Frame, SIDES } from './frame.ts';
-import { type Aperture, FLOOR, FOOTING, floorOf, type Layout } from './layout.ts';
+import type { Range } from '../../../math/schema.ts';
+import { lerp } from '../../../math/space.ts';
+import type { Walling } from '../blueprints.ts';
+import { across, Frame, SIDES } from '../frame.ts';
+import { type Aperture, FLOOR, FOOTING, floorOf, type Layout } from '../layout.ts';
 import { WALL_FINISH } from './lining.ts';
 import { type Finish, type Mason, rectangle } from './mason.ts';
 

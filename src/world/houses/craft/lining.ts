@@ -9,9 +9,9 @@ import {
   perAxis,
   sizeOf,
   type Vec3,
-} from '../../math/space.ts';
-import type { Walling } from './blueprints.ts';
-import { floorOf, type Layout, type Room } from './layout.ts';
+} from '../../../math/space.ts';
+import type { Walling } from '../blueprints.ts';
+import { floorOf, type Layout, type Room } from '../layout.ts';
 import type { Finish, Mason } from './mason.ts';
 
 /** Light is found for each vertex, so no face is wider than this, in metres. */
