@@ -25,6 +25,9 @@ export interface SkyWorld extends ProbedWorld {
 /** Coarser chunks are a kilometre or more away by default, and their probes would be farther apart than light spreads. */
 const COARSEST_LEVEL = 4;
 
+/** In rows of chunks. Only an edit makes a chunk deeper than this look for its cover. */
+const FARTHEST_COVER = 3;
+
 const OPEN: Shade = { lightAt: () => 1, reach: 0 };
 /** For chunks too coarse to have any shade of their own. Their seams may still take some. */
 const DISTANT: Shade = { ...OPEN };
@@ -115,8 +118,10 @@ export class Daylight {
     const lowestGlimpse = ceilingInSteps + LAST - STEPS + 1;
     // No roof is lower than the ceiling, unless an edit has made it so.
     const isDeep = ceilingInSteps > LAST + range && isUnedited(range);
-    if (isDeep || (lowestGlimpse > LAST && around.lowestRoofWithin(range) > LAST + range))
-      return darkShade(range);
+    if (isDeep) return darkShade(range);
+    // The strata are costly to bound, so their cover is looked for in a row that is clear of them.
+    const cover = Math.max((LAST + range) >> 4, Math.min((ceilingInSteps >> 4) + 1, FARTHEST_COVER));
+    if (lowestGlimpse > LAST && around.isRoofedAbove(LAST + range, range, cover)) return darkShade(range);
     return shadeOf(around, key.level, lowestGlimpse);
   }
 

@@ -1,5 +1,5 @@
 import type { ChunkKey } from '../../mesh/chunk.ts';
-import { columnAt, FIRST, LAST, type Probes, SIDE, STEPS, WHOLE_COLUMN } from './probes.ts';
+import { bitsFrom, columnAt, FIRST, LAST, type Probes, SIDE, STEPS, WHOLE_COLUMN } from './probes.ts';
 
 /** The eight level directions, as steps along X and Z. Those along an axis come first. */
 export const COMPASS: readonly (readonly [x: number, z: number])[] = [
@@ -25,6 +25,12 @@ const slotOf = (x: number, z: number): number => x + RADIUS + WIDTH * (z + RADIU
 const NO_RIM = 1 << 20;
 
 const isOwn = (step: number): boolean => step >= FIRST && step <= LAST;
+
+/** Whether some of the same probes are rock in every column. */
+function hasRockInEach(air: Int32Array, probes: number): boolean {
+  for (let column = 0; column < air.length; column++) if ((~air[column] & probes) === 0) return false;
+  return true;
+}
 
 /** What is known of one column of chunks. Heights are at `columnAt`, and count in steps from `base`. */
 interface Tile {
@@ -62,16 +68,21 @@ export class Surroundings {
     return base + roofs[columnAt(x - STEPS * chunkX, z - STEPS * chunkZ)];
   }
 
-  /** The least `roofAt` within some steps of the chunk's own probes, or less. */
-  lowestRoofWithin(steps: number): number {
-    let lowest = Infinity;
+  /**
+   * Whether every roof within some steps of the chunk's own probes, and a little farther, is above a height.
+   *
+   * @param likelyRock A row of chunks that reaches that height or lies over it. Rock there spares the search for roofs.
+   */
+  isRoofedAbove(height: number, steps: number, likelyRock: number): boolean {
+    const high = bitsFrom(height, FIRST + STEPS * likelyRock);
     for (let z = (FIRST - steps) >> 4; z <= (LAST + steps) >> 4; z++) {
       for (let x = (FIRST - steps) >> 4; x <= (LAST + steps) >> 4; x++) {
-        const tile = this.#tileAt(x, z);
-        lowest = Math.min(lowest, tile.base + tile.lowest);
+        if (hasRockInEach(this.#airIn(x, likelyRock, z), high)) continue;
+        const { base, lowest } = this.#tileAt(x, z);
+        if (base + lowest <= height) return false;
       }
     }
-    return lowest;
+    return true;
   }
 
   /** The height from which a column's probes are in the open: under no roof, and not walled in. */
