@@ -75,13 +75,20 @@ describe.skipIf(lacksChromium).each(BACKENDS)('on %s', (backend) => {
     house.traverse((node) => /^(cell|portal)_/.test(node.name) && node.layers.disableAll());
     house.updateMatrixWorld();
     for (const parameters of [undefined, { reversedDepthBuffer: true }]) {
-      const { picture, reversed, ofHouse } = await draw('drawBalls', { recipe: plain, parameters, poses });
+      const { picture, reversed, without, links, ofHouse } = await draw('drawBalls', {
+        recipe: plain,
+        parameters,
+        poses,
+      });
       expect(reversed).toBe(Boolean(parameters));
       expect(isRed(pixelAt(picture, 64, 40))).toBe(true);
       expect(isRed(pixelAt(picture, 64, 57))).toBe(false);
       expect(pixelsOf(picture).some(isBlue)).toBe(false);
       // The red ball's shadow lies to its right.
       expect(pixelAt(picture, 79, 47)[1]).toBeLessThan(0.85 * pixelAt(picture, 46, 47)[1]);
+      for (const later of without)
+        expect(pixelAt(later, 79, 47)[1]).toBeGreaterThan(0.95 * pixelAt(later, 46, 47)[1]);
+      expect(links).toBe(0);
       pictures.push(picture);
       poses.forEach(({ name, from, to }, i) => {
         const camera = new PerspectiveCamera(50, picture.width / picture.height)

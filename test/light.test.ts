@@ -7,6 +7,7 @@ import {
   Group,
   Mesh,
   MeshBasicMaterial,
+  MeshLambertMaterial,
   MeshStandardMaterial,
   NoToneMapping,
   PlaneGeometry,
@@ -107,6 +108,25 @@ describe.skipIf(lacksChromium)('light', () => {
       expect(casts).toBe(0);
     },
   );
+
+  test('far cascades take turns while time runs, and their shadows stay put as the eye moves', async () => {
+    const { scene, view, aim, draw, shoot } = await rigOf(floatingRocks, { ground: false, time: undefined });
+    const floor = new Mesh(new PlaneGeometry(200, 200).rotateX(-Math.PI / 2), new MeshLambertMaterial());
+    const crate = casting(new BoxGeometry(10, 1, 10).translate(0, 3, 0));
+    scene.add(floor, crate);
+    await shoot([0, 35, 0], [0, -1, 0.01]);
+    let casts = 0;
+    crate.onBeforeRender = (_renderer, _scene, camera) => {
+      casts += Number(camera.isOrthographicCamera === true);
+    };
+    aim([0.4, 35.2, 0.3], [0, -1, 0.01]);
+    const running = [await draw(), await draw()];
+    // The crate lies beyond the nearest cascade.
+    expect(casts).toBe(2);
+    view.holdTime(0);
+    const still = await draw();
+    for (const picture of running) expect(psnr(picture, still)).toBeGreaterThan(50);
+  });
 
   test('mountains shade what lies kilometres behind them, where rays say, as the hours pass', async () => {
     const height = [heightOps.landform({ hills: 0, detail: 0, mountains: 900, wavelength: 9000 })];

@@ -7,7 +7,7 @@ import { lacksChromium } from './support/browser.ts';
 import { pixelsOf, psnr } from './support/pictures.ts';
 import { plantGlb, urlOf } from './support/plant-glb.ts';
 import { addSunSheet, agreement, sunOf } from './support/sunlight.ts';
-import { createView, openView, PLAIN_LOOK } from './support/views.ts';
+import { createView, openView } from './support/views.ts';
 
 const [WIDTH, HEIGHT] = [72, 48];
 const FAR = 1e7;
@@ -154,30 +154,6 @@ describe.skipIf(lacksChromium)('plants, 10,000 km out', () => {
       other.view.dispose();
       expect(other.scene.children).toEqual([]);
     }
-  });
-
-  test('a view whose clock runs builds the shaders of plants, props and weather in its first frame', async () => {
-    const layers = [{ name: 'hall', ops: [ops.hall(), ops.carve()], props: { stalagmites: 30 } }];
-    const running = {
-      ...settings,
-      ...PLAIN_LOOK,
-      shadows: true,
-      viewDistance: 30,
-      caveDistance: 16,
-      time: undefined,
-    };
-    const other = openView(headless, { ...recipe, strata: { layers } }, running);
-    const { memory } = headless.renderer.info;
-    await other.shoot(from(100, 20, 0), [0.1, 1, 0]);
-    const { programs } = memory;
-    expect(other.view.stats.triangles).toBe(0);
-
-    other.view.holdTime(0);
-    other.view.weather = 'snow';
-    expect(shareOf(await lookAtColumn(other), isRed)).toBeGreaterThan(0.05);
-    await other.shoot(from(0, other.view.world.strata[0].footing + 4, 0), [1, -0.5, 0]);
-    expect(other.view.stats.triangles).toBeGreaterThan(0);
-    expect(memory.programs).toBe(programs);
   });
 
   test('a plant that is out of sight casts its shadow, as a mesh and as an impostor', async () => {

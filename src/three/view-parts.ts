@@ -5,8 +5,10 @@ import { DarkPlaces } from './dark/dark-places.ts';
 import { Buildings } from './frame/building.ts';
 import { Clock } from './frame/clock.ts';
 import { Frame } from './frame/frame.ts';
+import type { Scenery } from './frame/scenery.ts';
 import { UserBuildings } from './gltf-building/user-buildings.ts';
 import { Houses } from './houses/houses.ts';
+import type { Caster } from './light/caster.ts';
 import { Sky } from './light/sky.ts';
 import { GroundLook } from './materials/ground-look.ts';
 import { GroundMaterial } from './materials/ground-material.ts';
@@ -14,9 +16,10 @@ import { Models } from './models/models.ts';
 import { Emitters } from './particles/emitters.ts';
 import { Shelter } from './particles/shelter.ts';
 import { Weather } from './particles/weather.ts';
-import { Vegetation } from './plants/vegetation.ts';
+import { growModels } from './plants/models/model.ts';
+import { Vegetation, type VegetationOptions } from './plants/vegetation.ts';
 import { Output } from './post/output.ts';
-import { pictureHeightOf } from './renderer/picture-height.ts';
+import { type Latecomer, StartUp } from './start-up.ts';
 import { Terrain } from './terrain/terrain.ts';
 import type { ViewPlan } from './view-settings.ts';
 import { Murk } from './water/murk.ts';
@@ -40,11 +43,12 @@ export class ViewParts {
 
   readonly #plan: ViewPlan;
   readonly #eye = new Vector3();
-  readonly #look: GroundLook;
   readonly #murk: Murk;
   readonly #houses: Houses | undefined;
-  readonly #vegetation: Vegetation | undefined;
+  readonly #scenery: Scenery[];
+  readonly #startUp: StartUp;
   readonly #owned: { dispose(): void }[];
+  #vegetation: Vegetation | undefined;
 
   constructor(world: World, plan: ViewPlan) {
     const { renderer, scene, camera, switches, streaming } = plan;
@@ -73,7 +77,6 @@ export class ViewParts {
     };
     const sky = new Sky(world, { ...shared, ...plan.light, caves });
     sky.hour = plan.hour;
-    this.#look = look;
     this.#murk = murk;
     this.stream = stream;
     this.sky = sky;
@@ -109,22 +112,10 @@ export class ViewParts {
         cellars: world.cellars,
         emitters: this.emitters,
       });
-    const { trees, grass } = switches;
-    if (world.plants && (trees || grass)) {
-      const plants = {
-        trees,
-        grass,
-        workers: stream.plantWorkers,
-        models: plan.plantModels,
-      };
-      this.#vegetation = new Vegetation(world, { ...shared, ...plants });
-    }
-
-    const standing = [this.#houses, this.#vegetation].filter((part) => part !== undefined);
-    sky.casters.push(...(switches.ground ? [terrain.caster] : []), ...standing);
+    if (switches.ground) sky.casters.push(terrain.caster);
     for (const mesh of terrain.groundMeshes) sky.sunPass.add(mesh);
-    // Weather is last, since it shelters under the buildings that the rest have listed.
-    const scenery = [terrain, this.dark, ...standing, this.weather];
+    const scenery = [terrain, this.dark, this.weather];
+    this.#scenery = scenery;
     const output = new Output(renderer, camera, clock, plan.post);
     this.output = output;
     this.frame = new Frame({
@@ -136,21 +127,24 @@ export class ViewParts {
       portals: switches.portals,
       transcript: plan.transcript,
     });
-    this.#owned = [
-      this.frame,
-      ...scenery,
-      this.userBuildings,
-      this.models,
-      this.emitters,
-      waves,
-      look,
+    const { trees, grass } = switches;
+    const plants = { ...shared, trees, grass, workers: stream.plantWorkers, models: plan.plantModels };
+    this.#startUp = new StartUp({
+      ...shared,
       sky,
-      output,
-    ];
+      frame: this.frame,
+      land: { meshes: terrain.meshes, casters: switches.ground ? terrain.caster.casters : undefined },
+      latecomers: [
+        ...(world.plants && (trees || grass) ? [this.#latePlants(world, plants)] : []),
+        ...(this.#houses ? [this.#lateHouses(this.#houses)] : []),
+      ],
+      others: [this.frame, { meshes: sky.meshes }, this.emitters, this.dark, this.weather],
+    });
+    this.#owned = [this.userBuildings, this.models, this.emitters, waves, look, sky, output];
   }
 
   get progress(): number {
-    return Math.min(this.terrain.progress, this.#vegetation?.progress ?? 1);
+    return Math.min(this.terrain.progress, this.#vegetation?.progress ?? 1, this.#startUp.progress);
   }
 
   /** Has the land stream in around the camera. It throws if a worker has failed. */
@@ -160,29 +154,60 @@ export class ViewParts {
   }
 
   async ready(): Promise<void> {
-    await this.terrain.ready();
+    await Promise.all([this.terrain.ready(), this.#startUp.finish()]);
     await this.#vegetation?.ready(this.#eye);
     this.#houses?.catchUp();
+    this.sky.catchUp();
   }
 
   draw(nowMs: number): void {
-    const { renderer, camera } = this.#plan;
+    const { camera } = this.#plan;
     this.clock.tick(nowMs);
+    this.#startUp.beforeFrame();
     this.userBuildings.update();
     this.models.update();
     this.emitters.update();
     this.weather.advance();
-    this.#look.fitTo(pictureHeightOf(renderer), renderer);
-    this.terrain.upload(this.clock.step);
+    if (!this.#startUp.holdsChunks) this.terrain.upload(this.clock.step);
     this.#vegetation?.follow(this.#eye);
     this.dark.update();
     this.#murk.update(this.#eye, this.sky.brightness);
     this.frame.prepare();
     this.sky.update(Math.min(this.stream.viewDistance, camera.far), this.terrain.isGroundMissing);
     this.frame.draw();
+    this.#startUp.afterFrame();
   }
 
   dispose(): void {
-    for (const resource of this.#owned) resource.dispose();
+    const scenery = new Set([...this.#scenery, this.#houses]);
+    for (const resource of [this.#startUp, this.frame, ...scenery, ...this.#owned]) resource?.dispose();
+  }
+
+  #latePlants(world: World, options: VegetationOptions): Latecomer {
+    const join = (): Vegetation => {
+      this.#vegetation ??= new Vegetation(world, options);
+      return this.#stand(this.#vegetation);
+    };
+    return {
+      join,
+      *prepare() {
+        if (options.trees) yield* growModels(world.plants?.species ?? [], options.models);
+        const vegetation = join();
+        yield;
+        vegetation.paintImpostors();
+      },
+    };
+  }
+
+  #lateHouses(houses: Houses): Latecomer {
+    return { prepare: () => houses.stock(), join: () => this.#stand(houses) };
+  }
+
+  #stand<Part extends Scenery & Caster>(part: Part): Part {
+    if (this.#scenery.includes(part)) return part;
+    // Weather stays last, since it shelters under the buildings that the rest have listed.
+    this.#scenery.splice(-1, 0, part);
+    this.sky.casters.push(part);
+    return part;
   }
 }

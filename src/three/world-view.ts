@@ -152,7 +152,10 @@ export class WorldView {
     this.#parts.clock.hold(checkTime(seconds));
   }
 
-  /** Resolves when `render` would draw the camera's surroundings at full detail. Rejects if a worker fails. */
+  /**
+   * Resolves when `render` would draw the camera's surroundings at full detail and, unless time is held, the shaders
+   * that play may need have been compiled. Rejects if a worker fails.
+   */
   async ready(): Promise<void> {
     this.#followCamera();
     await this.#renderer.init();

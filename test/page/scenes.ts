@@ -117,6 +117,22 @@ async function drawBalls({ recipe, parameters, poses }) {
   const picture = await draw();
 
   balls.clear();
+  // In one of these, the far shadow map is kept while the near one is wiped.
+  const without = [await draw(), await draw()];
+  const linkProgram = WebGL2RenderingContext.prototype.linkProgram;
+  let links = 0;
+  WebGL2RenderingContext.prototype.linkProgram = function (program) {
+    links++;
+    linkProgram.call(this, program);
+  };
+  const fire = view.addEmitter({ kind: 'fire' });
+  view.weather = 'snow';
+  await draw();
+  WebGL2RenderingContext.prototype.linkProgram = linkProgram;
+  fire.remove();
+  view.weather = 'clear';
+  view.holdTime(0);
+
   view.addBuilding(markedHouse().translateY(-0.5));
   const ofHouse = [];
   for (const { from, to } of poses) {
@@ -127,7 +143,7 @@ async function drawBalls({ recipe, parameters, poses }) {
   const reversed = camera.reversedDepth;
   view.dispose();
   await renderer.dispose();
-  return { backend: backendOf(renderer), reversed, picture, ofHouse };
+  return { backend: backendOf(renderer), reversed, picture, without, links, ofHouse };
 }
 
 Object.assign(window, { drawPoolFrames, drawBalls });

@@ -16,6 +16,8 @@ const POWER = new Color(0xffdcb0).multiplyScalar(60);
 const DUSK = [0.05, 0.45];
 /** Seconds in which it goes 63% of the way. */
 const LAG = 0.3;
+/** While time runs, daylight is looked up again after this many metres or seconds. */
+const RECHECK = { metres: 0.5, seconds: 0.1 };
 
 export function checkTorch(torch: TorchSetting): TorchSetting {
   if (typeof torch === 'boolean' || torch === 'auto') return torch;
@@ -29,6 +31,7 @@ export class Torch {
   readonly #world: World;
   readonly #glow: Glow = { position: new Vector3(), power: new Color(), ...SHAPE };
   #strength = 0;
+  readonly #last = { eye: new Vector3(), darkness: 0, age: Infinity };
 
   constructor(world: World, setting: TorchSetting) {
     this.#world = world;
@@ -37,7 +40,7 @@ export class Torch {
 
   /** Adds itself to a list if it is lit. After zero seconds it is as bright as it will get. */
   listInto(glows: Glow[], camera: Camera, eye: Vector3, seconds: number): void {
-    const wanted = this.setting === 'auto' ? this.#darknessAt(eye) : Number(this.setting);
+    const wanted = this.setting === 'auto' ? this.#darknessNear(eye, seconds) : Number(this.setting);
     this.#strength = MathUtils.lerp(wanted, this.#strength, seconds && Math.exp(-seconds / LAG));
     if (this.#strength < 0.001) return;
     this.#glow.position
@@ -47,6 +50,16 @@ export class Torch {
       .add(eye);
     this.#glow.power.copy(POWER).multiplyScalar(this.#strength);
     glows.push(this.#glow);
+  }
+
+  #darknessNear(eye: Vector3, seconds: number): number {
+    const last = this.#last;
+    last.age += seconds || Infinity;
+    if (last.age < RECHECK.seconds && last.eye.distanceTo(eye) < RECHECK.metres) return last.darkness;
+    last.eye.copy(eye);
+    last.age = 0;
+    last.darkness = this.#darknessAt(eye);
+    return last.darkness;
   }
 
   #darknessAt({ x, y, z }: Vector3): number {

@@ -30,6 +30,9 @@ type DrawFunction = (...call: DrawCall) => void;
  * so shadow maps and reflections, which are renders of their own, still see all of it.
  */
 export class Catcher {
+  /** Counts the changes to the scene's lights, fog and environment. After one, three.js builds every shader anew. */
+  relightings = 0;
+
   readonly #renderer: WebGPURenderer;
   readonly #scene: Scene;
   readonly #camera: Camera;
@@ -45,6 +48,7 @@ export class Catcher {
   #lights!: DrawCall[6];
   #clipping: DrawCall[7];
   #failure: { error: unknown } | undefined;
+  #lighting: unknown[] | undefined;
 
   constructor(
     {
@@ -138,10 +142,19 @@ export class Catcher {
     this.#target = undefined;
     try {
       this.#onCaught(this.#draws, this.#submit);
+      this.#noteLighting();
     } catch (error) {
       // Thrown from here, it would leave three.js in the middle of a pass.
       this.#failure = { error };
     }
+  }
+
+  #noteLighting(): void {
+    const { fog, fogNode, environment, environmentNode } = this.#scene;
+    const lights = this.#lights.getCacheKey();
+    const lighting = [lights, fog, fogNode, environment, environmentNode, this.#renderer.shadowMap.enabled];
+    if (this.#lighting?.some((before, index) => before !== lighting[index])) this.relightings++;
+    this.#lighting = lighting;
   }
 
   readonly #submit: Submit = (

@@ -13,11 +13,8 @@ export class Clock {
   /** Seconds since the last frame. It is zero while the clock is held, and whatever eases must then settle at once. */
   step = 0;
   isHeld = false;
-  /** Whether this is the first frame in which it runs. Shaders that play may need are built in that one. */
-  isStarting = false;
 
   #lastTickMs: number | undefined;
-  #hasRun = false;
 
   /** Stops the clock at a time or, given none, lets it run on. */
   hold(seconds: number | undefined): void {
@@ -28,8 +25,6 @@ export class Clock {
   tick(nowMs: number): void {
     this.step = this.isHeld ? 0 : Math.min((nowMs - (this.#lastTickMs ?? nowMs)) / 1000, LONGEST_STEP);
     this.#lastTickMs = nowMs;
-    this.isStarting = !this.isHeld && !this.#hasRun;
-    this.#hasRun ||= this.isStarting;
     this.seconds += this.step;
     this.node.value = this.seconds % CLOCK_PERIOD;
   }

@@ -36,7 +36,9 @@ const STENCIL_BIT = 0x80;
 const OVERWRITES = { depthFunc: AlwaysDepth, depthWrite: true } as const;
 
 export class Eraser {
-  readonly #mesh = new Mesh(new BufferGeometry());
+  readonly mesh = new Mesh(
+    new BufferGeometry().setAttribute('position', new BufferAttribute(new Float32Array(9), 3)),
+  );
   readonly #range = { start: 0, count: 0, materialIndex: 0 };
   readonly #passes: Record<'mark' | 'unmark' | 'punch' | 'seal' | 'clear', NodeMaterial>;
 
@@ -58,9 +60,9 @@ export class Eraser {
 
   /** Call before a frame's first `erase`. */
   load({ vertices, count }: Apertures): void {
-    const { geometry } = this.#mesh;
-    let position = geometry.attributes.position as BufferAttribute | undefined;
-    if (position?.array !== vertices) {
+    const { geometry } = this.mesh;
+    let position = geometry.attributes.position as BufferAttribute;
+    if (position.array !== vertices) {
       geometry.dispose();
       position = new BufferAttribute(vertices, 3);
       geometry.setAttribute('position', position);
@@ -83,15 +85,19 @@ export class Eraser {
     }
   }
 
+  rehearse(submit: Submit): void {
+    for (const pass of Object.values(this.#passes)) this.#draw(pass, 0, 3, submit);
+  }
+
   dispose(): void {
-    for (const resource of [this.#mesh.geometry, ...Object.values(this.#passes)]) resource.dispose();
+    for (const resource of [this.mesh.geometry, ...Object.values(this.#passes)]) resource.dispose();
   }
 
   #draw(material: NodeMaterial, from: number, to: number, submit: Submit): void {
     if (from === to) return;
     this.#range.start = from;
     this.#range.count = to - from;
-    submit(this.#mesh, this.#mesh.geometry, material, this.#range);
+    submit(this.mesh, this.mesh.geometry, material, this.#range);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Camera, Material, Scene, WebGPURenderer } from 'three/webgpu';
+import type { Camera, Mesh, Scene, WebGPURenderer } from 'three/webgpu';
 import type { SightWatcher } from '../../visibility/portals/sight-watcher.ts';
 import type { Sight } from '../../visibility/sight.ts';
 import type { Pile } from '../../visibility/walk/pile.ts';
@@ -7,12 +7,12 @@ import { Transcript } from '../../visibility/walk/transcript.ts';
 import { FrameWalk } from '../../visibility/walk/walk.ts';
 import type { SunPass } from '../light/sun-pass.ts';
 import type { Output } from '../post/output.ts';
+import { rehearse } from '../renderer/rehearse.ts';
 import type { Terrain } from '../terrain/terrain.ts';
 import type { Buildings } from './building.ts';
 import { CameraLens } from './camera-lens.ts';
 import { Catcher, type Submit } from './catcher.ts';
 import type { CaughtDraw } from './caught-draw.ts';
-import type { Clock } from './clock.ts';
 import { Replay } from './replay.ts';
 import type { Scenery } from './scenery.ts';
 
@@ -20,7 +20,6 @@ export interface FrameOptions {
   readonly renderer: WebGPURenderer;
   readonly scene: Scene;
   readonly camera: Camera;
-  readonly clock: Clock;
   readonly output: Output;
   /** Whether walls and rock cull. */
   readonly portals: boolean;
@@ -30,9 +29,6 @@ export interface FrameOptions {
   readonly buildings: Buildings;
   readonly transcript: ((frame: string) => void) | undefined;
 }
-
-/** three.js skips the GPU's call for a range that ends before it starts, where WebGPU would warn of an empty one. */
-const NO_TRIANGLES = { start: 0, count: -1, materialIndex: 0 };
 
 /** Walks what a camera sees, and replays it. */
 export class Frame {
@@ -50,6 +46,8 @@ export class Frame {
   readonly #hasEye: boolean;
   #sight: Sight | undefined;
   #landTriangles = 0;
+  /** What the render under way submits in place of a frame. */
+  #rehearsed: readonly Mesh[] | undefined;
 
   constructor(options: FrameOptions) {
     const { renderer, camera, portals, terrain, transcript } = options;
@@ -74,9 +72,36 @@ export class Frame {
     return roomsInSight(this.#walk);
   }
 
+  get relightings(): number {
+    return this.#catcher.relightings;
+  }
+
+  /** What it may draw besides the scene. */
+  get meshes(): Mesh[] {
+    return [this.#replay.apertures];
+  }
+
+  /** Builds the shaders that frames would need for some meshes. Resolves when they have been compiled. */
+  rehearse(meshes: readonly Mesh[]): Promise<unknown> {
+    const { renderer, output, sunPass } = this.#options;
+    const isGround = meshes.some((mesh) => sunPass.meshes.includes(mesh));
+    output.fit();
+    sunPass.fit(output.target);
+    this.#rehearsed = meshes;
+    try {
+      // The sun pass draws all the ground or none.
+      return rehearse(renderer, isGround ? sunPass.meshes : meshes, () =>
+        output.drawInto(isGround ? this.#render : this.#renderScene),
+      );
+    } finally {
+      this.#rehearsed = undefined;
+    }
+  }
+
   /** Call before shadows are drawn, since scenery casts by what it finds here. */
   prepare(): void {
     const { camera, output, scenery } = this.#options;
+    output.govern();
     output.fit();
     if (!this.isFrozen || !this.#sight) this.#lens.follow(camera, output.target.height);
     for (const part of scenery) part.prepare?.(this.#lens);
@@ -102,15 +127,12 @@ export class Frame {
   readonly #renderScene = (): void => this.#catcher.render();
 
   readonly #collectAndReplay = (draws: Pile<CaughtDraw>, submit: Submit): void => {
+    if (this.#rehearsed) {
+      for (const mesh of this.#rehearsed) this.#replay.rehearse(mesh, submit);
+      return;
+    }
     const record = this.#walk.collect(this.#sight as Sight, this.#options.buildings.all, draws);
     // Apertures are places on the screen, which are wrong for a camera that has flown on.
     this.#replay.play(record, draws.items, submit, this.#hasEye && !this.isFrozen);
-    if (this.#options.clock.isStarting) this.#rehearse(submit);
   };
-
-  /** Takes the scenery's meshes through all of a draw but its triangles. */
-  #rehearse(submit: Submit): void {
-    for (const mesh of this.#options.scenery.flatMap(({ meshes = [] }) => meshes))
-      submit(mesh, mesh.geometry, mesh.material as Material, NO_TRIANGLES);
-  }
 }

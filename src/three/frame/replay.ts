@@ -1,10 +1,12 @@
-import { LessDepth, LessEqualDepth, type WebGPURenderer } from 'three/webgpu';
+import { LessDepth, LessEqualDepth, type Mesh, type WebGPURenderer } from 'three/webgpu';
 import type { FrameRecord } from '../../visibility/walk/frame-record.ts';
 import type { Submit } from './catcher.ts';
 import type { CaughtDraw, DrawGroup } from './caught-draw.ts';
 import { Eraser } from './eraser.ts';
+import { roleOf } from './scenery.ts';
 
 type Range = NonNullable<DrawGroup>;
+type Drawn = Pick<CaughtDraw, 'object' | 'geometry' | 'material' | 'side'> & Partial<CaughtDraw>;
 
 /** Draws what the walk recorded. It reads nothing else. */
 export class Replay {
@@ -36,6 +38,23 @@ export class Replay {
     }
   }
 
+  /** The one mesh of punches, seals and clears. */
+  get apertures(): Mesh {
+    return this.#eraser.mesh;
+  }
+
+  /** Submits one of the view's meshes in each way that a frame may. */
+  rehearse(object: Mesh, submit: Submit): void {
+    if (object === this.apertures) {
+      this.#eraser.rehearse(submit);
+      return;
+    }
+    const [material] = [object.material].flat();
+    const draw = { object, geometry: object.geometry, material, side: material.side };
+    submitAs(draw, null, false, submit);
+    if (roleOf(object) === 'thing') submitAs(draw, null, true, submit);
+  }
+
   dispose(): void {
     this.#eraser.dispose();
   }
@@ -64,24 +83,25 @@ export class Replay {
       }
       group = run;
     }
-    this.#submit(draw, group, isAgain, submit);
+    submitAs(draw, group, isAgain, submit);
+    const { index: corners, attributes } = draw.geometry;
+    if (draw.isCounted) this.draws++;
+    if (draw.building) this.triangles += (group ?? corners ?? attributes.position).count / 3;
     return next;
   }
+}
 
-  #submit(draw: CaughtDraw, group: DrawGroup, isAgain: boolean, submit: Submit): void {
-    const { object, geometry, material, clipping, passId } = draw;
-    const { side, depthFunc } = material;
-    material.side = draw.side;
-    // Drawn again, it must fill only what was erased, and not cover what was blended over it since.
-    if (isAgain && depthFunc === LessEqualDepth) material.depthFunc = LessDepth;
-    try {
-      submit(object, geometry, material, group, clipping, isAgain ? 'again' : passId);
-    } finally {
-      material.side = side;
-      material.depthFunc = depthFunc;
-    }
-    if (draw.isCounted) this.draws++;
-    if (draw.building) this.triangles += (group ?? geometry.index ?? geometry.attributes.position).count / 3;
+function submitAs(draw: Drawn, group: DrawGroup, isAgain: boolean, submit: Submit): void {
+  const { object, geometry, material, clipping, passId } = draw;
+  const { side, depthFunc } = material;
+  material.side = draw.side;
+  // Drawn again, it must fill only what was erased, and not cover what was blended over it since.
+  if (isAgain && depthFunc === LessEqualDepth) material.depthFunc = LessDepth;
+  try {
+    submit(object, geometry, material, group, clipping, isAgain ? 'again' : passId);
+  } finally {
+    material.side = side;
+    material.depthFunc = depthFunc;
   }
 }
 

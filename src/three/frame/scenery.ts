@@ -1,11 +1,9 @@
-import type { Mesh, Object3D } from 'three/webgpu';
+import type { Object3D } from 'three/webgpu';
 import type { Lens, Sight } from '../../visibility/sight.ts';
 import type { Role } from '../../visibility/walk/item.ts';
 
 /** Things spread over the land, which cull themselves. Give their objects the role `land`. */
 export interface Scenery {
-  /** What it may show at some time. The frame builds their shaders when the clock starts, so that play never waits. */
-  readonly meshes?: readonly Mesh[];
   /** Called before the walk finds the eye's room. It is the time to add buildings, and to open their doors. */
   prepare?(lens: Lens): void;
   /** Chooses what to submit in this frame, and returns its triangles. */

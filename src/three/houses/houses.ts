@@ -1,4 +1,4 @@
-import { Box3, Group, type InstancedBufferGeometry, type Scene } from 'three/webgpu';
+import { Box3, Group, type InstancedBufferGeometry, type Mesh, type Scene } from 'three/webgpu';
 import { type Box, gapTo, type Vec3 } from '../../math/space.ts';
 import type { Lens, Sight } from '../../visibility/sight.ts';
 import type { PlanName } from '../../world/houses/blueprints.ts';
@@ -73,7 +73,7 @@ export class Houses implements Scenery, Caster {
   readonly #options: HousesOptions;
   readonly #neighbourhood: Neighbourhood;
   readonly #hearths: Hearths;
-  readonly #warmUp: Iterator<unknown>;
+  readonly #plans: ReadonlySet<PlanName>;
   readonly #stocks = new Map<PlanName, Stock>();
   readonly #opened = new Map<string, Opened>();
   readonly #box = new Box3();
@@ -85,14 +85,32 @@ export class Houses implements Scenery, Caster {
   #range = 0;
   #frame = 0;
   #mustCatchUp = false;
-  /** Whether this frame follows `catchUp`, so that a pause in it goes unseen. */
-  #mayPause = false;
 
   constructor(hamlets: Hamlets, options: HousesOptions) {
     this.#options = options;
     this.#neighbourhood = new Neighbourhood(hamlets);
     this.#hearths = new Hearths(options.emitters);
-    this.#warmUp = this.#warmUpSteps(hamlets.plans);
+    this.#plans = new Set(hamlets.plans);
+  }
+
+  /** Builds every plan, a part at each step, so that none is left for when a house comes near. */
+  *stock(): Generator<undefined> {
+    for (const plan of this.#plans) {
+      this.#stockOf(plan);
+      yield;
+      housePlan(plan);
+      yield;
+      this.#openStockOf(plan);
+      yield;
+    }
+  }
+
+  /** Closed shells and an open house, which between them take every shader. */
+  get meshes(): Mesh[] {
+    const [plan] = this.#plans;
+    const { shared, spare } = this.#openStockOf(plan);
+    if (spare.length === 0) spare.push(new OpenHouse(shared, this.#sharedMaterial));
+    return [this.#stockOf(plan).shells, spare[0]];
   }
 
   /** Has the next frame show every house, however long that takes. */
@@ -109,7 +127,6 @@ export class Houses implements Scenery, Caster {
     this.#neighbourhood.follow(eye, this.#range, this.#mustCatchUp);
     const uncrowded = this.#uncrowdedWithin(distanceOf(OPENING), eye);
     const opens = Math.min(Math.max(uncrowded, ALWAYS_OPEN), viewDistance);
-    this.#mayPause = this.#mustCatchUp;
     this.#mustCatchUp = false;
     this.#frame++;
     for (let axis = 0; axis < 3; axis++) this.#eye[axis] = eye[axis];
@@ -138,9 +155,6 @@ export class Houses implements Scenery, Caster {
         const isShell = gap > this.#opens && gap <= this.#range;
         if (isShell && sight.mayShow(house.bounds)) this.#stockOf(house.plan).shells.push(house);
       }
-    }
-    if (!this.#options.clock.isHeld && this.#neighbourhood.hamlets.length > 0) {
-      while (!this.#warmUp.next().done && this.#mayPause);
     }
 
     let triangles = 0;
@@ -190,18 +204,6 @@ export class Houses implements Scenery, Caster {
       }
     }
     return gaps.length > MOST_OPEN ? gaps.sort((a, b) => a - b)[MOST_OPEN - 1] : metres;
-  }
-
-  /** A step for each of a running view's first frames, so that nothing is left to build when a house comes near. */
-  *#warmUpSteps(plans: readonly PlanName[]): Generator<unknown> {
-    const [house] = this.#neighbourhood.hamlets[0].houses;
-    const [x, y, z] = house.position;
-    // Drawing a shell compiles the shader. This one is buried, since the house itself may be open.
-    yield this.#stockOf(house.plan).shells.push({ ...house, position: [x, y - 1e6, z] });
-    for (const plan of new Set(plans)) {
-      yield housePlan(plan);
-      yield this.#openStockOf(plan);
-    }
   }
 
   get #sharedMaterial(): HouseMaterial {

@@ -10,10 +10,16 @@ const MARGIN_TEXELS = 6;
 /** The cosine of the sun's turn in one frame, past which it has jumped rather than moved. */
 const JUMP = Math.cos(0.02);
 
+/** A map may be read again until the eye has gone this share of its reach, or the sun has turned by these radians. */
+const STRAY = { eye: 0.01, sun: 1e-4 };
+
 const NORTH = new Vector3(0, 0, -1);
 const EAST = new Vector3(1, 0, 0);
 const offset = new Vector3();
 const half = new Vector3();
+
+/** A texel's width, as a share of the reach of a cascade whose map is so many wide. */
+export const texelShareOf = (texels: number): number => 2 / (texels - 2 * MARGIN_TEXELS);
 
 /** Three unit vectors at right angles: across a shadow map, up it, and towards the sun. */
 export class SunFrame {
@@ -46,6 +52,7 @@ export class SnappedCascade implements Cascade {
   halfWidth = 0;
 
   readonly #frame: SunFrame;
+  readonly #followedSun = new Vector3();
 
   constructor(index: number, reach: number, frame: SunFrame) {
     this.index = index;
@@ -61,7 +68,7 @@ export class SnappedCascade implements Cascade {
   /** Call after aiming the frame. The map is `texels` wide. */
   follow(eye: Vector3, texels: number): void {
     const { right, up, hasJumped } = this.#frame;
-    const texel = (2 * this.reach) / (texels - 2 * MARGIN_TEXELS);
+    const texel = this.reach * texelShareOf(texels);
     // A moving sun turns the grid about the last centre: about the world's origin, it would race past the eye.
     if (hasJumped || texel !== this.texelMetres) this.center.set(0, 0, 0);
     this.texelMetres = texel;
@@ -70,7 +77,16 @@ export class SnappedCascade implements Cascade {
     offset.subVectors(this.center, eye);
     const slip = (axis: Vector3): number => offset.dot(axis) - texel * Math.round(offset.dot(axis) / texel);
     this.eye.copy(eye);
+    this.#followedSun.copy(this.toSun);
     this.center.copy(eye).addScaledVector(right, slip(right)).addScaledVector(up, slip(up));
+  }
+
+  /** Whether the map that was drawn after the last `follow` still covers an eye's ball, under the frame's sun. */
+  serves(eye: Vector3): boolean {
+    return (
+      this.eye.distanceTo(eye) < STRAY.eye * this.reach &&
+      this.#followedSun.distanceTo(this.toSun) < STRAY.sun
+    );
   }
 
   mayCast(box: Box3): boolean {

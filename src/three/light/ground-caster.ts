@@ -15,6 +15,12 @@ interface Shown {
   readonly pool: { readonly geometry: BufferGeometry };
 }
 
+/** What one cascade draws. */
+interface Casting {
+  readonly batch: ChunkBatch;
+  readonly chunks: PooledChunk[];
+}
+
 /**
  * Casts the shadows of voxel ground, in or out of the camera's sight. Ground is closed, so only faces that turn from
  * the sun need be drawn: lit slopes cannot shade themselves, and a chunk that is all lit slope costs nothing.
@@ -25,7 +31,7 @@ export class GroundCaster implements Caster {
   readonly #ground: Shown;
   readonly #ceiling: number;
   readonly #material = new NodeMaterial();
-  readonly #cascades: { readonly batch: ChunkBatch; readonly chunks: PooledChunk[] }[] = [];
+  readonly #cascades: Casting[] = [];
   /** For each chunk, the least cosine between its normals and a direction that the sun once had. */
   readonly #facings = new WeakMap<PooledChunk, { least: number; toSun: Vector3 }>();
 
@@ -34,12 +40,12 @@ export class GroundCaster implements Caster {
     this.#ground = ground;
     this.#ceiling = ceiling;
     this.#material.shadowSide = BackSide;
+    this.#cascadeAt(0);
   }
 
   cast(cascade: Cascade): void {
     const { index, eye, toSun } = cascade;
-    this.#cascades[index] ??= { batch: this.#addBatch(), chunks: [] };
-    const { batch, chunks } = this.#cascades[index];
+    const { batch, chunks } = this.#cascadeAt(index);
 
     const lowest = cascade.reach > CAVE_SHADOW_REACH ? this.#ceiling : -Infinity;
     let count = 0;
@@ -55,13 +61,17 @@ export class GroundCaster implements Caster {
       originNear(eye.toArray(), batch.position);
       batch.setChunks(chunks);
     }
-    // An empty batch is drawn too, so that its shader and buffers are not left to be made in play.
-    for (const each of this.casters.children) each.visible = each === batch;
+    for (const each of this.casters.children) each.visible = each === batch && count > 0;
   }
 
   dispose(): void {
     for (const { batch } of this.#cascades) batch.dispose();
     this.#material.dispose();
+  }
+
+  #cascadeAt(index: number): Casting {
+    this.#cascades[index] ??= { batch: this.#addBatch(), chunks: [] };
+    return this.#cascades[index];
   }
 
   #addBatch(): ChunkBatch {

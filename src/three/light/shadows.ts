@@ -49,9 +49,24 @@ export class Shadows {
   update(toSun: Vector3 | undefined, casters: readonly Caster[], layerMask: number): void {
     const { renderer, scene, viewpoint } = this.#options;
     this.#isSunOut.value = Number(toSun !== undefined);
-    if (!toSun) return;
+    if (!toSun) {
+      this.outdate();
+      return;
+    }
     this.#mountains?.update(renderer, viewpoint.eye, toSun);
     this.#maps.draw(scene, casters, viewpoint.eye, toSun, layerMask);
+  }
+
+  /** Has the next `update` draw every map. */
+  outdate(): void {
+    this.#maps.outdate();
+  }
+
+  /** Builds the shaders of shadows even where there is no sun. Resolves when those of `meshes` have been compiled. */
+  rehearse(meshes: readonly Object3D[], toSun: Vector3): Promise<unknown> {
+    const { renderer, viewpoint } = this.#options;
+    this.#mountains?.update(renderer, viewpoint.eye, toSun);
+    return this.#maps.rehearse(meshes);
   }
 
   /** The share of the sun that reaches the fragment being shaded. */

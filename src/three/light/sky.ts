@@ -3,7 +3,9 @@ import {
   type Camera,
   Color,
   type Material,
+  type Mesh,
   type Node,
+  type Object3D,
   type Scene,
   Vector3,
   type WebGPURenderer,
@@ -137,22 +139,43 @@ export class Sky implements Daylight {
     return this.#sunlight.rgb.mul(this.sunVisibility(UP));
   }
 
+  get meshes(): Mesh[] {
+    return [this.#backdrop];
+  }
+
+  /** Readies what lit shaders read. `update` does this too. */
+  fit(): void {
+    const { renderer, scene, camera } = this.#options;
+    camera.getWorldPosition(this.#viewpoint.eye);
+    this.#applyConditions();
+    this.#shadows?.fit(pictureHeightOf(renderer));
+    // Claimed here, since a view that is being replaced holds the scene's fog until it is disposed.
+    if (!scene.fog) scene.fogNode ??= this.#fog;
+  }
+
+  /** Has the next frame draw all of its shadows. */
+  catchUp(): void {
+    this.#shadows?.outdate();
+  }
+
+  /** Builds the shaders with which some meshes cast. Resolves when they have been compiled. */
+  rehearseShadows(meshes: readonly Object3D[]): Promise<unknown> | undefined {
+    return this.#shadows?.rehearse(meshes, this.toSun.value);
+  }
+
   /**
    * Call before each frame. The haze closes at `reach` metres, to hide where the ground ends. While the ground
    * around the eye is missing or coarse, a plain stands in for it below the horizon.
    */
   update(reach: number, isGroundMissing: boolean): void {
-    const { renderer, scene, camera, murk, caves } = this.#options;
-    const eye = camera.getWorldPosition(this.#viewpoint.eye);
-    const height = pictureHeightOf(renderer);
-    this.#applyConditions();
-    this.#heavens.update(renderer, height);
+    const { renderer, scene, camera, clock, murk, caves } = this.#options;
+    const { eye } = this.#viewpoint;
+    this.fit();
+    this.#heavens.update(renderer, pictureHeightOf(renderer));
     const isSunOut = this.#sun.color.r > FAINTEST_SUN && caves.sightFrom(eye.y).top >= caves.ceiling;
-    this.#shadows?.fit(height);
+    if (clock.step === 0) this.catchUp();
     this.#shadows?.update(isSunOut ? this.toSun.value : undefined, this.casters, camera.layers.mask);
 
-    // Claimed here, since a view that is being replaced holds the scene's fog until it is disposed.
-    if (!scene.fog) scene.fogNode ??= this.#fog;
     this.#haze.follow(eye.y, reach);
     const isWhole = murk.isEnclosed || !(scene.background || scene.backgroundNode);
     this.#standIn.value = Number(isGroundMissing);

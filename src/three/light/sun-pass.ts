@@ -20,6 +20,7 @@ import {
   NoBlending,
   type Node,
   type NodeMaterial,
+  type Object3D,
   RedFormat,
   RenderTarget,
   Scene,
@@ -55,6 +56,7 @@ export class SunPass {
   /** The frame's target, while the pass holds the answers for it. */
   #servedTarget: RenderTarget | undefined;
   #canRun = false;
+  #color: Node<'vec4'> | undefined;
 
   /** 0 in any other render of the scene, such as a mirror's. */
   readonly #isServed = uniform(0)
@@ -73,12 +75,18 @@ export class SunPass {
   add(mesh: Mesh): void {
     const { positionNode, maskNode } = mesh.material as NodeMaterial;
     const standIn = Object.assign(new ExactMaterial(), { positionNode, maskNode });
-    standIn.colorNode = vec4(vec3(this.#options.visibility(normalWorldGeometry)), 1);
+    // With all their nodes in common, the tiers' stand-ins are built once.
+    this.#color ??= vec4(vec3(this.#options.visibility(normalWorldGeometry)), 1);
+    standIn.colorNode = this.#color;
     // Two shaders may round one position differently. Set back a little, this depth never hides its own ground.
     standIn.setValues({ polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 16 });
     standIn.setValues({ name: 'karst sun pass', blending: NoBlending, fog: false });
     this.#standIns.set(mesh.material as Material, standIn);
     this.#stage.children.push(mesh);
+  }
+
+  get meshes(): readonly Object3D[] {
+    return this.#stage.children;
   }
 
   covers(material: Material): boolean {
@@ -100,13 +108,19 @@ export class SunPass {
     })();
   }
 
-  /** Runs the pass, and then `drawScene`, which must render once into the renderer's current target. */
-  before(drawScene: () => void): void {
-    const { renderer, scene, isOn } = this.#options;
-    const frame = renderer.getRenderTarget() as RenderTarget;
+  /** Call before the ground's shaders are built, with the target that they draw into. */
+  fit(frame: RenderTarget): void {
+    const { renderer, isOn } = this.#options;
     // On WebGL 2, three.js gives each multisampled target a depth buffer that no other can share.
     this.#canRun = isOn && (frame.samples === 0 || renderer.coordinateSystem !== WebGLCoordinateSystem);
     if (this.#canRun) this.#borrowDepth(frame);
+  }
+
+  /** Runs the pass, and then `drawScene`, which must render once into the renderer's current target. */
+  before(drawScene: () => void): void {
+    const { renderer, scene } = this.#options;
+    const frame = renderer.getRenderTarget() as RenderTarget;
+    this.fit(frame);
     const isWanted =
       this.#canRun && !scene.overrideMaterial && this.#stage.children.some(({ visible }) => visible);
     const { autoClearDepth } = renderer;

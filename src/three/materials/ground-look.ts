@@ -20,7 +20,7 @@ import { driverOf } from '../renderer/driver.ts';
 import { builtInSet } from './built-in-sets.ts';
 import { type GroundLayer, layersOf, type Materials } from './catalogue.ts';
 import { landColor, mottleAt } from './land.ts';
-import { landMaps } from './land-maps.ts';
+import { hasLandMaps, landMaps } from './land-maps.ts';
 import { SPAN } from './sheet.ts';
 import { enlarged, type Means, meansOf, type TextureSet } from './texture-set.ts';
 
@@ -109,10 +109,28 @@ export class GroundLook {
     this.#table = uniformArray<'vec4'>(this.#rows, 'vec4');
   }
 
-  /** Fills the textures for a picture this many pixels high. It compiles nothing. */
-  fitTo(pictureHeight: number, renderer: WebGPURenderer): void {
-    const isThumbnail = pictureHeight <= THUMBNAIL.mostHeight;
-    const side = isThumbnail ? THUMBNAIL.side : SPAN;
+  /** Paints what `fitTo` will need for a picture this many pixels high, a set at each step. */
+  *paintFor(pictureHeight: number): Generator<undefined> {
+    const side = sideFor(pictureHeight);
+    for (const { set } of this.layers) {
+      if (typeof set === 'string') builtInSet(set, side);
+      yield;
+    }
+    landMaps(side);
+    yield;
+  }
+
+  /**
+   * Fills the textures for a picture this many pixels high. It compiles nothing.
+   *
+   * @param isHurried Whether a thumbnail's textures may stand in for those that no view has painted yet.
+   */
+  fitTo(pictureHeight: number, renderer: WebGPURenderer, isHurried = false): void {
+    // Beside sets of the user's, which all are enlarged to match, small ones would save nothing.
+    const isSketch =
+      isHurried && !hasLandMaps(SPAN) && this.layers.every(({ set }) => typeof set === 'string');
+    const side = isSketch ? THUMBNAIL.side : sideFor(pictureHeight);
+    const isThumbnail = side === THUMBNAIL.side;
     if (side === this.#builtInSide) return;
     this.#builtInSide = side;
 
@@ -168,6 +186,9 @@ export class GroundLook {
     return [this.colors, this.surfaces, this.mottle, this.crags];
   }
 }
+
+const sideFor = (pictureHeight: number): number =>
+  pictureHeight <= THUMBNAIL.mostHeight ? THUMBNAIL.side : SPAN;
 
 function stack(sets: readonly TextureSet[], picture: 'color' | 'surface'): DataArrayTexture['image'] {
   const side = Math.max(...sets.map((set) => set.side));

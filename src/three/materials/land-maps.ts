@@ -19,6 +19,8 @@ export const LAND_RANGE = { value: 3, slope: 1.5 };
 type LandMaps = Record<'mottle' | 'crags', Uint8ClampedArray>;
 const painted = new Map<number, LandMaps>();
 
+export const hasLandMaps = (side: number): boolean => painted.has(side);
+
 /** Paints both the first time that any view asks for them at this size. */
 export function landMaps(side: number): LandMaps {
   const maps = painted.get(side) ?? {

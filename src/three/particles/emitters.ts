@@ -89,10 +89,17 @@ export class Emitters {
   readonly #material: Material;
   readonly #geometries = new Map<Plume, BufferGeometry>();
   readonly #meshes = new Set<EmitterMesh>();
+  #understudy: EmitterMesh | undefined;
 
   constructor(options: EmittersOptions) {
     this.#options = options;
     this.#material = createEmitterMaterial(options.waves, options.sky);
+  }
+
+  /** One that is in no scene. three.js would let go of the shader with the last emitter that used it. */
+  get meshes(): Mesh[] {
+    this.#understudy ??= new EmitterMesh(this.#geometryOf(PLUMES.smoke), this.#material, PLUMES.smoke, 0);
+    return [this.#understudy];
   }
 
   add(options: EmitterOptions): Emitter {

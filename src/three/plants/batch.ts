@@ -61,6 +61,11 @@ export class Batch extends Mesh<InstancedBufferGeometry, NodeMaterial> {
     return (geometry.instanceCount * (geometry.index?.count ?? 0)) / 3;
   }
 
+  /** Most batches are empty, and a frame updates the scene several times. */
+  override updateMatrixWorld(force?: boolean): void {
+    if (this.visible) super.updateMatrixWorld(force);
+  }
+
   /** Its shapes exist only on the GPU, so no ray hits it. Ask the world instead. */
   override raycast(): void {}
 

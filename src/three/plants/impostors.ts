@@ -23,6 +23,16 @@ import { FADES, FULL_SIGHT, sightOf } from './ranges.ts';
 /** The plants that one instance draws. */
 const PAGE = 2 * TILE_BLOCKS;
 
+/** A tile on the GPU. */
+interface Stored {
+  /** With a margin for the crowns. */
+  readonly box: Box;
+  readonly layer: number;
+  /** Metres to which its level is seen at the least, and to which the first plant of each page is. */
+  readonly leastSight: number;
+  readonly sights: readonly number[];
+}
+
 export interface ImpostorOptions extends Pick<ImpostorInputs, 'eye' | 'time' | 'fineness' | 'viewDistance'> {
   readonly renderer: WebGPURenderer;
   /** For each species; none for herbs. */
@@ -43,7 +53,7 @@ export class Impostors {
   readonly #store: LayerStore<HeldPlants, Float32Array>;
   readonly #rows: readonly number[];
   readonly #margin: number;
-  readonly #boxes = new Map<HeldPlants, Box>();
+  readonly #held = new Map<HeldPlants, Stored>();
   readonly #toSun = uniform(new Vector3());
   readonly #nearestCast = uniform(0);
   readonly #bounds = new Box3();
@@ -61,21 +71,29 @@ export class Impostors {
   }
 
   add(tile: HeldPlants): void {
-    const { plants, box } = tile;
+    const { layer, level, plants, box } = tile;
     const texels = this.#store.add(tile);
     for (let at = 0, to = 0; at < plants.length; at += PLANT.stride, to += 4)
       packPlant(plants, at, this.#rows[plants[at + PLANT.species]], texels, to);
-    this.#boxes.set(tile, grown(box, this.#margin));
+    const stride = PAGE * PLANT.stride;
+    this.#held.set(tile, {
+      box: grown(box, this.#margin),
+      layer: this.#store.layerOf(tile),
+      leastSight: sightOf(layer, level, 0),
+      sights: Array.from({ length: Math.ceil(plants.length / stride) }, (_, page) =>
+        sightOf(layer, level, plants[page * stride + PLANT.rank]),
+      ),
+    });
   }
 
   remove(tile: HeldPlants): void {
     this.#store.remove(tile);
-    this.#boxes.delete(tile);
+    this.#held.delete(tile);
   }
 
   /** Call it before a frame that has tiles or rehearses, and outside any render. */
   prepare(pictureHeight: number, isRehearsal: boolean): void {
-    if (this.#boxes.size > 0 || isRehearsal) this.#atlas.fit(this.#renderer, pictureHeight);
+    if (this.#held.size > 0 || isRehearsal) this.#atlas.fit(this.#renderer, pictureHeight);
   }
 
   show(tiles: readonly HeldPlants[], sight: Sight, origin: Vector3): number {
@@ -111,24 +129,23 @@ export class Impostors {
   ): number {
     batch.begin(origin);
     for (const tile of tiles) {
-      const withMargin = this.#boxes.get(tile);
-      if (!withMargin || !mayShow(withMargin)) continue;
-      const { layer, level, box, plants } = tile;
-      const gap = gapTo(box, eye);
+      const stored = this.#held.get(tile);
+      if (!stored || !mayShow(stored.box)) continue;
+      const { layer, leastSight, sights } = stored;
+      const { min } = tile.box;
+      const gap = gapTo(tile.box, eye);
       // Plants are in falling order of rank, so those that are seen this far come first.
-      for (let first = 0; first * PLANT.stride < plants.length; first += PAGE) {
-        if (sightOf(layer, level, plants[first * PLANT.stride + PLANT.rank]) < gap) break;
+      for (let page = 0; page < sights.length && sights[page] >= gap; page++)
         batch.push(
-          box.min[0],
+          min[0],
           0,
-          box.min[2],
-          this.#store.layerOf(tile),
-          first / TILE_BLOCKS,
-          sightOf(layer, level, 0),
-          FULL_SIGHT[layer],
+          min[2],
+          layer,
+          (page * PAGE) / TILE_BLOCKS,
+          leastSight,
+          FULL_SIGHT[tile.layer],
           0,
         );
-      }
     }
     return batch.end();
   }

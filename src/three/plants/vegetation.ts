@@ -52,7 +52,6 @@ export class Vegetation implements Scenery, Caster {
   readonly meshes: readonly Mesh[];
 
   readonly #renderer: WebGPURenderer;
-  readonly #clock: Clock;
   readonly #quality: Quality;
   readonly #stream: PlantStream;
   readonly #models: SpeciesModels | undefined;
@@ -72,7 +71,6 @@ export class Vegetation implements Scenery, Caster {
     const { renderer, scene, workers, quality, clock, look } = options;
     const viewDistance = Math.min(options.viewDistance, BUDGETS[quality].farthest);
     this.#quality = quality;
-    this.#clock = options.clock;
     this.#renderer = renderer;
     const plants = world.plants as Plants;
     const species = options.trees ? plants.species : [];
@@ -135,7 +133,7 @@ export class Vegetation implements Scenery, Caster {
     this.#eye.value.subVectors(eye, this.#origin);
     const height = pictureHeightOf(this.#renderer);
     this.#fineness.value = finenessOf(this.#quality, height);
-    this.#impostors?.prepare(height, this.#clock.isStarting);
+    this.#impostors?.prepare(height, false);
     if (this.#tiles) return;
     // Near things hide far ones, and an order that ignores how tiles arrived gives the same picture every time.
     const sorted = [...this.#held].sort(
@@ -149,6 +147,11 @@ export class Vegetation implements Scenery, Caster {
       plants: new Nearby(sorted.filter((tile) => tile.layer !== 'turf')),
       turf: sorted.filter((tile) => tile.layer === 'turf'),
     };
+  }
+
+  /** Draws the impostors' pictures, which otherwise wait for the first tree. */
+  paintImpostors(): void {
+    this.#impostors?.prepare(pictureHeightOf(this.#renderer), true);
   }
 
   /** Resolves when the plants around an eye have arrived. */
@@ -172,8 +175,6 @@ export class Vegetation implements Scenery, Caster {
     const hasMeshes = cascade.reach <= MESH_SHADOW_REACH;
     this.#meshes?.cast(hasMeshes ? plants : NO_PLANTS, cascade, this.#origin);
     this.#impostors?.cast(plants, cascade, this.#origin, hasMeshes);
-    // Empty batches build their shaders too.
-    if (this.#clock.isStarting) for (const batch of this.casters.children) batch.visible = true;
   }
 
   dispose(): void {

@@ -65,11 +65,15 @@ export class Output {
     return this.#plan.renderScale * (this.#governor?.scale ?? 1);
   }
 
-  /** Call before each frame. */
+  /** Call once before each frame, and then `fit`. */
+  govern(): void {
+    this.#governor?.note(this.#clock.step);
+  }
+
+  /** Sizes the target for wherever the renderer is to draw. */
   fit(): void {
     const { target } = this;
     const renderer = this.#renderer;
-    this.#governor?.note(this.#clock.step);
     const destination = renderer.getRenderTarget();
     const whole = destination ?? renderer.getSize(canvasSize);
     const { z: width, w: height } = destination?.viewport ?? renderer.getViewport(viewport);
@@ -81,8 +85,8 @@ export class Output {
     target.depthTexture ??= createDepth(renderer);
   }
 
-  /** Calls `drawScene` with the target bound, and shows the result wherever the renderer was to draw. */
-  present(drawScene: () => void): void {
+  /** Calls `drawScene` with the target bound. */
+  drawInto(drawScene: () => void): void {
     const renderer = this.#renderer;
     RendererUtils.saveRendererState(renderer, this.#callersState);
     renderer.autoClear = renderer.autoClearColor = renderer.autoClearDepth = renderer.autoClearStencil = true;
@@ -92,6 +96,12 @@ export class Output {
     } finally {
       RendererUtils.restoreRendererState(renderer, this.#callersState);
     }
+  }
+
+  /** Draws into the target, and shows the result wherever the renderer was to draw. */
+  present(drawScene: () => void): void {
+    const renderer = this.#renderer;
+    this.drawInto(drawScene);
     this.#occlusion?.render(renderer);
     this.#thumbnail?.render(renderer);
     this.#bloom?.render(renderer);

@@ -33,6 +33,9 @@ export class ChunkBatch extends BatchedMesh {
   readonly #placed: (PooledChunk['origin'] | undefined)[] = [];
   readonly #placedFrom = new Vector3();
   readonly #placeholder: BufferGeometry;
+  /** What three.js last listed the draws for, unless the chunks have changed since. */
+  #listedFor: number | undefined;
+  #drawingFor = 0;
 
   /** @param capacity The number of the pool's chunks to start with room for. */
   constructor(pool: { readonly geometry: BufferGeometry }, material: Material, capacity = 64) {
@@ -47,6 +50,7 @@ export class ChunkBatch extends BatchedMesh {
     this.geometry = pool.geometry;
     this.setCustomSort((list) => {
       for (let i = 0; i < this.#rangeCount; i++) list.push(this.#ranges[i]);
+      this.#listedFor = this.#drawingFor;
     });
     this.frustumCulled = false;
     this.perObjectFrustumCulled = false;
@@ -60,15 +64,29 @@ export class ChunkBatch extends BatchedMesh {
     this.#makeRoomFor(chunks.length);
 
     const ranges = this.#ranges;
+    let hasChanged = this.#rangeCount !== chunks.length;
     this.#rangeCount = chunks.length;
     for (let i = 0; i < chunks.length; i++) {
       const chunk = chunks[i];
       if (this.#placed[chunk.slot] !== chunk.origin) this.#place(chunk);
       ranges[i] ??= { start: 0, count: 0, z: 0, index: 0 };
-      ranges[i].start = chunk.indices.start;
-      ranges[i].count = chunk.indices.count;
-      ranges[i].index = chunk.slot;
+      const [range, { start, count }] = [ranges[i], chunk.indices];
+      hasChanged ||= range.start !== start || range.count !== count || range.index !== chunk.slot;
+      range.start = start;
+      range.count = count;
+      range.index = chunk.slot;
     }
+    if (hasChanged) this.#listedFor = undefined;
+  }
+
+  /** Sorting is what lists the draws and uploads the list, so it is on only while that is out of date. */
+  override onBeforeRender(...call: Parameters<BatchedMesh['onBeforeRender']>): void {
+    const [renderer, , , , material] = call;
+    // three.js r188 keeps a list for each depth of nested renders, such as a mirror's. A wireframe's has other ranges.
+    const { _callDepth: depth = Number.NaN } = renderer as { _callDepth?: number };
+    this.#drawingFor = 2 * depth + Number('wireframe' in material && material.wireframe === true);
+    this.sortObjects = this.#listedFor !== this.#drawingFor;
+    super.onBeforeRender(...call);
   }
 
   /** Frees the batch's own GPU resources. The pool and the material are left alone. */
@@ -90,6 +108,7 @@ export class ChunkBatch extends BatchedMesh {
     while (this.#placed.length < instances) {
       this.setVisibleAt(this.addInstance(0), false);
       this.#placed.push(undefined);
+      this.#listedFor = undefined;
     }
   }
 }

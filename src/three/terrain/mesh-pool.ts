@@ -2,6 +2,7 @@ import { Box3, BufferAttribute, BufferGeometry, Vector3 } from 'three/webgpu';
 import { KarstError, show } from '../../math/error.ts';
 import type { Box, Vec3 } from '../../math/space.ts';
 import type { ChunkAir } from '../../mesh/air.ts';
+import { noteEmptyRoom } from '../renderer/empty-room.ts';
 import { type ChunkPart, partsOf } from './chunk-parts.ts';
 import { type Range, RangeAllocator } from './range-allocator.ts';
 
@@ -64,6 +65,7 @@ export class MeshPool<Mesh extends PoolableMesh> {
         new BufferAttribute(values, itemSize, !(values instanceof Float32Array)),
       );
     }
+    this.#markEmptyRoom();
     this.#bytesPerVertex = Object.values(this.#attributes).reduce(
       (sum, { array, itemSize }) => sum + itemSize * array.BYTES_PER_ELEMENT,
       0,
@@ -146,6 +148,13 @@ export class MeshPool<Mesh extends PoolableMesh> {
     for (const [name, attribute] of Object.entries(this.#attributes)) {
       this.geometry.setAttribute(name, resized(attribute, capacity));
     }
+    this.#markEmptyRoom();
+  }
+
+  #markEmptyRoom(): void {
+    noteEmptyRoom(this.#index, () => this.#indexRanges.end);
+    for (const attribute of Object.values(this.#attributes))
+      noteEmptyRoom(attribute, () => this.#vertexRanges.end);
   }
 
   #write(mesh: Mesh, { vertices, indices }: PooledChunk): void {

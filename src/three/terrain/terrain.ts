@@ -73,6 +73,7 @@ export class Terrain implements Scenery {
   readonly #collectors: Readonly<Record<'ground' | 'hems' | 'water', Collector>>;
   readonly #ground: TieredChunks;
   readonly #water: ChunkLayer;
+  readonly #hasWater: boolean;
   readonly #far: FarGround | undefined;
   readonly #eye = new Vector3();
   /** The sets of chunks that lack detail at the eye. */
@@ -93,6 +94,7 @@ export class Terrain implements Scenery {
     this.#stream = stream;
     this.#uploadBytes = options.uploadBytes;
     this.#shows = options.shows;
+    this.#hasWater = [world.recipe, ...world.strata].some(({ water }) => water !== undefined);
     this.caves = new CaveCells(world, stream.caves);
 
     const chunks = expectedChunks(world, streaming, stream.hasFarGround);
@@ -106,14 +108,14 @@ export class Terrain implements Scenery {
       hems: new Collector(hems),
       water: new Collector(water),
     };
+    const maskNode = dissolve.shows(groundSets.node);
     waterMaterial.maskNode = dissolve.shows(waterSets.node);
     this.#ground = new TieredChunks({
       pool: ground.pool,
       capacity: chunks,
       viewDistance: stream.viewDistance,
       onlyTier: options.onlyTier,
-      createMaterial: (tier) =>
-        Object.assign(createGroundMaterial(tier), { maskNode: dissolve.shows(groundSets.node) }),
+      createMaterial: (tier) => Object.assign(createGroundMaterial(tier), { maskNode }),
     });
     this.#water = withRole('land', new ChunkLayer(water.pool, waterMaterial, chunks >> 1));
     this.caster = new GroundCaster(ground, stream.caves.ceiling);
@@ -136,6 +138,12 @@ export class Terrain implements Scenery {
 
   get groundMeshes(): Mesh[] {
     return [...this.#ground.batches, ...(this.#far ? [this.#far.mesh] : [])];
+  }
+
+  /** All that it may draw. */
+  get meshes(): Mesh[] {
+    const { ground, water } = this.#shows;
+    return [...(ground ? this.groundMeshes : []), ...(water && this.#hasWater ? [this.#water] : [])];
   }
 
   /** How much of the eye's surroundings is at full detail, 0 to 1. */

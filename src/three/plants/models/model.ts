@@ -56,6 +56,18 @@ export function checkPlantModels(
   );
 }
 
+/** Grows the built-in models that some species need, one at each step, so that `SpeciesModels` finds them made. */
+export function* growModels(
+  species: readonly Species[],
+  own: ReadonlyMap<string, Part[]>,
+): Generator<undefined> {
+  for (const name of new Set(species.map(modelOf))) {
+    if (own.has(name)) continue;
+    builtInShape(name);
+    yield;
+  }
+}
+
 export class SpeciesModels {
   /** For each species. Those that name one model share it. */
   readonly ofSpecies: readonly Model[];

@@ -1,0 +1,64 @@
+// Dawn's null driver draws nothing and compiles no machine code, so a whole valley can be toured.
+import { openWorld, presets } from 'karst';
+import { createHeadlessRenderer } from 'karst/node';
+import { WorldView } from 'karst/three';
+import { PerspectiveCamera, PointLight, Scene } from 'three/webgpu';
+import { expect, onTestFinished, test } from 'vitest';
+import { tour, watchBuilds } from './support/tour.js';
+
+process.env.KARST_DAWN = 'backend=null';
+
+const world = openWorld(presets.valley, { seed: 7 });
+const SHORT = { viewDistance: 270, caveDistance: 16, detail: 1, workers: 0 };
+
+async function open(shot, settings) {
+  const headless = await createHeadlessRenderer({ width: 96, height: 54, reversedDepthBuffer: true });
+  const { renderer } = headless;
+  const builds = watchBuilds(renderer);
+  const [scene, camera] = [new Scene(), new PerspectiveCamera(60, 16 / 9, 0.1, 2000)];
+  const { from, to } = world.shot(shot);
+  camera.position.set(...from);
+  camera.lookAt(...to);
+  const view = new WorldView(world, { renderer, scene, camera, ...SHORT, ...settings });
+  onTestFinished(() => {
+    view.dispose();
+    return headless.dispose();
+  });
+  return { view, scene, camera, builds, draw: () => headless.frame(() => view.render()) };
+}
+
+const naming = (builds, pattern) => builds.filter((line) => pattern.test(line));
+
+test('a loop that starts in a cave at night draws at once, and then compiles nothing anywhere', async () => {
+  const rig = await open('cave', { hour: 0 });
+  const { view, builds, draw } = rig;
+  await draw();
+  expect(naming(builds, /plant|grass|house|water|weather|props/)).toEqual([]);
+  while (view.progress < 1) await draw();
+  expect(naming(builds, /Async.*(ground|water|plants|houses|weather)/).length).toBeGreaterThanOrEqual(5);
+
+  builds.length = 0;
+  await tour(rig);
+  expect(builds).toEqual([]);
+});
+
+test('`ready` builds the shaders, and builds them again for a new light', async () => {
+  const { view, scene, builds, draw } = await open('room', { viewDistance: 30 });
+  await view.ready();
+  builds.length = 0;
+  await draw();
+  expect(naming(builds, /ground|casters|plant|grass|house|aperture|emitter/)).toEqual([]);
+
+  scene.add(new PointLight());
+  await draw();
+  await view.ready();
+  expect(naming(builds, /nodes karst props/)).toHaveLength(1);
+});
+
+test('a still builds only what it draws', async () => {
+  const { view, builds, draw } = await open('forest', { viewDistance: 30, time: 0 });
+  await view.ready();
+  for (let frame = 0; frame < 3; frame++) await draw();
+  expect(naming(builds, /karst plants/)).not.toEqual([]);
+  expect(naming(builds, /Async|water|weather|props|emitter|aperture/)).toEqual([]);
+});
