@@ -3,6 +3,8 @@ import { loadMaterials } from 'karst/three';
 import { readAddress, readLimits } from './address.ts';
 import { bindDesignDrawer } from './design/drawer.ts';
 import { followRevisions } from './design/revisions.ts';
+import { stayOnDrop } from './files/drops.ts';
+import { FileTools } from './files/file-tools.ts';
 import { Input } from './input/input.ts';
 import { listenToKeyboard } from './input/keyboard.ts';
 import { Mouse } from './input/mouse.ts';
@@ -28,6 +30,7 @@ const LEAST_RUN_MS = 10_000;
 
 addEventListener('error', (event) => showError(event.error ?? event.message));
 addEventListener('unhandledrejection', (event) => showError(event.reason));
+stayOnDrop();
 
 // The query may hold a host's token.
 const launch: StudioLaunch = await (await fetch(`launch.json${location.search}`)).json();
@@ -44,6 +47,7 @@ const mouse = new Mouse(canvas, input);
 const touch = new Touch(canvas, byId('stick'), playButtons, input);
 const company = new Company(stage);
 const studio = new Studio(launch, stage, input);
+const files = new FileTools(studio, stage, launch.shared ?? false);
 let lastFrameMs = performance.now();
 
 function frame(): void {
@@ -56,6 +60,7 @@ function frame(): void {
   stage.camera.updateMatrixWorld();
   session.setPresence?.({ position: player.feet, facing: player.facing, name: playerName() });
   company.update(session.others, seconds);
+  files.update(seconds);
   stage.draw();
 
   showHud(game, stage, touch.isInUse ? 'touch' : mouse.mode);

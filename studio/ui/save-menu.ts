@@ -1,22 +1,14 @@
 import { deleteBrowserSave, listBrowserSaves } from 'karst';
 import { FolderOpen } from 'lucide';
 import { remember } from '../memory.ts';
-import { download, upload } from '../sessions/save-files.ts';
+import { download } from '../sessions/save-files.ts';
 import type { Studio } from '../studio.ts';
 import { byId, create } from './page.ts';
 import { Drawer } from './toolbar.ts';
 
-const filePicker = byId<HTMLInputElement>('file');
-
 export function bindSaveMenu(studio: Studio): void {
   byId('download').addEventListener('click', () => studio.session && download(studio.session.world));
   byId('afresh').addEventListener('click', () => studio.startAfresh().then(() => listSaves(studio)));
-  byId('upload').addEventListener('click', () => filePicker.click());
-  filePicker.addEventListener('change', async () => {
-    const file = filePicker.files?.[0];
-    filePicker.value = '';
-    if (file) await studio.open({ save: await upload(file) });
-  });
   new Drawer({ label: 'Files', icon: FolderOpen }, byId('save-menu'), () => listSaves(studio));
 }
 

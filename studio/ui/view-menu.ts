@@ -24,6 +24,7 @@ export function bindViewMenu(adjust: (changes: Partial<Look>) => void): void {
 
 export function showLook(look: Look): void {
   hour.value = String(look.hour);
+  hour.disabled = look.hdri !== undefined;
   const minutes = Math.round(60 * (look.hour ?? hour.valueAsNumber));
   byId('clock').textContent = `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, '0')}`;
   for (const group of ['weather', 'quality'] as const) {

@@ -1,10 +1,15 @@
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
+/** Saves a tree of objects, and loads it again. */
+export async function throughGlb(root) {
+  return (await new GLTFLoader().parseAsync(new Uint8Array(glbOf(root)).buffer, '')).scene;
+}
+
 /**
- * Saves a tree of objects as Blender would, and loads it again. Vertices are split and indexed, `userData` becomes
+ * Saves a tree of objects as Blender would. Vertices are split and indexed, `userData` becomes
  * extras, and a mesh with `groups` has a primitive for each. A geometry's name and `userData` go to its mesh data.
  */
-export async function throughGlb(root) {
+export function glbOf(root) {
   const file = { asset: { version: '2.0' }, nodes: [], meshes: [], accessors: [], bufferViews: [] };
   const chunks = [];
   let byteLength = 0;
@@ -46,7 +51,7 @@ export async function throughGlb(root) {
   const text = Buffer.from(JSON.stringify({ ...file, scenes, buffers: [{ byteLength }] }));
   const json = Buffer.concat([text, Buffer.alloc(-text.length & 3, ' ')]);
   const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
-  const glb = Buffer.concat([
+  return Buffer.concat([
     Buffer.from('glTF'),
     words(2, 28 + json.length + byteLength, json.length),
     Buffer.from('JSON'),
@@ -55,5 +60,4 @@ export async function throughGlb(root) {
     Buffer.from('BIN\0'),
     ...chunks,
   ]);
-  return (await new GLTFLoader().parseAsync(new Uint8Array(glb).buffer, '')).scene;
 }
