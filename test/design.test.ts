@@ -115,19 +115,19 @@ describe.skipIf(lacksChromium)('designing', { timeout: 2 * PATIENCE_MS }, () => 
       await page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes('visit'))),
     ).toHaveLength(2);
 
-    await page.getByLabel('Add to ops').selectOption('worms', { force: true });
+    await page.getByLabel('Add to ops').selectOption('maze', { force: true });
     await studio.shows('message', 'never used');
     expect(JSON.parse(await copied(studio, 'Copy JSON'))).toEqual(levelAt(50));
     await page.getByLabel('Add to ops').selectOption('scallops', { force: true });
     await page.getByLabel('Add to ops').selectOption('carve', { force: true });
     await studio.choose('Move up: carve');
-    await studio.until(async () => (await opsOnShow()) === 'terrain,worms,carve,scallops');
+    await studio.until(async () => (await opsOnShow()) === 'terrain,maze,carve,scallops');
     await studio.choose('Remove: scallops');
-    await studio.until(async () => (await opsOnShow()) === 'terrain,worms,carve');
+    await studio.until(async () => (await opsOnShow()) === 'terrain,maze,carve');
     expect(await isTroubled(studio)).toBe(false);
-    expect(await copied(studio, 'Copy world.ts')).toContain('ops.worms(),');
+    expect(await copied(studio, 'Copy world.ts')).toContain('ops.maze(),');
     await page.locator('#design').getByRole('button', { name: 'Undo' }).dispatchEvent('click');
-    await studio.until(async () => (await opsOnShow()) === 'terrain,worms,carve,scallops');
+    await studio.until(async () => (await opsOnShow()) === 'terrain,maze,carve,scallops');
     const tuned = await recipeOf(studio);
 
     const files = sirv('dist/studio');

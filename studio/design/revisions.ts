@@ -20,7 +20,8 @@ export function followRevisions(launch: StudioLaunch, studio: Studio): void {
     if (mistake !== undefined) showMessage(mistake);
     else if (before.mistake !== undefined) clearMessage();
     // A save that mends a mistake, and changes nothing else, leaves what has been tuned alone.
-    if (!recipe || isSameRecipe(recipe, before.recipe)) return;
+    const isNews = [before.recipe, studio.shelf.find(label)].some((known) => !isSameRecipe(known, recipe));
+    if (!recipe || !isNews) return;
     const keepsCamera = untuned(studio.label ?? '') === label;
     // A mistake may come while this one is being built, and outlasts it.
     void studio

@@ -101,7 +101,7 @@ export class Stage {
       prepared.look.hdri === look.hdri;
     const next = isPrepared ? prepared : this.#build(world, look);
     if (isPrepared) this.#prepared = undefined;
-    strike(this.#shown);
+    this.#strike(this.#shown);
     this.#shown = next;
     this.#apply({ ...look, hour: look.hour ?? next.view.hour, isFrozen: false });
   }
@@ -120,7 +120,7 @@ export class Stage {
       await this.#understudy.ready;
       takeOver();
     } finally {
-      strike(this.#prepared);
+      this.#strike(this.#prepared);
       this.#prepared = this.#understudy = undefined;
     }
   }
@@ -168,6 +168,14 @@ export class Stage {
     return { view, cells, look };
   }
 
+  #strike(setting: Setting | undefined): void {
+    if (!setting) return;
+    setting.view.dispose();
+    setting.cells.removeFromParent().dispose();
+    // In three.js r188, a shader that the next view shares would keep alive the scene that it was first drawn in.
+    for (const resource of this.renderer.info.resources) resource.creator = null;
+  }
+
   #apply(look: Look): void {
     this.#look = look;
     this.#options.onLook(look);
@@ -179,9 +187,4 @@ export class Stage {
     view.holdTime(animates ? undefined : 0);
     cells.visible = showsCells;
   }
-}
-
-function strike(setting: Setting | undefined): void {
-  setting?.view.dispose();
-  setting?.cells.removeFromParent().dispose();
 }
