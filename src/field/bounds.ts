@@ -87,10 +87,11 @@ export class Bounds {
     const { intervals, isKnown } = this.#found;
     const { ops, args, argCounts } = intervals.tape;
     // Last to first, because the last argument of a `mul` or a `mix` may be a gate that shuts out the others.
-    const isGated = this.#prune && (ops[id] === 'mul' || ops[id] === 'mix');
     for (let slot = argCounts[id] - 1; slot >= 0; slot--) {
       const arg = args[ARG_SLOTS * id + slot];
-      if (!isKnown[arg] && !(isGated && !intervals.dependsOn(id, slot))) this.#bound(arg);
+      if (isKnown[arg]) continue;
+      const isGated = this.#prune && (ops[id] === 'mul' || ops[id] === 'mix');
+      if (!isGated || intervals.dependsOn(id, slot)) this.#bound(arg);
     }
     if (argCounts[id] > 0) intervals.operate(id);
     else this.#boundSource(id);

@@ -20,12 +20,15 @@ export class Pruner {
   readonly #matters: Uint8Array;
   /** Whether a step that runs reads an instruction's buffer. */
   readonly #isRead: Uint8Array;
+  /** Of each step. Most steps are idle, and are passed over on this alone. */
+  readonly #roots: Int32Array;
 
   constructor(program: Program, bounds: Bounds, isEnabled: boolean) {
     this.#program = program;
     this.#bounds = bounds;
     this.#isEnabled = isEnabled;
     this.#matters = new Uint8Array(program.instructions.length);
+    this.#roots = Int32Array.from(program.layout.steps, ({ root }) => root);
     this.#isRead = new Uint8Array(program.instructions.length);
   }
 
@@ -44,16 +47,17 @@ export class Pruner {
     }
 
     for (let index = layout.steps.length - 1; index >= 0; index--) {
-      const step = layout.steps[index];
-      const { root, members, inputs } = step;
+      const root = this.#roots[index];
       const op = intervals.tape.ops[root];
-      if (!matters[root] || (op !== 'output' && this.#isSettled(root))) {
+      if (!matters[root] || (this.#isEnabled && op !== 'output' && intervals.isConstant(root))) {
         if (isRead[root]) {
           setup.settled.push(index);
           setup.constants.push(intervals.low[root]);
         }
         continue;
       }
+      const step = layout.steps[index];
+      const { members, inputs } = step;
       const survivor = this.#survivorOf(step);
       if (survivor) {
         setup.bypassed.push({ step, survivor });
@@ -70,7 +74,7 @@ export class Pruner {
       }
       // Noise, rasters and lists need all that they read.
       if (instructions[root].source) for (const input of inputs) matters[input] = 1;
-      else for (let member = members.length - 1; member >= 0; member--) this.#passOn(members[member]);
+      else this.#passOn(members);
     }
     return setup;
   }
@@ -86,17 +90,17 @@ export class Pruner {
     return undefined;
   }
 
-  #isSettled(id: number): boolean {
-    return this.#isEnabled && this.#bounds.intervals.isConstant(id);
-  }
-
-  /** Marks the arguments that an instruction needs exactly. */
-  #passOn(id: number): void {
-    if (!this.#matters[id] || this.#isSettled(id)) return;
-    const { intervals } = this.#bounds;
-    const { args, argCounts } = intervals.tape;
-    for (let slot = 0; slot < argCounts[id]; slot++) {
-      if (!this.#isEnabled || intervals.dependsOn(id, slot)) this.#matters[args[ARG_SLOTS * id + slot]] = 1;
+  /** Marks the arguments that a step's instructions need exactly. */
+  #passOn(members: readonly number[]): void {
+    const [matters, prunes, { intervals }] = [this.#matters, this.#isEnabled, this.#bounds];
+    const { args, argCounts, mayIgnore } = intervals.tape;
+    for (let member = members.length - 1; member >= 0; member--) {
+      const id = members[member];
+      if (!matters[id] || (prunes && intervals.isConstant(id))) continue;
+      const needsAll = !prunes || !mayIgnore[id];
+      for (let slot = 0; slot < argCounts[id]; slot++) {
+        if (needsAll || intervals.dependsOn(id, slot)) matters[args[ARG_SLOTS * id + slot]] = 1;
+      }
     }
   }
 }

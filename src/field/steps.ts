@@ -1,4 +1,5 @@
 // Cuts a tape into steps. Each step is one loop that fills one buffer, and is the unit that pruning skips.
+import { MAY_IGNORE_AN_ARGUMENT } from './packed-tape.ts';
 import { bodyOf, COLUMN, type Instruction, type Tape } from './tape.ts';
 
 export interface Step {
@@ -25,8 +26,6 @@ const COSTS: Partial<Record<Instruction['op'], number>> = {
   smoothMin: 9,
   smoothMax: 9,
 };
-
-const MAY_IGNORE_AN_ARGUMENT = new Set(['min', 'max', 'smoothMin', 'smoothMax', 'mix', 'mul', 'ease']);
 
 /** Noise, rasters and lists run their own loops, and take their arguments from buffers. */
 function runsAlone({ source }: Instruction): boolean {
@@ -76,7 +75,8 @@ function findCuts(instructions: readonly Instruction[]): boolean[] {
     const { op, args, variesWith } = instruction;
     // Scaling by a constant never drops the other operand, and clamping to one seldom drops enough.
     const mayIgnore =
-      MAY_IGNORE_AN_ARGUMENT.has(op) && !(op === 'mul' && args.some((arg) => weights[arg] === 0));
+      (op === 'ease' || MAY_IGNORE_AN_ARGUMENT.has(op)) &&
+      !(op === 'mul' && args.some((arg) => weights[arg] === 0));
     for (const arg of args) {
       if (instructions[arg].op === 'constant') continue;
       isCut[arg] ||=

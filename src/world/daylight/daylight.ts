@@ -62,15 +62,18 @@ export class Daylight {
     if (own === OPEN || (own === DISTANT && !request.finer))
       return { daylight: daylight.fill(255), daylightReach };
 
+    if (isDark(own) && !request.finer) return { daylight, daylightReach };
+
     const perMetre = STEPS / chunkSize(request.level, this.#world.voxelSize);
     const seams = seamsOf(request);
     const children: Shade[] = [];
     const at: [number, number, number] = [0, 0, 0];
     for (let vertex = 0; vertex < daylight.length; vertex++) {
-      for (let axis = 0; axis < 3; axis++)
-        at[axis] = clamp(positions[3 * vertex + axis] * perMetre, 0, STEPS);
+      at[0] = clamp(positions[3 * vertex] * perMetre, 0, STEPS);
+      at[1] = clamp(positions[3 * vertex + 1] * perMetre, 0, STEPS);
+      at[2] = clamp(positions[3 * vertex + 2] * perMetre, 0, STEPS);
       let shade = own;
-      if (seams.some((offset) => isOnBorder(at, offset))) {
+      if (seams.length > 0 && seams.some((offset) => isOnBorder(at, offset))) {
         const half = perAxis((axis) => Number(at[axis] >= STEPS / 2));
         const octant = half[0] + 2 * half[1] + 4 * half[2];
         children[octant] ??= this.#shadeOf(childOf(request, half));

@@ -1,6 +1,6 @@
 // Planners divide the ground into square cells, and decide what each holds from its two numbers alone.
 import { type ListItem, type ListSource, touches } from '../../field/list.ts';
-import type { Box, Vec3 } from '../../math/space.ts';
+import { type Box, boxesTouch, perAxis, type Vec3 } from '../../math/space.ts';
 import type { Dice } from './dice.ts';
 
 export type PerCell<T> = (x: number, z: number) => T;
@@ -36,10 +36,19 @@ export function cellOf(coordinate: number, spacing: number): number {
   return Math.floor(coordinate / spacing + 0.5);
 }
 
+/** The first and last cell along X, and then along Z, whose contents may touch a box. */
+function cellsNear({ spacing, overhang }: CellGrid, { min, max }: Box): number[] {
+  return [
+    cellOf(min[0] - overhang, spacing),
+    cellOf(max[0] + overhang, spacing),
+    cellOf(min[2] - overhang, spacing),
+    cellOf(max[2] + overhang, spacing),
+  ];
+}
+
 /** Visits, always in the same order, each cell whose contents may touch the box. */
-export function visitCells({ spacing, overhang }: CellGrid, { min, max }: Box, visit: PerCell<void>): void {
-  const [left, right] = [cellOf(min[0] - overhang, spacing), cellOf(max[0] + overhang, spacing)];
-  const [near, far] = [cellOf(min[2] - overhang, spacing), cellOf(max[2] + overhang, spacing)];
+export function visitCells(grid: CellGrid, box: Box, visit: PerCell<void>): void {
+  const [left, right, near, far] = cellsNear(grid, box);
   for (let z = near; z <= far; z++) for (let x = left; x <= right; x++) visit(x, z);
 }
 
@@ -53,20 +62,49 @@ export function gatherCells<T>(spacing: number, box: Box, at: PerCell<T | undefi
   return found;
 }
 
+/** Items that were planned one after another, and so lie close, with a box around them all. */
+interface Run {
+  readonly box: Box;
+  readonly items: readonly ListItem[];
+}
+
+const RUN_LENGTH = 16;
+
+function runsOf(planned: readonly ListItem[]): Run[] {
+  return Array.from({ length: Math.ceil(planned.length / RUN_LENGTH) }, (_, index) => {
+    const items = planned.slice(index * RUN_LENGTH, (index + 1) * RUN_LENGTH);
+    const min = perAxis((axis) =>
+      Math.min(...items.map(({ center, extent }) => center[axis] - extent[axis])),
+    );
+    const max = perAxis((axis) =>
+      Math.max(...items.map(({ center, extent }) => center[axis] + extent[axis])),
+    );
+    return { box: { min, max }, items };
+  });
+}
+
 /** A list of the items of every cell. */
 export function cellSource(
   grid: CellGrid,
   plan: PerCell<readonly ListItem[]>,
   cacheSide?: number,
 ): ListSource {
-  const itemsOf = cached(plan, cacheSide);
+  const runsAt = cached((x, z) => runsOf(plan(x, z)), cacheSide);
+  // One box after another is near the same cells.
+  let last: { cells: readonly number[]; runs: readonly Run[] } | undefined;
   return {
     maxSpan: Math.max(32 * grid.spacing, 256),
     near(box) {
+      const cells = cellsNear(grid, box);
+      if (!last?.cells.every((cell, index) => cell === cells[index])) {
+        const runs: Run[] = [];
+        visitCells(grid, box, (x, z) => runs.push(...runsAt(x, z)));
+        last = { cells, runs };
+      }
       const found: ListItem[] = [];
-      visitCells(grid, box, (x, z) => {
-        for (const item of itemsOf(x, z)) if (touches(item, box)) found.push(item);
-      });
+      for (const run of last.runs) {
+        if (boxesTouch(run.box, box)) for (const item of run.items) if (touches(item, box)) found.push(item);
+      }
       return found;
     },
   };
