@@ -113,7 +113,7 @@ test('bounds and rays find a skin where it is drawn, and mistakes are named', ()
   models.update();
   expect([ray(1e7), ray(1e7 + 0.9)]).toEqual([expect.closeTo(4.75), undefined]);
   expect(() => models.add(root)).toThrow(/already part of a model/);
-  expect(() => models.add({ scene: root })).toThrow(/needs an Object3D/);
+  expect(() => models.add({ scene: root })).toThrow(/must be an Object3D/);
 });
 
 test('a model in a house takes the light of its room', () => {

@@ -305,6 +305,7 @@ describe('refused, and left as it was:', () => {
     const file = await savedFile(digs(1));
     const bytes = readFileSync(file);
     expect(await codeOf(() => openSave(file, { recipe: plain, seed: 8 }))).toBe('SAVE_OTHER_SEED');
+    await expect(loadWorld(file, 8)).rejects.toThrow('options is 8; it must be an object');
     await expect(loadWorld(file, { seed: '' })).rejects.toThrow('has the seed "7", not ""');
     expect([readFileSync(file).equals(bytes), filesBeside(file)]).toEqual([true, ['main.karst']]);
   });

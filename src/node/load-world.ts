@@ -1,4 +1,5 @@
 import { openWorld, presetNamed, type Seed, type World } from '../index.ts';
+import { checkKeys } from '../math/options.ts';
 import { restore } from '../save/contents.ts';
 import { MAGIC } from '../save/sqlite-pages.ts';
 import { loadRecipe } from './load-recipe.ts';
@@ -9,6 +10,7 @@ import { headOf, readSaveFile } from './save/open-save.ts';
  * open, and edits to the world are not stored. It is refused if `seed` is given and is not its own.
  */
 export async function loadWorld(nameOrFile: string, options: { readonly seed?: Seed } = {}): Promise<World> {
+  checkKeys(options, ['seed']);
   const { seed } = options;
   if (!namesAFile(nameOrFile)) return openWorld(presetNamed(nameOrFile), { seed });
   if (namesASave(nameOrFile)) return restore(await readSaveFile(nameOrFile), nameOrFile, seed).world;

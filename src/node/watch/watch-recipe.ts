@@ -6,6 +6,7 @@ import { Reader, type Revision } from './reader.ts';
 
 /** Follows a recipe's files until it is closed. */
 export interface RecipeWatcher {
+  /** Stops watching. The listener hears no more. */
   close(): Promise<void>;
 }
 

@@ -2,7 +2,7 @@
 
 import { type Mesh, type Object3D, PropertyBinding } from 'three/webgpu';
 import { KarstError, show } from '../../math/error.ts';
-import { isMesh } from '../renderer/objects.ts';
+import { checkObject, isMesh } from '../renderer/objects.ts';
 
 export interface CellMark {
   readonly kind: 'cell';
@@ -79,6 +79,7 @@ export function markOf(node: Object3D): CellMark | PortalMark | undefined {
  * name may be chance. It throws if a node's marks contradict each other.
  */
 export function isBuilding(object: Object3D): boolean {
+  checkObject(object, 'the model');
   const kinds = new Set<string | undefined>();
   object.traverse((node) => kinds.add(node === object ? undefined : markOf(node)?.kind));
   return kinds.has('cell') && kinds.has('portal');

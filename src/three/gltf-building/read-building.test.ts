@@ -294,7 +294,7 @@ test.each([
 });
 
 test('what is no building is refused', () => {
-  expect(() => readBuilding({ scene: new Group() })).toThrow('pass its `scene`');
-  expect(() => readBuilding('house.glb')).toThrow('the building is "house.glb"; pass an Object3D');
+  expect(() => readBuilding({ scene: new Group() })).toThrow('such as the scene of a loaded glTF');
+  expect(() => readBuilding('house.glb')).toThrow('the building is "house.glb"; it must be an Object3D');
   expect(() => readBuilding(markedHouse().add(new Mesh()))).not.toThrow();
 });

@@ -8,7 +8,7 @@ import {
   type Portal,
 } from '../../visibility/portals/cell-graph.ts';
 import type { BuildingPart } from '../frame/building.ts';
-import { isMesh } from '../renderer/objects.ts';
+import { checkObject, isMesh } from '../renderer/objects.ts';
 import { type Cells, join } from './joins.ts';
 import { markOf, meshesOf, type PortalMark, refuse, roomOf } from './marks.ts';
 import { cellsShowing } from './placement.ts';
@@ -79,10 +79,7 @@ export function readBuilding(root: Object3D): BuildingPlan {
 }
 
 function frameOf(root: Object3D): { place: Placer; toRoot: Matrix4 } {
-  if (!root?.isObject3D) {
-    const hint = 'scene' in Object(root) ? 'its `scene`' : 'an Object3D';
-    throw new KarstError(`the building is ${show(root)}; pass ${hint}`);
-  }
+  checkObject(root, 'the building');
   root.updateWorldMatrix(true, true);
   if (!(Math.abs(root.matrixWorld.determinant()) > 0))
     refuse(root, 'has a scale that is zero or not a number');

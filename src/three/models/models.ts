@@ -22,7 +22,7 @@ import type { World } from '../../world/world.ts';
 import type { Clock } from '../frame/clock.ts';
 import { CANDLELIGHT, FIRELIGHT } from '../houses/house-material.ts';
 import type { SunShaded } from '../light/sun.ts';
-import { isMesh } from '../renderer/objects.ts';
+import { checkObject, isMesh } from '../renderer/objects.ts';
 import { originNear } from '../terrain/chunk-layer.ts';
 import { localLight } from './local-light.ts';
 import { steadySkin } from './steady-skin.ts';
@@ -133,8 +133,7 @@ export class Models {
   }
 
   add(object: Object3D): Model {
-    if (!object?.isObject3D)
-      throw new KarstError('addModel needs an Object3D, such as the `scene` of a loaded glTF file');
+    checkObject(object, 'the model');
     object.traverse((part) => {
       if (this.#models.has(part) || lights.has(part))
         throw new KarstError(`"${part.name}" is already part of a model`);

@@ -1,16 +1,15 @@
 import { type Mesh, type Object3D, Vector3 } from 'three/webgpu';
-import { KarstError, show } from '../../math/error.ts';
+import { KarstError } from '../../math/error.ts';
 import { MAX_OBSTACLE_TRIANGLES, type ObstacleMesh } from '../../world/queries/obstacles.ts';
 import { markOf, meshesOf } from '../gltf-building/marks.ts';
-import { copiesOf, isMesh } from '../renderer/objects.ts';
+import { checkObject, copiesOf, isMesh } from '../renderer/objects.ts';
 
 /**
  * The triangles of an object where it now stands, for `world.addObstacle`. It leaves out a building's cells and
  * portals, children that are hidden, and those in `except`, such as doors that are to be obstacles of their own.
  */
 export function obstacleOf(object: Object3D, except: readonly Object3D[] = []): ObstacleMesh {
-  if (!object?.isObject3D)
-    throw new KarstError(`the object is ${show(object)}; it must be an Object3D, such as gltf.scene`);
+  checkObject(object, 'the object');
   object.updateWorldMatrix(true, false);
   object.updateMatrixWorld(true);
   const [meshes, marks] = [[] as Mesh[], new Set<Object3D>()];

@@ -12,17 +12,14 @@ import {
   type Object3D,
   Vector3,
 } from 'three/webgpu';
-import { KarstError, show } from '../../../math/error.ts';
-import { copiesOf, isMesh } from '../../renderer/objects.ts';
+import { KarstError } from '../../../math/error.ts';
+import { checkObject, copiesOf, isMesh } from '../../renderer/objects.ts';
 import type { Part } from './model.ts';
 import type { Shape } from './shape.ts';
 
 /** The meshes in `object`, with its own origin as the foot. `name` is what errors call it. */
 export function partsOf(object: Object3D, name: string): Part[] {
-  if (!object?.isObject3D)
-    throw new KarstError(
-      `${name} is ${show(object)}; it must be an Object3D, such as the scene of a loaded glTF`,
-    );
+  checkObject(object, name);
   const meshes: { mesh: Mesh; copies: Matrix4[] }[] = [];
   const visit = (node: Object3D, toParent: Matrix4): void => {
     if (!node.visible) return;
