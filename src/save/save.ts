@@ -80,6 +80,8 @@ export class Save {
   /** Those of what it holds. */
   readonly #checksums: number[];
   #error: SaveError | undefined;
+  /** The store may then hold more than `#stored`, such as an edit that has been undone since. */
+  #isWriting = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
   /** Settles when the last write that was asked for has ended, well or not. */
   #idle: Promise<unknown> = Promise.resolve();
@@ -116,7 +118,7 @@ export class Save {
 
   /** Whether the store holds the world as it is now. */
   get isSaved(): boolean {
-    return this.#stored === this.world.editLog.head && !this.#error;
+    return this.#stored === this.world.editLog.head && !this.#isWriting && !this.#error;
   }
 
   /** Why the last write failed, until one succeeds. */
@@ -151,6 +153,7 @@ export class Save {
     const edits = entriesBetween(this.#stored, head).added.map(({ edit }) => JSON.stringify(edit));
     const kept = entries.length - edits.length;
     const checksums = runningChecksums(this.#checksums[kept], edits);
+    this.#isWriting = true;
     try {
       await this.#store.write(kept, edits, checksums[edits.length]);
       this.#checksums.length = kept;
@@ -160,6 +163,8 @@ export class Save {
     } catch (error) {
       this.#error = error as SaveError;
       throw error;
+    } finally {
+      this.#isWriting = false;
     }
   }
 }
