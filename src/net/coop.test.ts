@@ -293,7 +293,7 @@ describe('catching up', () => {
       () => 'joined',
       (error) => error,
     );
-    expect(error).toMatchObject({ name: 'KarstError', code, message: expect.stringMatching(message) });
+    expect(error).toMatchObject({ name: 'CoopError', code, message: expect.stringMatching(message) });
   });
 });
 
