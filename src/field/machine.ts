@@ -1,13 +1,11 @@
 // One instance of a program: its memory, and the calls that fill a block with samples.
 import { clamp, type Grid, type Vec3 } from '../math/space.ts';
 import { slotOf } from './bounds.ts';
-import { AXIS_KEYS, type Lattice, noiseLattice, shiftOf, split } from './lattice.ts';
+import { type Lattice, noiseLattice } from './lattice.ts';
 import type { ListItem } from './list.ts';
-import { rowWeights } from './noise.ts';
 import type { Program } from './program.ts';
 import { type Raster, rasterLattice } from './raster.ts';
 import type { Tables } from './tables.ts';
-import { VOLUME } from './tape.ts';
 import { PAGE_BYTES } from './wasm/encoder.ts';
 import * as at from './wasm/layout.ts';
 import { BLOCK, LANES, type StepLayout, VECTOR } from './wasm/layout.ts';
@@ -41,7 +39,6 @@ export interface Setup {
 export class Machine {
   readonly #program: Program;
   readonly #exports: FieldExports;
-  readonly #sharedSteps: { step: StepLayout; liveAt: number }[];
   /** By the instruction that reads each. */
   readonly #rasters: PlacedRaster[] = [];
   // The views are named for their element. Growing the memory replaces them.
@@ -56,11 +53,7 @@ export class Machine {
     this.#program = program;
     this.#exports = new WebAssembly.Instance(program.module).exports as unknown as FieldExports;
     this.#reserve(program.heap);
-    const { steps } = program.layout;
-    this.#sharedSteps = steps.flatMap((step, index) =>
-      step.isShared && step.stage === VOLUME ? { step, liveAt: at.LIVE + index } : [],
-    );
-    for (const { root, record } of steps) {
+    for (const { root, record } of program.layout.steps) {
       const { source } = program.instructions[root];
       if (!source || !('salt' in source)) continue;
       const lattice = noiseLattice(source, seed);
@@ -145,8 +138,7 @@ export class Machine {
     this.#ints[at.IS_GRID / 4] = 1;
     this.#ints[at.IS_FIRST_FILE / 4] = 1;
     this.#ints[at.ROW_STRIDE / 4] = 4 * width;
-    for (const shared of this.#sharedSteps)
-      if (this.#bytes[shared.liveAt]) this.#writeRows(shared.step, height);
+    this.#ints[at.ROWS_END / 4] = height * VECTOR;
     this.#exports.rows(height * VECTOR);
 
     // The last vector of a row may overhang the next row. Going right to left writes over what it spills.
@@ -175,40 +167,6 @@ export class Machine {
   /** The memory as float32s, of which an output's start at a quarter of its `buffer`. Valid until the next write. */
   get floats(): Float32Array {
     return this.#floats;
-  }
-
-  /** Gives shared noise each row's weights, and the lattice levels that the rows lie between. */
-  #writeRows({ root, record }: StepLayout, height: number): void {
-    const { instructions } = this.#program;
-    const [ints, floats, doubles] = [this.#ints, this.#floats, this.#doubles];
-    const frequency = doubles[(record + at.LOOKUP.frequency) / 8 + 1];
-    const phase = doubles[(record + at.LOOKUP.phase) / 8 + 1];
-    const shift = shiftOf(instructions[instructions[root].args[1]].value, frequency);
-
-    let level = record + at.SHARED.levels - at.LEVEL.size;
-    let topCell: number | undefined;
-    for (let row = 0; row < height; row++) {
-      const { cell, fraction } = split(
-        doubles[at.COORDINATES[1] / 8 + row * LANES] * frequency + phase,
-        shift,
-      );
-      const above = (cell + 1) | 0;
-      for (let missing = topCell === above ? 0 : topCell === cell ? 1 : 2; missing > 0; missing--) {
-        level += at.LEVEL.size;
-        ints[(level + at.LEVEL.key) / 4] = Math.imul(above + 1 - missing, AXIS_KEYS[1]);
-        ints[(level + at.LEVEL.rowsEnd) / 4] = record + row * VECTOR;
-      }
-      topCell = above;
-      ints[(level + at.LEVEL.rowsEnd) / 4] += VECTOR;
-      const weights = rowWeights(fraction);
-      for (let i = 0; i < 3; i++) {
-        const lane = (record + at.SHARED.weights[i] + row * VECTOR) / 4;
-        floats[lane] = floats[lane + 1] = floats[lane + 2] = floats[lane + 3] = weights[i];
-      }
-    }
-    ints[(record + at.SHARED.levelsEnd) / 4] = level + at.LEVEL.size;
-    // No fraction is negative, so the first strip finds the lines stale.
-    floats[(record + at.SHARED.lineKey + VECTOR) / 4] = -1;
   }
 
   #writeLattice(record: number, { frequency, phase }: Lattice): void {

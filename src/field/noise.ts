@@ -48,7 +48,7 @@ function level(
 }
 
 /** All that a sample needs from its Y: the share of the upper level, and the weight of each level's slope. */
-export function rowWeights(fraction: number): [share: number, lower: number, upper: number] {
+function rowWeights(fraction: number): [share: number, lower: number, upper: number] {
   const share = fade(fraction);
   return [share, f(fraction * f(1 - share)), f(f(fraction - 1) * share)];
 }

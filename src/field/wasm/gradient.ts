@@ -57,6 +57,11 @@ export function levelOf(fn: FunctionWriter, lines: readonly Line[], z: Between):
   return [valueBetween(fn, lines, z), scaled(fn, blend(fn, lines[0][2], lines[1][2], z.fade))];
 }
 
+/** All that a sample needs from its Y: the share of the upper level, and the weight of each level's slope. */
+export function rowWeights({ fromSide, fade }: Between): Code[] {
+  return [fade, mul(fromSide[0], sub(f32x4.const(1), fade)), mul(fromSide[1], fade)];
+}
+
 export function sampleOf(lower: Level, rise: Code, upperSlope: Code, weights: readonly Code[]): Code {
   return add(
     add(lower[0], mul(rise, weights[0])),
@@ -78,8 +83,7 @@ export function noise3(fn: FunctionWriter, record: Code, places: readonly Place[
     const lines = SIDES.map((dz) => lineOf(fn, x, [gradientAt(0, dy, dz), gradientAt(1, dy, dz)]));
     return levelOf(fn, lines, z);
   });
-  const weights = [y.fade, mul(y.fromSide[0], sub(f32x4.const(1), y.fade)), mul(y.fromSide[1], y.fade)];
-  return sampleOf(lower, sub(upper[0], lower[0]), upper[1], weights);
+  return sampleOf(lower, sub(upper[0], lower[0]), upper[1], rowWeights(y));
 }
 
 export function stripes2(

@@ -36,6 +36,7 @@ export const i32 = {
   sub: binary(0x6b),
   mul: binary(0x6c),
   or: binary(0x72),
+  xor: binary(0x73),
   shiftLeft: (a: Code, bits: number): Code => [a, 0x41, signed(bits), 0x74],
 };
 

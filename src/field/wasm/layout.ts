@@ -21,8 +21,10 @@ export const ROW_STRIDE = CURSOR + 4;
 export const IS_GRID = CURSOR + 8;
 /** Nonzero for a block's first file of strips. The others have the same Z. */
 export const IS_FIRST_FILE = CURSOR + 12;
+/** The used length of a buffer that has a vector for each row of a grid. */
+export const ROWS_END = CURSOR + 16;
 /** What a kernel keeps from one turn of its loop to the next: at most three vectors for each of 27 lattice points. */
-export const KEPT = CURSOR + VECTOR;
+export const KEPT = CURSOR + 2 * VECTOR;
 /** One byte for each step, nonzero if it must run. */
 export const LIVE = KEPT + 3 * 27 * VECTOR;
 

@@ -1,6 +1,6 @@
 // Assembles a field's steps, the kernels that they call and the two drivers into one module.
 
-import type { Axis } from '../../math/space.ts';
+import { AXES, type Axis } from '../../math/space.ts';
 import { COLUMN, ROW, VOLUME } from '../tape.ts';
 import { type Code, type FunctionWriter, ModuleWriter } from './encoder.ts';
 import { i32, v128 } from './instructions.ts';
@@ -16,7 +16,7 @@ import {
   VECTOR,
 } from './layout.ts';
 import { type LookupOp, lookupParamCount, writeLookup } from './lookups.ts';
-import { placeAlongX, placeAlongZ, sharedNoise2, sharedNoise3 } from './shared-noise.ts';
+import { placeAlongX, placeAlongY, placeAlongZ, sharedNoise2, sharedNoise3 } from './shared-noise.ts';
 import { type Blueprint, StepWriter } from './step-writer.ts';
 
 /** What a module exports. Lengths are in bytes of buffer: `VECTOR` for each row or strip. */
@@ -121,19 +121,18 @@ function stageWriter(module: ModuleWriter, blueprint: Blueprint): (stage: number
     else callScattered();
   }
 
-  /** Files differ only in X, so their places along Z are the same unless a warp moves them. */
-  function callPlace(fn: FunctionWriter, { root, record }: StepLayout, axis: 0 | 2): void {
+  /** Files differ only in X, so their places along Y and Z are the same unless a warp moves them. */
+  function callPlace(fn: FunctionWriter, { root, record }: StepLayout, axis: Axis): void {
     const offset = instructions[root].args[axis];
-    const index = kernel(`place ${axis}`, 3, axis === 0 ? placeAlongX : placeAlongZ);
+    const index = kernel(`place ${axis}`, 3, [placeAlongX, placeAlongY, placeAlongZ][axis]);
     const call = (): void => fn.call(index, i32.const(record), fn.params[0], bufferOf(offset));
-    if (axis === 2 && instructions[offset].op === 'constant') fn.if(isFirstFile, call);
+    if (axis !== 0 && instructions[offset].op === 'constant') fn.if(isFirstFile, call);
     else call();
   }
 
   function callPlaces(fn: FunctionWriter, step: StepLayout): void {
     fn.if(isGrid, () => {
-      callPlace(fn, step, 0);
-      callPlace(fn, step, 2);
+      for (const axis of AXES) callPlace(fn, step, axis);
     });
   }
 

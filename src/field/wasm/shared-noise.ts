@@ -1,5 +1,6 @@
 // Gradient noise on a grid, where neighbouring samples share most of its work. It rounds as `gradient.ts` does.
 import type { Axis } from '../../math/space.ts';
+import { AXIS_KEYS } from '../lattice.ts';
 import type { Code, FunctionWriter, Local } from './encoder.ts';
 import {
   between,
@@ -9,13 +10,14 @@ import {
   type Line,
   levelOf,
   lineOf,
+  rowWeights,
   SIDES,
   sampleOf,
   valueBetween,
 } from './gradient.ts';
 import { f32x4, i32, i32x4, v128 } from './instructions.ts';
 import { axisKeys, type Gradient, gradientOf, type Place, shift, splitBase, whenChanged } from './lattice.ts';
-import { KEPT, LEVEL, LOOKUP, PLACE, ROWS_A_TURN, SHARED, VECTOR } from './layout.ts';
+import { KEPT, LEVEL, LOOKUP, PLACE, ROWS_A_TURN, ROWS_END, SHARED, VECTOR } from './layout.ts';
 
 const ZERO = i32.const(0);
 
@@ -51,6 +53,38 @@ export function placeAlongZ(fn: FunctionWriter, ...[record, end, offsets]: Local
     fn.run(v128.store(slot, SHARED.places + PLACE.fractionZ, fraction));
     fn.run(v128.store(slot, SHARED.places + PLACE.fadeZ, fadeOf(fn, fraction)));
   });
+}
+
+/** Gives 3D noise each row's weights, and lists the lattice levels that the rows lie between. */
+export function placeAlongY(fn: FunctionWriter, ...[record, , offsets]: Local[]): void {
+  const row = fn.scalar(ZERO);
+  const level = fn.scalar(i32.add(record, i32.const(SHARED.levels - LEVEL.size)));
+  const [topCell, isFirstRow] = [0, 1].map((value) => fn.scalar(i32.const(value)));
+  fn.advance(row, fn.scalar(i32.load(i32.const(ROWS_END))), VECTOR, () => {
+    const place = shift(fn, record, 1, splitBase(fn, record, 1, row), v128.load(offsets));
+    const slot = fn.scalar(i32.add(record, row));
+    for (const [index, weight] of rowWeights(between(fn, place.fraction)).entries())
+      fn.run(v128.store(slot, SHARED.weights[index], weight));
+
+    const below = fn.scalar(i32x4.lane(place.cell, 0));
+    const above = fn.scalar(i32.add(below, i32.const(1)));
+    const isMissing = (cell: Code): Code => i32.or(isFirstRow, i32.xor(cell, topCell));
+    const addLevel = (cell: Code): void => {
+      fn.set(level, i32.add(level, i32.const(LEVEL.size)));
+      fn.run(i32.store(level, LEVEL.key, i32.mul(cell, i32.const(AXIS_KEYS[1]))));
+      fn.run(i32.store(level, LEVEL.rowsEnd, slot));
+    };
+    fn.if(isMissing(above), () => {
+      fn.if(isMissing(below), () => addLevel(below));
+      addLevel(above);
+    });
+    fn.run(i32.store(level, LEVEL.rowsEnd, i32.add(slot, i32.const(VECTOR))));
+    fn.set(topCell, above);
+    fn.set(isFirstRow, ZERO);
+  });
+  fn.run(i32.store(record, SHARED.levelsEnd, i32.add(level, i32.const(LEVEL.size))));
+  // No fraction is negative, so the first strip finds the lines stale.
+  fn.run(v128.store(record, SHARED.lineKey + VECTOR, f32x4.const(-1)));
 }
 
 const partOfPlace = (fn: FunctionWriter, slot: Code, part: number): Local =>
