@@ -64,6 +64,29 @@ test('dense samples of random graphs never leave their bounds, and pruning chang
   );
 });
 
+test('boxes that stand one above another have the bounds and samples that each has alone', () => {
+  fc.assert(
+    fc.property(scenes, ({ graph, options, grid: { origin, step } }) => {
+      const used = compileField(graph, options);
+      for (const [across, up] of [
+        [0, 0],
+        [0, 3],
+        [5, 3],
+        [0, -40],
+        [0, -40],
+      ]) {
+        const min = [origin[0] + across * step, origin[1] + up * step, origin[2]];
+        const ask = (compiled) => [
+          compiled.bounds({ min, max: min.map((start) => start + 2 * step) }).map((end) => end + 0),
+          compiled.sampleGrid({ origin: min, step, size: [3, 3, 3] }),
+        ];
+        expect(ask(used)).toEqual(ask(compileField(graph, options)));
+      }
+    }),
+    { numRuns: numRuns / 4 },
+  );
+});
+
 test('a sample is the same in every window that holds it', () => {
   const sizes = fc.tuple(...Array(3).fill(fc.constantFrom(1, 2, 5, 33, 40, 41, 83)));
   fc.assert(
