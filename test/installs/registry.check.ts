@@ -69,7 +69,7 @@ describe.each(['tarball', 'git'])('the command, from %s', (source) => {
   });
 
   test('export', async () => {
-    await karst('export valley --box -16,0,-16,16,200,16 -o land.glb');
+    await karst('export valley --box -16,200,-16,16,280,16 -o land.glb');
     const { issues, info } = await validateBytes(await read('land.glb'));
     expect(issues.numErrors).toBe(0);
     expect(info.totalTriangleCount).toBeGreaterThan(1000);
