@@ -3,7 +3,7 @@ import { CaveCells } from 'karst/visibility';
 import { PerspectiveCamera } from 'three';
 import { CameraLens } from '../dist/three/frame/camera-lens.js';
 import { Outlook } from '../dist/visibility/portals/outlook.js';
-import { race } from './measure.js';
+import { race } from './support/measure.js';
 
 const PLACES = [
   ['valley', 'cave'],

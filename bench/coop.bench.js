@@ -10,7 +10,7 @@ import { fileURLToPath } from 'node:url';
 import { hashWorld, joinWorld } from 'karst';
 import { loadWorld } from 'karst/node';
 import { WebSocket } from 'ws';
-import { percentile } from './measure.js';
+import { percentile } from './support/measure.js';
 
 const [PLAYERS, EDITS_PER_SECOND, SECONDS] = [32, 10, 10];
 const BIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));

@@ -1,7 +1,7 @@
 import { openWorld, presets } from 'karst';
 import { Daylight } from '../dist/world/daylight/daylight.js';
-import { percentile, race, time } from './measure.js';
-import { unitOfWork } from './simplex.js';
+import { percentile, race, time } from './support/measure.js';
+import { unitOfWork } from './support/simplex.js';
 
 const PLACES = [
   ['valley, open land', 'valley', (world, [x, , z]) => world.groundBelow([x - 400, 5000, z + 400]).point],

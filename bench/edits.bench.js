@@ -1,6 +1,6 @@
 import { ChunkStream, openWorld, presets } from 'karst';
-import { percentile, race } from './measure.js';
-import { unitOfWork } from './simplex.js';
+import { median, race } from './support/measure.js';
+import { unitOfWork } from './support/simplex.js';
 
 const open = () => openWorld(presets.valley, { seed: 'mossy-hollow' });
 const dig = (center, radius = 1) => ({ op: 'dig', shape: 'sphere', center, radius });
@@ -33,7 +33,7 @@ async function digToMeshes(feet) {
     times.push(performance.now() - start);
   }
   stream.dispose();
-  return percentile(times, 0.5);
+  return median(times);
 }
 
 export default async function bench() {

@@ -1,6 +1,6 @@
 import { compileField, field } from 'karst';
-import { race } from './measure.js';
-import { simplexFbm, simplexWarpedFbm } from './simplex.js';
+import { race } from './support/measure.js';
+import { simplexFbm, simplexWarpedFbm } from './support/simplex.js';
 
 const SIDE = 32;
 

@@ -1,5 +1,5 @@
 // The ground's cost is what a frame takes with it, less what it takes without. Nothing else is in the picture.
-import { off, rounded, timeFrames } from './frames.js';
+import { off, rounded, timeFrames } from './support/frames.js';
 
 const BARE = off('grass', 'trees', 'water', 'ssao', 'bloom', 'exposure');
 const VARIANTS = {

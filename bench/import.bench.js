@@ -3,16 +3,16 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { heightOps, openWorld, ops } from 'karst';
 import { importHeightmap } from 'karst/node';
+import { cpuMs } from './support/measure.js';
 
 const SIDE = 4097;
 const SPACING = 8;
 
 /** Milliseconds of processor time, and the job's result. */
 async function cost(job) {
-  const start = process.cpuUsage();
+  const start = cpuMs();
   const result = await job();
-  const { user, system } = process.cpuUsage(start);
-  return [Math.round((user + system) / 1000), result];
+  return [Math.round(cpuMs() - start), result];
 }
 
 function meshSquare(world, [x, , z]) {

@@ -5,7 +5,7 @@ import { MeshBasicMaterial } from 'three';
 import { MarchingCubes } from 'three/addons/objects/MarchingCubes.js';
 import { NEIGHBOURS } from '../dist/mesh/chunk.js';
 import { extractSurface } from '../dist/mesh/surface.js';
-import { race } from './measure.js';
+import { race } from './support/measure.js';
 
 const SIDE = 35;
 /** Rounds take turns among this many chunks, so that the processor cannot learn one's branches. */

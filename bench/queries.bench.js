@@ -1,6 +1,6 @@
 import { Character, openWorld, presets } from 'karst';
-import { percentile, race, time } from './measure.js';
-import { unitOfWork } from './simplex.js';
+import { median, percentile, race, time } from './support/measure.js';
+import { unitOfWork } from './support/simplex.js';
 
 const FRAME = 1 / 60;
 
@@ -55,7 +55,7 @@ export default function bench() {
   return [
     row('a 100 m ray, from where a player stands', ms.ray, 0.05),
     row('the same, in a cave', ms.caveRay, 0.05),
-    row('the same, each from a new place', percentile(elsewhere, 0.5), 0.05),
+    row('the same, each from a new place', median(elsewhere), 0.05),
     row('groundBelow, from 20 m up', ms.below),
     row('a 10 m capsule sweep', ms.sweep),
     row('a controller step, running through a forest', ms.onward, 0.02),

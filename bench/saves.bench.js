@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { exportSave, field } from 'karst';
 import { openSave } from 'karst/node';
-import { percentile } from './measure.js';
+import { median } from './support/measure.js';
 
 const EDITS = 100_000;
 /** The nth of an even spread of digs over 4 km². */
@@ -21,7 +21,7 @@ async function medianMs(count, job) {
     await job(n);
     times.push(performance.now() - start);
   }
-  return percentile(times, 0.5);
+  return median(times);
 }
 
 export default async function bench() {

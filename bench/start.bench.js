@@ -1,6 +1,6 @@
 // From a cold process to play in `valley` at 720p, on Dawn's null driver, which compiles no machine code. One run
 // draws from the first moment, and the other awaits `ready()`. Each then tours the world.
-import { figuresFrom } from './measure.js';
+import { figuresFrom } from './support/measure.js';
 
 const counted = (builds) =>
   ['nodes', 'createShaderModule', 'createRenderPipeline ', 'createRenderPipelineAsync']

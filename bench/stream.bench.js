@@ -1,7 +1,9 @@
 // Streams and draws `valley` with a 16 km view.
+
 import { ChunkStream } from '../dist/index.js';
-import { figuresFrom } from './measure.js';
-import { cpuMs, GLIDE, measureUnit, open, routeOver, stutterOf, VIEW_DISTANCE } from './valley.js';
+import { cpuMs, figuresFrom } from './support/measure.js';
+import { measureUnit } from './support/simplex.js';
+import { GLIDE, open, routeOver, stutterOf, VIEW_DISTANCE } from './support/valley.js';
 
 /** What is switched off to measure the terrain. The sky, the houses and the frame's walk are still there. */
 const TERRAIN_ALONE = { shadows: false, sunPass: false, trees: false, grass: false, post: false };

@@ -1,6 +1,6 @@
 // What each of `karst render --off` saves, or costs: the median frame without it, beside the frame with everything.
 import { SWITCHES } from '../dist/cli/commands/render.js';
-import { off, rounded, timeFrames } from './frames.js';
+import { off, rounded, timeFrames } from './support/frames.js';
 
 export default async function bench() {
   const results = await timeFrames({

@@ -1,7 +1,7 @@
 import { createCellGraph, floodPortals } from 'karst/visibility';
 import { exitsOf, posesIn, rayChains, realLevel } from '../test/support/portal-rays.js';
-import { percentile, race, time } from './measure.js';
-import { unitOfWork } from './simplex.js';
+import { median, percentile, race, time } from './support/measure.js';
+import { unitOfWork } from './support/simplex.js';
 
 export default function bench() {
   if (!realLevel) return [{ skipped: 'set KARST_TEST_ASSETS to a folder with levels/lqdm13.json' }];
@@ -24,7 +24,7 @@ export default function bench() {
   return [
     {
       measure: `median of ${poses.length} floods, in units`,
-      value: +percentile(units, 0.5).toFixed(3),
+      value: +median(units).toFixed(3),
       target: 0.05,
     },
     { measure: 'worst flood, in units', value: +Math.max(...units).toFixed(3), target: 1 },

@@ -1,9 +1,10 @@
 // What the frame walk saves. One view draws each pose with portals on and off by turns.
+
 import * as THREE from 'three/webgpu';
 import { openWorld, presets } from '../dist/index.js';
 import { createHeadlessRenderer } from '../dist/node/index.js';
 import { WorldView } from '../dist/three/index.js';
-import { percentile } from './measure.js';
+import { median } from './support/measure.js';
 
 const SEEDS = [0, 1, 7];
 const TIMED_FRAMES = 35;
@@ -58,7 +59,7 @@ async function timeFrames(goTo) {
       off.push((await draw(false)).cpuMs);
     }
     const ratios = on.map((ms, frame) => ms / off[frame]);
-    shares[shot] = `${percentile(ratios, 0.5).toFixed(2)}: ${percentile(on, 0.5).toFixed(1)} ms`;
+    shares[shot] = `${median(ratios).toFixed(2)}: ${median(on).toFixed(1)} ms`;
   }
   return shares;
 }

@@ -1,6 +1,6 @@
 import { chunkBox, openWorld, presets } from 'karst';
-import { percentile, time } from './measure.js';
-import { unitOfWork } from './simplex.js';
+import { median, percentile, time } from './support/measure.js';
+import { unitOfWork } from './support/simplex.js';
 
 const SIDE = 16;
 const SEEDS = ['mossy-hollow', 1, 2];
@@ -32,7 +32,7 @@ function inUnits(keys, job) {
     });
     return { result, ms };
   });
-  const unit = percentile(units, 0.5);
+  const unit = median(units);
   return runs.map(({ result, ms }) => ({ result, units: ms / unit }));
 }
 

@@ -215,6 +215,7 @@ describe.skipIf(lacksChromium)('a view', () => {
       await shoot([0, 2, 0], DOWN);
       view.dispose();
       expect(() => view.render()).toThrow('disposed');
+      expect(() => view.addLamp()).toThrow('disposed');
       const listeners = [scene, camera, headless.renderer.getCanvasTarget()].map(listenersOn);
       return { listeners, resources: liveResources(), memory: { ...headless.renderer.info.memory } };
     }

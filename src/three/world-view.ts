@@ -20,6 +20,7 @@ import { checkHour, checkTime, planView, type WorldViewOptions } from './view-se
 
 /** What the last frame drew of the world. The caller's own objects are not counted. */
 export interface FrameStats extends TerrainStats {
+  /** Those of the main view, without shadow maps. */
   readonly triangles: number;
   /** three.js objects submitted, however many chunks each holds. */
   readonly draws: number;
@@ -37,6 +38,7 @@ export interface FrameStats extends TerrainStats {
  * renderer.setAnimationLoop(() => view.render());
  */
 export class WorldView {
+  /** The world that it draws. */
   readonly world: World;
   /** The world's own `doors`. */
   readonly doors: Doors;
@@ -47,6 +49,7 @@ export class WorldView {
   #cpuMs = 0;
   #isDisposed = false;
 
+  /** Starts the workers, and adds to the scene. It throws a `KarstError` for a wrong option, and changes nothing then. */
   constructor(world: World, options: WorldViewOptions) {
     const plan = planView(world, options);
     this.world = world;
@@ -142,6 +145,8 @@ export class WorldView {
 
   /** Tells, after each frame, which rooms came into sight and which left it. Call the result to stop. */
   watchRooms(changes: SightChanges<Room>): () => void {
+    if (!changes?.onShow && !changes?.onHide)
+      throw new KarstError('watchRooms needs an object with onShow, onHide or both');
     const watcher = new SightWatcher(changes);
     this.#parts.frame.watchers.add(watcher);
     return () => void this.#parts.frame.watchers.delete(watcher);
@@ -157,7 +162,7 @@ export class WorldView {
    * that play may need have been compiled. Rejects if a worker fails.
    */
   async ready(): Promise<void> {
-    this.#followCamera();
+    this.#liveParts.followCamera();
     await this.#renderer.init();
     await this.#parts.ready();
   }
@@ -167,33 +172,33 @@ export class WorldView {
    * jump there and find it at full detail.
    */
   addAnchor(position: Vec3, distance?: number): Anchor {
-    return this.#parts.stream.addAnchor(position, distance);
+    return this.#liveParts.stream.addAnchor(position, distance);
   }
 
   /** Draws a model by the cells and portals that are marked in it. It throws if a mark is wrong, and names the node. */
   addBuilding(object: Object3D): UserBuilding {
-    return this.#parts.userBuildings.add(object);
+    return this.#liveParts.userBuildings.add(object);
   }
 
   /** Adds a point light. Unlike a `PointLight`, it compiles nothing. */
   addLamp(options?: LampOptions): Lamp {
-    return this.#parts.dark.lamps.add(options);
+    return this.#liveParts.dark.lamps.add(options);
   }
 
   /** Adds a character or a vehicle, which casts shadows and takes the light of the cave or room that it is in. */
   addModel(object: Object3D): Model {
-    return this.#parts.models.add(object);
+    return this.#liveParts.models.add(object);
   }
 
   /** Adds smoke, fire or spray. */
   addEmitter(options: EmitterOptions): Emitter {
-    return this.#parts.emitters.add(options);
+    return this.#liveParts.emitters.add(options);
   }
 
   /** Draws the whole scene, with as much of the world as has arrived. Throws if a worker has failed. */
   render(): void {
     const start = performance.now();
-    this.#followCamera();
+    this.#liveParts.followCamera();
     // Only `setAnimationLoop` waits for the renderer. A loop of the caller's own starts with a few empty frames.
     if (!this.#renderer.initialized) return void this.#renderer.init();
     this.#parts.draw(start);
@@ -206,8 +211,8 @@ export class WorldView {
     this.#isDisposed = true;
   }
 
-  #followCamera(): void {
+  get #liveParts(): ViewParts {
     if (this.#isDisposed) throw new KarstError('this WorldView has been disposed');
-    this.#parts.followCamera();
+    return this.#parts;
   }
 }

@@ -14,8 +14,9 @@ import type { PropKind } from '../../world/strata/ambience.ts';
 import type { Clock } from '../frame/clock.ts';
 import { type Scenery, withRole } from '../frame/scenery.ts';
 import type { GroundLook } from '../materials/ground-look.ts';
-import { Batch } from '../plants/batch.ts';
 import type { Quality } from '../post/quality.ts';
+import { Batch } from '../renderer/batch.ts';
+import { scratchBox } from '../renderer/scratch-box.ts';
 import type { Murk } from '../water/murk.ts';
 import { Furnisher, PROP_KINDS, type Prop } from './furnish.ts';
 import { type Glow, LampLight, MAX_LAMPS } from './lamp-light.ts';
@@ -25,7 +26,7 @@ import { PropMaterial } from './prop-material.ts';
 import { shapeOf } from './prop-shapes.ts';
 import { Torch, type TorchSetting } from './torch.ts';
 
-const cube = { min: [0, 0, 0] as [number, number, number], max: [0, 0, 0] as [number, number, number] };
+const cube = scratchBox();
 
 /** No prop is wider than twice its height, so this holds one. It is good until the next call. */
 function around(center: Vector3, metres: number): Box {

@@ -18,6 +18,7 @@ import type { Box } from '../../math/space.ts';
 import type { CellId } from '../../visibility/portals/cell-graph.ts';
 import type { Building } from '../../visibility/walk/building.ts';
 import type { Item, Role } from '../../visibility/walk/item.ts';
+import { scratchBox } from '../renderer/scratch-box.ts';
 import type { Buildings } from './building.ts';
 import { roleOf } from './scenery.ts';
 
@@ -69,7 +70,7 @@ export class CaughtDraw implements Item {
   cells = NO_CELLS;
   bounds: Box | undefined;
 
-  readonly #box = { min: [0, 0, 0] as Point, max: [0, 0, 0] as Point };
+  readonly #box = scratchBox();
 
   get name(): string {
     return this.object.name || this.object.type;
@@ -149,8 +150,6 @@ export class CaughtDraw implements Item {
     return this.#box;
   }
 }
-
-type Point = [number, number, number];
 
 const box = new Box3();
 const scale = new Vector3();

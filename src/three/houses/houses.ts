@@ -1,5 +1,5 @@
-import { Box3, Group, type InstancedBufferGeometry, type Mesh, type Scene } from 'three/webgpu';
-import { type Box, gapTo, type Vec3 } from '../../math/space.ts';
+import { Group, type InstancedBufferGeometry, type Mesh, type Scene } from 'three/webgpu';
+import { gapTo, type Vec3 } from '../../math/space.ts';
 import type { Lens, Sight } from '../../visibility/sight.ts';
 import type { PlanName } from '../../world/houses/blueprints.ts';
 import type { Cellars } from '../../world/houses/cellars.ts';
@@ -76,7 +76,6 @@ export class Houses implements Scenery, Caster {
   readonly #plans: ReadonlySet<PlanName>;
   readonly #stocks = new Map<PlanName, Stock>();
   readonly #opened = new Map<string, Opened>();
-  readonly #box = new Box3();
   readonly #gaps: number[] = [];
   readonly #eye: [number, number, number] = [0, 0, 0];
   #material: HouseMaterial | undefined;
@@ -164,16 +163,11 @@ export class Houses implements Scenery, Caster {
 
   cast(cascade: Cascade): void {
     const eye: Vec3 = this.#eye;
-    const mayCast = ({ min, max }: Box): boolean => {
-      this.#box.min.fromArray(min);
-      this.#box.max.fromArray(max);
-      return cascade.mayCast(this.#box);
-    };
     for (const batch of this.casters.children as HouseBatch[]) batch.begin(eye);
     for (const { bounds, houses } of this.#neighbourhood.hamlets) {
-      if (!mayCast(bounds)) continue;
+      if (!cascade.mayCast(bounds)) continue;
       for (const house of houses) {
-        if (!mayCast(house.bounds)) continue;
+        if (!cascade.mayCast(house.bounds)) continue;
         const stock = this.#stockOf(house.plan);
         const letsSunIn = cascade.texelMetres < FINE_TEXEL && gapTo(house.bounds, eye) <= SUNLIT_ROOMS;
         ((letsSunIn && stock.open) || stock).shadows.push(house);

@@ -32,10 +32,11 @@ test('whatever lies between the ball and the sun may cast, and what lies well as
       const { cascade } = cascadeFor(toSun, eye);
       const corner = offset.clone().clampLength(0, 20).add(eye).addScaledVector(toSun, sunward);
       const box = new Box3().setFromPoints([corner, corner.clone().add(size)]);
-      expect(cascade.mayCast(box)).toBe(true);
+      const mayCast = ({ min, max }) => cascade.mayCast({ min: min.toArray(), max: max.toArray() });
+      expect(mayCast(box)).toBe(true);
       const aside = new Vector3(toSun.y, -toSun.x, 0).setLength(100);
-      expect(cascade.mayCast(box.clone().translate(aside))).toBe(false);
-      expect(cascade.mayCast(box.translate(toSun.clone().multiplyScalar(-100 - sunward)))).toBe(false);
+      expect(mayCast(box.clone().translate(aside))).toBe(false);
+      expect(mayCast(box.translate(toSun.clone().multiplyScalar(-100 - sunward)))).toBe(false);
     }),
   );
 });

@@ -1,6 +1,8 @@
 // Where each shadow map lies. A cascade is a ball around the eye, so turning and zooming change nothing, and it
 // moves by whole texels, so walking changes nothing either.
-import { type Box3, Matrix4, Vector3 } from 'three/webgpu';
+
+import { Matrix4, Vector3 } from 'three/webgpu';
+import type { Box } from '../../math/space.ts';
 import type { Cascade } from './caster.ts';
 
 /** Metres sunward of a cascade's ball within which things cast into it. */
@@ -89,10 +91,10 @@ export class SnappedCascade implements Cascade {
     );
   }
 
-  mayCast(box: Box3): boolean {
+  mayCast({ min, max }: Box): boolean {
     const { right, up, toSun } = this.#frame;
-    box.getCenter(offset).sub(this.center);
-    half.subVectors(box.max, box.min).multiplyScalar(0.5);
+    half.fromArray(max).sub(offset.fromArray(min)).multiplyScalar(0.5);
+    offset.add(half).sub(this.center);
     const across = Math.max(0, Math.abs(offset.dot(right)) - extentAlong(right));
     const above = Math.max(0, Math.abs(offset.dot(up)) - extentAlong(up));
     const sunward = offset.dot(toSun);

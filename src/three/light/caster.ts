@@ -1,4 +1,5 @@
-import type { Box3, Object3D, Vector3 } from 'three/webgpu';
+import type { Object3D, Vector3 } from 'three/webgpu';
+import type { Box } from '../../math/space.ts';
 
 /** One shadow map's share of the world: a ball around the eye, and what lies sunward of it. */
 export interface Cascade {
@@ -14,7 +15,7 @@ export interface Cascade {
   /** A unit vector. */
   readonly toSun: Vector3;
   /** False only if nothing in the box can shade the ball. */
-  mayCast(box: Box3): boolean;
+  mayCast(box: Box): boolean;
 }
 
 /**

@@ -1,6 +1,6 @@
 import { BackSide, type BufferGeometry, Group, MathUtils, NodeMaterial, type Vector3 } from 'three/webgpu';
+import { originNear } from '../renderer/exact-position.ts';
 import { ChunkBatch } from '../terrain/chunk-batch.ts';
-import { originNear } from '../terrain/chunk-layer.ts';
 import type { PooledChunk } from '../terrain/mesh-pool.ts';
 import type { Cascade, Caster } from './caster.ts';
 
@@ -51,8 +51,8 @@ export class GroundCaster implements Caster {
     let count = 0;
     let hasChanged = false;
     for (const chunk of this.#ground.shown) {
-      const { bounds } = chunk;
-      if (bounds.max.y < lowest || !cascade.mayCast(bounds) || !this.#turnsFromSun(chunk, toSun)) continue;
+      const { box } = chunk;
+      if (box.max[1] < lowest || !cascade.mayCast(box) || !this.#turnsFromSun(chunk, toSun)) continue;
       hasChanged ||= chunks[count] !== chunk;
       chunks[count++] = chunk;
     }

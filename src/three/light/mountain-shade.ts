@@ -28,8 +28,8 @@ import {
 } from 'three/webgpu';
 import { clamp, WORLD_LIMIT } from '../../math/space.ts';
 import type { Ground } from '../../world/assembly/ground.ts';
+import { QuadPass } from '../renderer/quad-pass.ts';
 import { TslField } from '../tsl-field/tsl-field.ts';
-import { QuadPass } from './quad-pass.ts';
 
 /** Squares about one centre, side by side in a texture, each this many times as wide as the last. */
 const LEVELS = 3;

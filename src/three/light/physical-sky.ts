@@ -29,12 +29,12 @@ import {
   type WebGPURenderer,
 } from 'three/webgpu';
 import type { Clock } from '../frame/clock.ts';
+import { QuadPass } from '../renderer/quad-pass.ts';
 import { atmosphere, SLICE } from './atmosphere.ts';
 import { Clouds } from './clouds.ts';
 import { type Conditions, type Heavens, levelSpanning, luminanceOf } from './heavens.ts';
 import { Irradiance } from './irradiance.ts';
 import { starsAndMoon } from './night.ts';
-import { QuadPass } from './quad-pass.ts';
 import type { Viewpoint } from './viewpoint.ts';
 
 /** Early summer at middle latitudes: the sun is up from about 5 to 19 o'clock. */

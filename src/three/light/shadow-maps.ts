@@ -37,10 +37,10 @@ import {
   type WebGPURenderer,
 } from 'three/webgpu';
 import { drawAside } from '../renderer/draw-aside.ts';
+import { ExactMaterial } from '../renderer/exact-position.ts';
 import { rehearse } from '../renderer/rehearse.ts';
 import { SnappedCascade, SUNWARD_REACH, SunFrame, texelShareOf } from './cascades.ts';
 import type { Caster } from './caster.ts';
-import { ExactMaterial } from './exact-material.ts';
 
 /** A cascade fades into the next from this share of its reach. */
 const FADE_FROM = 0.8;

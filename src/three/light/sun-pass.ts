@@ -28,7 +28,7 @@ import {
   type WebGPURenderer,
 } from 'three/webgpu';
 import { drawAside } from '../renderer/draw-aside.ts';
-import { ExactMaterial } from './exact-material.ts';
+import { ExactMaterial } from '../renderer/exact-position.ts';
 
 /** Neither sun nor shade. It marks the pixels that the pass has no answer for. */
 const UNSURE = new Color(0.5, 0.5, 0.5);

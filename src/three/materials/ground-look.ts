@@ -2,10 +2,7 @@ import { uniformArray, vec3 } from 'three/tsl';
 import {
   DataArrayTexture,
   DataTexture,
-  LinearFilter,
-  LinearMipmapLinearFilter,
   type Node,
-  RepeatWrapping,
   SRGBColorSpace,
   type Texture,
   Vector4,
@@ -17,6 +14,7 @@ import { oneOf, parse } from '../../math/schema.ts';
 import type { Tier } from '../../stream/far/tiers.ts';
 import { DEFAULT_QUALITY, type Quality } from '../post/quality.ts';
 import { driverOf } from '../renderer/driver.ts';
+import { tiling } from '../renderer/textures.ts';
 import { builtInSet } from './built-in-sets.ts';
 import { type GroundLayer, layersOf, type Materials } from './catalogue.ts';
 import { landColor, mottleAt } from './land.ts';
@@ -197,14 +195,4 @@ function stack(sets: readonly TextureSet[], picture: 'color' | 'surface'): DataA
     data.set(enlarged(set[picture], set.side, side), 4 * side * side * depth);
   });
   return { data, width: side, height: side, depth: sets.length };
-}
-
-function tiling<Kind extends Texture>(texture: Kind): Kind {
-  return Object.assign(texture, {
-    wrapS: RepeatWrapping,
-    wrapT: RepeatWrapping,
-    magFilter: LinearFilter,
-    minFilter: LinearMipmapLinearFilter,
-    generateMipmaps: true,
-  });
 }

@@ -22,8 +22,8 @@ import type { World } from '../../world/world.ts';
 import type { Clock } from '../frame/clock.ts';
 import { CANDLELIGHT, FIRELIGHT } from '../houses/house-material.ts';
 import type { SunShaded } from '../light/sun.ts';
+import { originNear } from '../renderer/exact-position.ts';
 import { checkObject, isMesh } from '../renderer/objects.ts';
-import { originNear } from '../terrain/chunk-layer.ts';
 import { localLight } from './local-light.ts';
 import { steadySkin } from './steady-skin.ts';
 

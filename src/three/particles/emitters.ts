@@ -16,23 +16,28 @@ import { lerp, type Vec3 } from '../../math/space.ts';
 import type { Clock } from '../frame/clock.ts';
 import { withRole } from '../frame/scenery.ts';
 import type { Sky } from '../light/sky.ts';
+import { object3dSchema } from '../renderer/objects.ts';
 import { BIRTHS, createEmitterMaterial, type EmitterState } from './emitter-material.ts';
 import { createQuads } from './particle-material.ts';
 import { type EmitterKind, PLUMES, type Plume, SLOWEST, WIND } from './plumes.ts';
 
+/** What `view.addEmitter` makes. */
 export interface EmitterOptions {
+  /** At a `size` of 1, smoke is 7 m tall, fire 0.8 m and spray 3 m. */
   readonly kind: EmitterKind;
-  /** In the world, or in `parent` if there is one. */
+  /** In metres, in the space of `parent`. The default is its origin. */
   readonly position?: Vec3;
-  /** Scales the plume. At the default of 1, it suits a chimney, a hearth, or the foot of a small waterfall. */
+  /** Scales the plume, 0.01 to 100. At the default of 1, it suits a chimney, a hearth, or the foot of a small waterfall. */
   readonly size?: number;
-  /** An object for it to follow. */
+  /** An object for it to follow. The default is the scene. */
   readonly parent?: Object3D;
 }
 
+/** A plume of smoke, fire or spray. */
 export interface Emitter {
   /** Move, scale or hide it as you would any object. Its plume stays upright. */
   readonly object: Object3D;
+  /** Ends it, and takes its object from its parent. */
   remove(): void;
 }
 
@@ -40,9 +45,7 @@ const optionsSchema = object({
   kind: oneOf(Object.keys(PLUMES) as EmitterKind[]),
   position: z._default(vec3(), [0, 0, 0]),
   size: z._default(number(0.01, 100), 1),
-  parent: z.optional(
-    z.custom<Object3D>((value) => Object(value).isObject3D, { error: 'it must be an Object3D' }),
-  ),
+  parent: z.optional(object3dSchema),
 });
 
 const place = new Vector3();
@@ -50,8 +53,9 @@ const place = new Vector3();
 class EmitterMesh extends Mesh implements EmitterState {
   births = 0;
   daylight = 1;
-  /** Where `daylight` was found. */
+  /** Where `daylight` was found, and after which edit. */
   readonly litAt = new Vector3(Infinity, 0, 0);
+  litAfter: World['editLog']['head'];
   readonly plume: Plume;
   /** Keeps emitters out of step with one another. */
   readonly headStart: number;
@@ -119,10 +123,16 @@ export class Emitters {
   /** Call before each frame. */
   update(): void {
     const { world, clock } = this.#options;
+    const { head } = world.editLog;
+    // After an edit they take turns, so that a dig among many chimneys is no hitch.
+    let turns = clock.isHeld ? Infinity : 1;
     for (const mesh of this.#meshes) {
       const { particles, lifeSeconds, glow } = mesh.plume;
       mesh.births = ((clock.seconds * particles) / lifeSeconds + mesh.headStart) % BIRTHS;
-      if (glow > 0 || mesh.getWorldPosition(place).distanceTo(mesh.litAt) < 0.5) continue;
+      if (glow > 0) continue;
+      const hasMoved = mesh.getWorldPosition(place).distanceTo(mesh.litAt) >= 0.5;
+      if (!hasMoved && (mesh.litAfter === head || turns-- <= 0)) continue;
+      mesh.litAfter = head;
       mesh.daylight = world.daylight(...mesh.litAt.copy(place).toArray());
     }
   }

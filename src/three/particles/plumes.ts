@@ -22,6 +22,9 @@ export interface Plume {
   readonly glow: number;
 }
 
+/** What an emitter gives off. */
+export type EmitterKind = 'smoke' | 'fire' | 'spray';
+
 export const PLUMES = {
   smoke: {
     particles: 56,
@@ -62,9 +65,7 @@ export const PLUMES = {
     albedo: [0.85, 0.9, 0.93],
     glow: 0,
   },
-} as const satisfies Record<string, Plume>;
-
-export type EmitterKind = keyof typeof PLUMES;
+} as const satisfies Record<EmitterKind, Plume>;
 
 /** Where the wind blows to. */
 export const WIND: Vec3 = [0.8, 0, -0.6];

@@ -11,8 +11,9 @@ import {
 import { clamp, gapTo } from '../../math/space.ts';
 import type { Sight } from '../../visibility/sight.ts';
 import { TURF, type TurfTile } from '../../world/plants/tiles.ts';
+import { Batch } from '../renderer/batch.ts';
+import { type ScratchBox, scratchBox } from '../renderer/scratch-box.ts';
 import { templateGeometry } from '../renderer/template-geometry.ts';
-import { Batch, type ScratchBox } from './batch.ts';
 import {
   BLADES,
   type BladeInputs,
@@ -66,7 +67,7 @@ export class Grass {
   readonly #fineness: BladeInputs['fineness'];
   /** For each tile, the most growth in each of its cells, in the order of `cellIndex`. */
   readonly #mostGrowth = new Map<TurfTile, Float32Array>();
-  readonly #box: ScratchBox = { min: [0, 0, 0], max: [0, 0, 0] };
+  readonly #box = scratchBox();
 
   constructor({ tiles, ...inputs }: GrassOptions) {
     this.#fineness = inputs.fineness;

@@ -1,18 +1,12 @@
 import { uniform } from 'three/tsl';
-import {
-  Box3,
-  Float32BufferAttribute,
-  FloatType,
-  InstancedBufferGeometry,
-  Vector3,
-  type WebGPURenderer,
-} from 'three/webgpu';
+import { FloatType, type InstancedBufferGeometry, Vector3, type WebGPURenderer } from 'three/webgpu';
 import { type Box, gapTo, grown, type Vec3 } from '../../math/space.ts';
 import type { HeldPlants } from '../../stream/plant-stream.ts';
 import type { Sight } from '../../visibility/sight.ts';
 import { PLANT, TILE_BLOCKS } from '../../world/plants/tiles.ts';
 import type { Cascade } from '../light/caster.ts';
-import { Batch } from './batch.ts';
+import { Batch } from '../renderer/batch.ts';
+import { templateGeometry } from '../renderer/template-geometry.ts';
 import { ImpostorAtlas } from './impostor-atlas.ts';
 import { type ImpostorInputs, impostorCaster, impostorMaterial, packPlant } from './impostor-material.ts';
 import { LayerStore } from './layer-store.ts';
@@ -56,7 +50,6 @@ export class Impostors {
   readonly #held = new Map<HeldPlants, Stored>();
   readonly #toSun = uniform(new Vector3());
   readonly #nearestCast = uniform(0);
-  readonly #bounds = new Box3();
 
   constructor({ renderer, models: ofSpecies, tiles, widest, ...shared }: ImpostorOptions) {
     const models = [...new Set(ofSpecies)].filter((model) => model !== undefined);
@@ -102,16 +95,11 @@ export class Impostors {
 
   /** @param hasMeshes Whether meshes cast for the nearest plants. */
   cast(tiles: Nearby<HeldPlants>, cascade: Cascade, origin: Vector3, hasMeshes: boolean): void {
-    const bounds = this.#bounds;
     this.#toSun.value.copy(cascade.toSun);
     this.#nearestCast.value = hasMeshes ? FADES[1] : 0;
     const eye = cascade.eye.toArray();
     const near = tiles.within(cascade.farthestCaster + 2 * this.#margin, eye);
-    this.#fill(this.caster, near, eye, origin, ({ min, max }) => {
-      bounds.min.fromArray(min);
-      bounds.max.fromArray(max);
-      return cascade.mayCast(bounds);
-    });
+    this.#fill(this.caster, near, eye, origin, (box) => cascade.mayCast(box));
   }
 
   dispose(): void {
@@ -155,14 +143,8 @@ export class Impostors {
 function createPage(): InstancedBufferGeometry {
   const cards = Array.from({ length: PAGE }, (_, card) => card);
   const corners = cards.flatMap((card) => [-1, -1, card, 1, -1, card, -1, 1, card, 1, 1, card]);
-  return new InstancedBufferGeometry()
-    .setIndex(cards.flatMap((card) => [0, 1, 3, 0, 3, 2].map((corner) => 4 * card + corner)))
-    .setAttribute('position', new Float32BufferAttribute(corners, 3))
-    .setAttribute(
-      'normal',
-      new Float32BufferAttribute(
-        corners.map((_, at) => Number(at % 3 === 1)),
-        3,
-      ),
-    );
+  return templateGeometry(
+    corners,
+    cards.flatMap((card) => [0, 1, 3, 0, 3, 2].map((corner) => 4 * card + corner)),
+  );
 }

@@ -1,11 +1,12 @@
-import { Box3, type Node, type Vector3 } from 'three/webgpu';
-import { clamp, gapTo, type Vec3 } from '../../math/space.ts';
+import type { Node, Vector3 } from 'three/webgpu';
+import { type Box, clamp, gapTo, type Vec3 } from '../../math/space.ts';
 import type { HeldPlants } from '../../stream/plant-stream.ts';
 import type { Sight } from '../../visibility/sight.ts';
 import { LAYERS } from '../../world/plants/layers.ts';
 import { PLANT } from '../../world/plants/tiles.ts';
 import type { Cascade } from '../light/caster.ts';
-import { Batch, type ScratchBox } from './batch.ts';
+import { Batch } from '../renderer/batch.ts';
+import { scratchBox } from '../renderer/scratch-box.ts';
 import { type MeshInputs, type MeshMaterials, meshMaterials } from './mesh-material.ts';
 import type { Model } from './models/model.ts';
 import { geometryOf } from './models/shape.ts';
@@ -25,7 +26,7 @@ interface Pass {
   readonly hasHerbs: boolean;
   /** The share of a plant's handover distance within which it is drawn. */
   readonly extent: number;
-  mayShow(min: Vec3, max: Vec3): boolean;
+  mayShow(box: Box): boolean;
 }
 
 export interface MeshOptions extends MeshInputs {
@@ -48,8 +49,7 @@ export class PlantMeshes {
   readonly #materials = new Map<Node, MeshMaterials>();
   readonly #seenForms: ReadonlyMap<Model, Forms>;
   readonly #casterForms: ReadonlyMap<Model, Forms>;
-  readonly #box: ScratchBox = { min: [0, 0, 0], max: [0, 0, 0] };
-  readonly #bounds = new Box3();
+  readonly #box = scratchBox();
   readonly #options: MeshOptions;
 
   /** @param models One for each species. */
@@ -68,31 +68,24 @@ export class PlantMeshes {
   }
 
   show(tiles: Nearby<HeldPlants>, sight: Sight, origin: Vector3): number {
-    const mayShow = (): boolean => sight.mayShow(this.#box);
     return this.#fill(tiles, this.seen, origin, {
       eye: sight.eye,
       forms: this.#seenForms,
       hasHerbs: true,
       extent: 1,
-      mayShow,
+      mayShow: (box) => sight.mayShow(box),
     });
   }
 
   /** Casts those that are nearer than where their impostors have faded in. */
   cast(tiles: Nearby<HeldPlants>, cascade: Cascade, origin: Vector3): void {
-    const bounds = this.#bounds;
-    const mayShow = (min: Vec3, max: Vec3): boolean => {
-      bounds.min.fromArray(min);
-      bounds.max.fromArray(max);
-      return cascade.mayCast(bounds);
-    };
     const eye = cascade.eye.toArray();
     this.#fill(tiles, this.casters, origin, {
       eye,
       forms: this.#casterForms,
       hasHerbs: false,
       extent: FADES[1],
-      mayShow,
+      mayShow: (box) => cascade.mayCast(box),
     });
   }
 
@@ -184,6 +177,6 @@ export class PlantMeshes {
     max[0] = right + margin;
     max[1] = top;
     max[2] = far + margin;
-    return pass.mayShow(min, max);
+    return pass.mayShow(this.#box);
   }
 }

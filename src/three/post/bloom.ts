@@ -1,6 +1,6 @@
 import { exp2, float, Loop, mix, texture, vec2, vec3, vec4 } from 'three/tsl';
 import { HalfFloatType, type Node, RenderTarget, type WebGPURenderer } from 'three/webgpu';
-import { QuadPass } from '../light/quad-pass.ts';
+import { QuadPass } from '../renderer/quad-pass.ts';
 import type { Thumbnail } from './thumbnail.ts';
 
 /** The share of all light that is scattered. Only what far outshines its surroundings shows it. */

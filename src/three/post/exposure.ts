@@ -7,7 +7,7 @@ import {
   RGFormat,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { QuadPass } from '../light/quad-pass.ts';
+import { QuadPass } from '../renderer/quad-pass.ts';
 import { overGrid } from './over-grid.ts';
 import type { Thumbnail } from './thumbnail.ts';
 

@@ -9,7 +9,7 @@ import {
   type ToneMapping,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { QuadPass } from '../light/quad-pass.ts';
+import { QuadPass } from '../renderer/quad-pass.ts';
 
 /** Gives the linear colour at a place in the picture. */
 export type Shade = (uv: Node<'vec2'>) => Node<'vec3'>;

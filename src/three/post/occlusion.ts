@@ -31,7 +31,7 @@ import {
   type WebGPURenderer,
 } from 'three/webgpu';
 import { GOLDEN_ANGLE } from '../../math/turns.ts';
-import { QuadPass } from '../light/quad-pass.ts';
+import { QuadPass } from '../renderer/quad-pass.ts';
 import { overGrid } from './over-grid.ts';
 import type { OcclusionEffort } from './settings.ts';
 

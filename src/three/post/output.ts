@@ -5,7 +5,6 @@ import {
   DepthTexture,
   FloatType,
   HalfFloatType,
-  RendererUtils,
   RenderTarget,
   UnsignedInt248Type,
   Vector2,
@@ -14,6 +13,7 @@ import {
   type WebGPURenderer,
 } from 'three/webgpu';
 import type { Clock } from '../frame/clock.ts';
+import { keepingState } from '../renderer/draw-aside.ts';
 import { Bloom } from './bloom.ts';
 import { Exposure } from './exposure.ts';
 import { Finish, type Shade } from './finish.ts';
@@ -37,7 +37,6 @@ export class Output {
   readonly #thumbnail: Thumbnail | undefined;
   readonly #bloom: Bloom | undefined;
   readonly #exposure: Exposure | undefined;
-  readonly #callersState = {} as RendererUtils.RendererState;
   /** Whether the frame covers only a part of where it goes, as in a split screen. */
   #isPartial = false;
   /** For the screen and for the caller's targets, since a program may draw to both in each frame. */
@@ -88,14 +87,15 @@ export class Output {
   /** Calls `drawScene` with the target bound. */
   drawInto(drawScene: () => void): void {
     const renderer = this.#renderer;
-    RendererUtils.saveRendererState(renderer, this.#callersState);
-    renderer.autoClear = renderer.autoClearColor = renderer.autoClearDepth = renderer.autoClearStencil = true;
-    renderer.setRenderTarget(this.target);
-    try {
+    keepingState(renderer, () => {
+      renderer.autoClear =
+        renderer.autoClearColor =
+        renderer.autoClearDepth =
+        renderer.autoClearStencil =
+          true;
+      renderer.setRenderTarget(this.target);
       drawScene();
-    } finally {
-      RendererUtils.restoreRendererState(renderer, this.#callersState);
-    }
+    });
   }
 
   /** Draws into the target, and shows the result wherever the renderer was to draw. */
@@ -107,13 +107,11 @@ export class Output {
     this.#bloom?.render(renderer);
     this.#exposure?.render(renderer, this.#clock.step);
 
-    // WebGPU would clear the rest as well.
-    renderer.autoClear = !this.#isPartial;
-    try {
+    keepingState(renderer, () => {
+      // WebGPU would clear the rest as well.
+      renderer.autoClear = !this.#isPartial;
       this.#finishFor(renderer.getRenderTarget() ? 1 : 0).render(this.target);
-    } finally {
-      renderer.autoClear = this.#callersState.autoClear;
-    }
+    });
   }
 
   dispose(): void {

@@ -8,7 +8,7 @@ import {
   Vector2,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { QuadPass } from '../light/quad-pass.ts';
+import { QuadPass } from '../renderer/quad-pass.ts';
 import { overGrid } from './over-grid.ts';
 
 const ROWS = { least: 16, most: 256 };

@@ -1,14 +1,8 @@
-import type { Material, Vector3 } from 'three/webgpu';
+import type { Material } from 'three/webgpu';
 import type { Vec3 } from '../../math/space.ts';
+import { originNear } from '../renderer/exact-position.ts';
 import { ChunkBatch } from './chunk-batch.ts';
 import type { MeshPool, PoolableMesh, PooledChunk } from './mesh-pool.ts';
-
-const ORIGIN_SPACING = 64;
-
-/** Sets `origin` to a round point near the eye, from which the offsets of chunks and patches are exact in float32. */
-export function originNear(eye: Vec3, origin: Vector3): void {
-  origin.fromArray(eye).divideScalar(ORIGIN_SPACING).round().multiplyScalar(ORIGIN_SPACING);
-}
 
 type Pool = Pick<MeshPool<PoolableMesh>, 'geometry' | 'hasUploads' | 'noteUploaded'>;
 

@@ -1,5 +1,6 @@
 import { type Box, gapTo, perAxis, type Vec3 } from '../../math/space.ts';
 import type { Sight } from '../../visibility/sight.ts';
+import { scratchBox } from '../renderer/scratch-box.ts';
 import type { PooledChunk } from './mesh-pool.ts';
 
 /** Chunks are sorted from the eye rounded to this many metres, so that most frames sort nothing. */
@@ -15,7 +16,7 @@ export class Collector {
   #sortedFrom: Vec3 = [0, 0, 0];
   /** The sorted chunks' boxes, side by side. Most are out of sight, and each would cost five reads from cold memory. */
   #corners = new Float64Array();
-  readonly #box: Record<'min' | 'max', [number, number, number]> = { min: [0, 0, 0], max: [0, 0, 0] };
+  readonly #box = scratchBox();
 
   constructor(stage: { readonly shown: readonly PooledChunk[] }) {
     this.#stage = stage;

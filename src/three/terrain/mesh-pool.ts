@@ -4,21 +4,22 @@ import type { Box, Vec3 } from '../../math/space.ts';
 import type { ChunkAir } from '../../mesh/air.ts';
 import { noteEmptyRoom } from '../renderer/empty-room.ts';
 import { type ChunkPart, partsOf } from './chunk-parts.ts';
-import { type Range, RangeAllocator } from './range-allocator.ts';
+import { RangeAllocator, type Slots } from './range-allocator.ts';
 
 /** Where a chunk lives in a pool. */
 export interface PooledChunk {
   /** The world position that its vertices are measured from. */
   readonly origin: Vec3;
   /** Tight bounds, in world metres. */
-  readonly bounds: Box3;
-  /** The same, as plain numbers. */
+
   readonly box: Box;
   /** A small whole number that no other chunk in the pool has. */
   readonly slot: number;
-  readonly vertices: Readonly<Range>;
-  readonly indices: Readonly<Range>;
-  /** Pieces that can be culled and drawn alone. */
+  /** Its run of the pool's vertices. */
+  readonly vertices: Slots;
+  /** Its run of the pool's indices, three to a triangle. */
+  readonly indices: Slots;
+  /** @internal Pieces that can be culled and drawn alone. */
   parts?: readonly ChunkPart[];
 }
 
@@ -46,6 +47,7 @@ const GROWTH = 1.5;
 
 /** One set of GPU buffers for many meshes of one kind. */
 export class MeshPool<Mesh extends PoolableMesh> {
+  /** It holds the buffers. The object stays as they grow. */
   readonly geometry = new BufferGeometry();
   readonly #vertexRanges = new RangeAllocator();
   readonly #indexRanges = new RangeAllocator();
@@ -72,7 +74,7 @@ export class MeshPool<Mesh extends PoolableMesh> {
     );
   }
 
-  /** The size of the buffers. They take this much on the GPU, and again in main memory. */
+  /** The size of the buffers, in bytes. They take this much on the GPU, and again in main memory. */
   get bytes(): number {
     const buffers = [this.#index, ...Object.values(this.#attributes)];
     return buffers.reduce((sum, { array }) => sum + array.byteLength, 0);
@@ -90,7 +92,6 @@ export class MeshPool<Mesh extends PoolableMesh> {
     const bounds = new Box3().setFromArray(mesh.positions).translate(new Vector3(...mesh.origin));
     const chunk: PooledChunk = {
       origin: mesh.origin,
-      bounds,
       box: { min: bounds.min.toArray(), max: bounds.max.toArray() },
       slot: this.#slots.allocate(1).start,
       vertices: this.#vertexRanges.allocate(mesh.positions.length / 3),
@@ -111,13 +112,13 @@ export class MeshPool<Mesh extends PoolableMesh> {
     this.#indexRanges.free(chunk.indices);
   }
 
-  /** Whether it holds data that the GPU has not had. Drawing it sends that. */
+  /** @internal Whether it holds data that the GPU has not had. Drawing it sends that. */
   get hasUploads(): boolean {
     return this.#index.updateRanges.length > 0;
   }
 
   /**
-   * Call after a draw that read every attribute. three.js r188 keeps the marks on ranges that it sent in creating
+   * @internal Call after a draw that read every attribute. three.js r188 keeps the marks on ranges that it sent in creating
    * a buffer, and would send all of them again with the next chunk.
    */
   noteUploaded(): void {
@@ -174,7 +175,7 @@ export class MeshPool<Mesh extends PoolableMesh> {
 }
 
 /** Marks a range for upload, and returns a view of it. */
-function openForWriting(attribute: BufferAttribute, { start, count }: Range): Values {
+function openForWriting(attribute: BufferAttribute, { start, count }: Slots): Values {
   const { itemSize } = attribute;
   attribute.addUpdateRange(start * itemSize, count * itemSize);
   attribute.needsUpdate = true;

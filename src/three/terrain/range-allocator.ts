@@ -1,13 +1,15 @@
 /** A run of consecutive slots. */
-export interface Range {
-  start: number;
-  count: number;
+export interface Slots {
+  /** The index of the first. */
+  readonly start: number;
+  /** How many there are. */
+  readonly count: number;
 }
 
 /** Hands out runs of an endless array, lowest first, so that the used part stays short. */
 export class RangeAllocator {
   /** Free runs below `end`, in order. No two touch. */
-  readonly #gaps: Range[] = [];
+  readonly #gaps: Slots[] = [];
   #firstUnused = 0;
 
   /** One past the last slot in use. */
@@ -16,7 +18,7 @@ export class RangeAllocator {
   }
 
   /** Reserves `count` slots. */
-  allocate(count: number): Range {
+  allocate(count: number): Slots {
     const at = this.#gaps.findIndex((gap) => gap.count >= count);
     if (at < 0) {
       this.#firstUnused += count;
@@ -29,7 +31,7 @@ export class RangeAllocator {
   }
 
   /** Takes back a range that `allocate` gave out. */
-  free({ start, count }: Range): void {
+  free({ start, count }: Slots): void {
     if (count === 0) return;
     const gaps = this.#gaps;
     let end = start + count;

@@ -50,7 +50,7 @@ export interface TerrainStats {
   readonly bytes: number;
   /** The size of the meshes in main memory, drawn or kept. */
   readonly meshBytes: number;
-  /** The mesh data that it sent to the GPU. */
+  /** The bytes of mesh data that it sent to the GPU. */
   readonly uploadedBytes: number;
   /** The tiles of far ground that it made. */
   readonly tilesMade: number;

@@ -2,7 +2,7 @@ import { openWorld, presets } from 'karst';
 import { createHeadlessRenderer } from 'karst/node';
 import { WorldView } from 'karst/three';
 import { PerspectiveCamera, Scene } from 'three/webgpu';
-import { cpuMs, median } from './valley.js';
+import { cpuMs, median } from './measure.js';
 
 const [width, height] = [1920, 1080];
 /** A software driver takes seconds over a frame, so it gets only the least. */

@@ -7,7 +7,7 @@ import {
   type RenderTarget,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { drawAside } from '../renderer/draw-aside.ts';
+import { drawAside } from './draw-aside.ts';
 
 /** A shader that fills a texture. */
 export class QuadPass {

@@ -1,5 +1,5 @@
 // Flies one view with the defaults, and prints its memory as JSON.
-import { createHeadlessRenderer } from '../dist/node/index.js';
+import { createHeadlessRenderer } from '../../dist/node/index.js';
 import { createFlight, fly } from './flight.js';
 import { open, routeOver } from './valley.js';
 

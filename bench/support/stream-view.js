@@ -1,11 +1,13 @@
 // Flies one view, with the settings given as JSON, and prints its figures likewise. The picture is tiny, since
 // a software driver would take minutes over a large one.
+
 import * as THREE from 'three/webgpu';
-import { ChunkStream } from '../dist/index.js';
-import { createHeadlessRenderer } from '../dist/node/index.js';
+import { ChunkStream } from '../../dist/index.js';
+import { createHeadlessRenderer } from '../../dist/node/index.js';
 import { createFlight, fly } from './flight.js';
-import { time } from './measure.js';
-import { cpuMs, GLIDE, measureUnit, median, open, routeOver, stutterOf, VIEW_DISTANCE } from './valley.js';
+import { cpuMs, median, time } from './measure.js';
+import { measureUnit } from './simplex.js';
+import { GLIDE, open, routeOver, stutterOf, VIEW_DISTANCE } from './valley.js';
 
 /** Frames are timed while the camera turns, so that each has its own culling to do. */
 const TURN = { frames: 81, turnsAFrame: 1 / 1000 };

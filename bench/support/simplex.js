@@ -1,5 +1,7 @@
 // The peer: npm's simplex-noise, filling a grid as a user's first attempt would.
+
 import { createNoise3D } from 'simplex-noise';
+import { cpuMs, median } from './measure.js';
 
 const noise = createNoise3D();
 
@@ -34,4 +36,14 @@ const unitSamples = new Float32Array(35 * 35 * 35);
 /** The work that one unit of time stands for: four octaves over 35³ samples. */
 export function unitOfWork(round) {
   simplexFbm({ origin: [round * 37, 0, round * 11], step: 0.5, size: [35, 35, 35] }, unitSamples);
+}
+
+/** One unit, in milliseconds of processor time. */
+export function measureUnit() {
+  const samples = Array.from({ length: 41 }, (_, round) => {
+    const start = cpuMs();
+    unitOfWork(round);
+    return cpuMs() - start;
+  });
+  return median(samples);
 }

@@ -16,7 +16,7 @@ const { openWorld, presets } = await stage('import karst', () => import('karst')
 const { PerspectiveCamera, Scene } = await stage('import three.js', () => import('three/webgpu'));
 const { WorldView } = await stage('import karst/three', () => import('karst/three'));
 const { createHeadlessRenderer } = await import('karst/node');
-const { tour, watchBuilds } = await import('../test/support/tour.js');
+const { tour, watchBuilds } = await import('../../test/support/tour.js');
 const size = { width: 1280, height: 720 };
 const headless = await createHeadlessRenderer({ ...size, antialias: true, reversedDepthBuffer: true });
 const { renderer } = headless;

@@ -6,6 +6,14 @@ export function percentile(samples, share) {
   return samples.toSorted((a, b) => a - b)[Math.min(samples.length - 1, Math.floor(samples.length * share))];
 }
 
+export const median = (samples) => percentile(samples, 0.5);
+
+/** Processor time on all threads, in milliseconds. */
+export function cpuMs() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /** Milliseconds that one call of `job` takes. */
 export function time(job) {
   const start = performance.now();

@@ -1,7 +1,7 @@
 // The place, the flight and the measures that the streaming benchmarks share.
-import { openWorld, presets } from '../dist/index.js';
-import { percentile } from './measure.js';
-import { unitOfWork } from './simplex.js';
+
+import { openWorld, presets } from '../../dist/index.js';
+import { median } from './measure.js';
 
 export const VIEW_DISTANCE = 16_000;
 /** Thirty metres a second, at sixty frames a second. */
@@ -9,8 +9,6 @@ export const GLIDE = { frames: 240, metresAFrame: 0.5 };
 const ALTITUDE = 30;
 
 export const open = () => openWorld(presets.valley, { seed: 7 });
-export const median = (samples) => percentile(samples, 0.5);
-
 /** The vista's eye, and the places some metres along a flight from under it. */
 export function routeOver(world) {
   const eye = world.shot('vista').from;
@@ -20,21 +18,6 @@ export function routeOver(world) {
     eye[2] - metres,
   ];
   return { eye, along };
-}
-
-/** Processor time on all threads, in milliseconds. */
-export function cpuMs() {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
-
-export function measureUnit() {
-  const samples = Array.from({ length: 41 }, (_, round) => {
-    const start = cpuMs();
-    unitOfWork(round);
-    return cpuMs() - start;
-  });
-  return median(samples);
 }
 
 /** The median and the worst of some frames, and the mean time a frame that they spent above 1.2 × the median. */

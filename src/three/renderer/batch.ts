@@ -9,9 +9,6 @@ import {
 
 const STRIDE = 8;
 
-/** A box that is filled anew for each test, so that culling allocates nothing. */
-export type ScratchBox = Record<'min' | 'max', [number, number, number]>;
-
 /**
  * One three.js object that draws a list of instances, written anew for each pass. Each is two `vec4` attributes:
  * `place`, whose first three numbers are a position, and `pose`.

@@ -1,5 +1,5 @@
 import * as THREE from 'three/webgpu';
-import { WorldView } from '../dist/three/index.js';
+import { WorldView } from '../../dist/three/index.js';
 import { VIEW_DISTANCE } from './valley.js';
 
 const FLIGHT = { metres: 7000, legs: 14 };
