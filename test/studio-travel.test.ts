@@ -78,6 +78,13 @@ function drawNothing() {
     prototype[name] = () => {};
 }
 
+/** A script for a page: what a phone gets from a server on the local network. */
+function loseSecureContext() {
+  Object.defineProperty(window, 'isSecureContext', { value: false });
+  delete Crypto.prototype.subtle;
+  delete Navigator.prototype.locks;
+}
+
 test.skipIf(lacksChromium)(
   'a phone plays and travels on the static site',
   { timeout: 2 * PATIENCE_MS },
@@ -96,13 +103,16 @@ test.skipIf(lacksChromium)(
       hasTouch: true,
     });
     await StudioPage.prepare(context);
-    await context.addInitScript(drawNothing);
+    for (const script of [drawNothing, loseSecureContext]) await context.addInitScript(script);
     const pose = `from=${[x, y + 1.65, z]}&to=${[x, y - 40, z - 90]}&walk=1`;
     const studio = await StudioPage.open(
       context,
       `${await hostSite({ world: 'mine', recipe })}?distance=16&${pose}`,
     );
     const { page } = studio;
+    await studio.until(() => studio.text('message'));
+    expect(await studio.text('message')).toContain('not from HTTPS');
+    await studio.choose('Close');
     await studio.until(() => page.evaluate(() => document.querySelector('#progress').value === 1));
     expect(await page.locator('#quality [aria-pressed=true]').textContent()).toBe('low');
     expect(studio.parameter('quality')).toBeNull();

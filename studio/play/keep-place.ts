@@ -1,6 +1,7 @@
 // Where a player stays when the world is swapped under them.
 import { Character, type Vec3, type World } from 'karst';
-import { EYE_HEIGHT, type Place, spawnOf } from './player.ts';
+import { EYE_HEIGHT } from './eye-height.ts';
+import { type Place, spawnOf } from './player.ts';
 
 /** An eye that is nearer than this to rock, in metres, sees into it. */
 const CLEARANCE = 0.2;

@@ -1,6 +1,7 @@
-import { CHARACTER_DEFAULTS, Character, type Pose, type Vec3, type World } from 'karst';
+import { Character, type Pose, type Vec3, type World } from 'karst';
 import { type Camera, MathUtils, Vector3 } from 'three/webgpu';
 import type { Input } from '../input/input.ts';
+import { EYE_HEIGHT } from './eye-height.ts';
 import { Flight } from './flight.ts';
 
 export interface Place extends Pose {
@@ -9,7 +10,6 @@ export interface Place extends Pose {
 
 export type Travel = 'walk' | 'swim' | 'fly';
 
-export const EYE_HEIGHT = CHARACTER_DEFAULTS.height - 0.15;
 const MAX_PITCH = MathUtils.degToRad(89);
 /** Metres a second: at ease, and in a hurry. */
 const SPEEDS = { walk: [4, 7.5], swim: [2.5, 4] };

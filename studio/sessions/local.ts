@@ -30,6 +30,12 @@ export async function openLocal(
   remedies: Remedies,
 ): Promise<Session> {
   const { label, recipe, seed, isAfresh, isRevision } = wanted;
+  // A browser save needs Web Locks, which such a page lacks.
+  if (!isSecureContext) {
+    const text =
+      'Nothing is being saved, since this page is not from HTTPS. You can still dig, and download the save.';
+    return unsavedSession(openWorld(recipe, { seed }), () => current ?? showMessage(text));
+  }
   try {
     const names = await listBrowserSaves();
     const name = (isAfresh ? nextIn : newestIn)(await seriesFor(label, seed, recipe), names);

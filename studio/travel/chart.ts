@@ -1,4 +1,4 @@
-// Paints the map's canvas: sheets, roofs and a scale. Right is +X and down is +Z.
+// Paints the map's canvas: sheets and roofs. Right is +X and down is +Z.
 import type { ZoomTransform } from 'd3-zoom';
 import { create } from '../ui/page.ts';
 import type { Sheet } from './sheet.ts';
@@ -42,7 +42,6 @@ export class Chart {
       context.drawImage(picture, left, top, span * view.k, span * view.k);
     }
     this.#paintRoofs(view);
-    this.#paintScale(view.k, width, height);
   }
 
   #paintRoofs(view: ZoomTransform): void {
@@ -57,21 +56,6 @@ export class Chart {
     this.#stroke(path, ROOF, view.k + 0.5);
     this.#context.fillStyle = ROOF;
     this.#context.fill(path);
-  }
-
-  #paintScale(pixelsPerMetre: number, width: number, height: number): void {
-    const context = this.#context;
-    const most = width / 4 / pixelsPerMetre;
-    const decade = 10 ** Math.floor(Math.log10(most));
-    const metres = decade * ([5, 2].find((step) => step * decade <= most) ?? 1);
-    const bar = new Path2D(`M10 ${height - 14}v4h${metres * pixelsPerMetre}v-4`);
-    this.#stroke(bar, INK, 3.5);
-    context.font = '600 11px system-ui, sans-serif';
-    context.fillStyle = 'white';
-    const label = [metres < 1000 ? `${metres} m` : `${metres / 1000} km`, 15, height - 15] as const;
-    context.strokeText(...label);
-    context.fillText(...label);
-    this.#stroke(bar, 'white', 1.5);
   }
 
   #stroke(path: Path2D, strokeStyle: string, lineWidth: number): void {

@@ -1,8 +1,9 @@
 // Finds where a traveller can stand, and how far they see from there.
 import { Character, type Vec3, type World } from 'karst';
+import { EYE_HEIGHT } from '../play/eye-height.ts';
 import type { Place } from '../play/player.ts';
 import { along, bestOf, compassFrom, levelDistance, raised } from './bearings.ts';
-import { type Cut, EYE_HEIGHT, SKY } from './levels.ts';
+import { type Cut, SKY } from './levels.ts';
 
 /** The upward share of the normal of the steepest ground to arrive on: 35°. */
 const STEEPEST = 0.82;

@@ -1,10 +1,10 @@
 // A map shows the world from the sky, or cut level at a height.
 import type { Stratum, Vec3, World } from 'karst';
+import { EYE_HEIGHT } from '../play/eye-height.ts';
 
 /** The height of a map's cut, in metres, or undefined for the view from the sky. */
 export type Cut = number | undefined;
 
-export const EYE_HEIGHT = 1.65;
 /** A height above all ground, in a world that has a sky. */
 export const SKY = 10_000;
 /** Metres under the height stack from which a place counts as underground. A cellar or a pit does not. */

@@ -2,7 +2,7 @@ import { pointer, select } from 'd3-selection';
 import { type D3ZoomEvent, type ZoomTransform, zoom, zoomTransform } from 'd3-zoom';
 import type { Vec3 } from 'karst';
 import { Locate, Minus, Plus } from 'lucide';
-import { byId, iconOf } from '../ui/page.ts';
+import { byId, iconOf, setText } from '../ui/page.ts';
 import { Chart } from './chart.ts';
 import type { Sheet } from './sheet.ts';
 import { pinFor } from './sight-buttons.ts';
@@ -111,6 +111,7 @@ export class MapView {
     if (state === this.#painted) return;
     this.#painted = state;
     this.#chart.paint(view, this.#size);
+    showScale(view.k, this.#size[0] / 4);
     for (const { position, button } of this.#pins) place(button, position[0], position[2]);
   }
 
@@ -127,4 +128,13 @@ export class MapView {
     this.#follows = follows;
     byId('locate').ariaPressed = String(follows);
   }
+}
+
+/** A bar of a round length. */
+function showScale(pixelsPerMetre: number, mostPixels: number): void {
+  const most = mostPixels / pixelsPerMetre;
+  const decade = 10 ** Math.floor(Math.log10(most));
+  const metres = decade * ([5, 2].find((step) => step * decade <= most) ?? 1);
+  byId('ruler').style.width = `${metres * pixelsPerMetre}px`;
+  setText(byId('ruler'), metres < 1000 ? `${metres} m` : `${metres / 1000} km`);
 }

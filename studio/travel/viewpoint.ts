@@ -1,9 +1,9 @@
 // Finds a good place from which to look at a sight.
 import type { Vec3, World } from 'karst';
+import { EYE_HEIGHT } from '../play/eye-height.ts';
 import type { Place } from '../play/player.ts';
 import { along, bestOf, compassFrom, levelDistance, raised } from './bearings.ts';
 import { openness, placeNear, spotUnder } from './footing.ts';
-import { EYE_HEIGHT } from './levels.ts';
 import type { Sight, SightKind } from './sights.ts';
 
 interface Framing {

@@ -39,6 +39,7 @@ export function showChoice(world: string | undefined, seed: string): void {
     worldPicker.add(new Option(world, world), 0);
   worldPicker.value = world ?? '';
   seedBox.value = seed;
+  document.title = world ? `${world} · Karst` : 'Karst';
 }
 
 export const playerName = (): string => nameBox.value;
