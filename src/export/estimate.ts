@@ -15,6 +15,7 @@ export interface Estimate {
   readonly bytes: number;
   /** Those that would have to be meshed. */
   readonly chunks: number;
+  /** How many stand in the box. */
   readonly plants: number;
 }
 

@@ -1,7 +1,16 @@
 // The chunks of a box whose detail falls away from a point. They fill it once, and any two that touch, even at a
 // corner, differ by one level at most. Unlike a stream's cut, it has no rim inside the box: where cells grow too wide
 // for caves, the coarser chunks take their borders from the finer ones, and so wall the caves off.
-import { AXES, type Box, clamp, distanceBetween, levelDistance, perAxis, type Vec3 } from '../math/space.ts';
+import {
+  AXES,
+  type Box,
+  clamp,
+  distanceBetween,
+  levelDistance,
+  perAxis,
+  sizeOf,
+  type Vec3,
+} from '../math/space.ts';
 import {
   type ChunkKey,
   type ChunkRequest,
@@ -47,7 +56,7 @@ const bitsOf = (offsets: readonly Vec3[], isSet: (offset: Vec3) => boolean): num
 
 /** It reads no field, so most of its chunks prove empty. */
 export function cutAround({ voxelSize, strata }: World, box: Box, focus: Focus): ChunkRequest[] {
-  const widest = Math.max(...AXES.map((axis) => box.max[axis] - box.min[axis]));
+  const widest = Math.max(...sizeOf(box));
   let rootLevel = 0;
   while (rootLevel < MAX_LEVEL && chunkSize(rootLevel, voxelSize) < widest) rootLevel++;
   const caveLevel = coarsestLevelWith('strata', voxelSize);

@@ -12,11 +12,11 @@ import { cutAround } from './focus-cut.ts';
 import { addGround } from './ground.ts';
 import { addHouse } from './houses.ts';
 import { checkSize } from './limits.ts';
-import { type GlbOptions, mayBePlanted, type Order, overlapOf, wantedOf, wantsChunks } from './order.ts';
+import { type GlbOptions, type Order, overlapOf, wantedOf, wantsChunks } from './order.ts';
 import { addPlants } from './plants.ts';
 import { type Counts, Scene } from './scene.ts';
 import { chunksIn, spanOf } from './spans.ts';
-import { housesIn, plantsIn } from './standing.ts';
+import { housesIn, mayBePlanted, plantsIn } from './standing.ts';
 import { addWater } from './water.ts';
 
 /** What a GLB holds. */
@@ -29,6 +29,7 @@ export interface GlbResult extends Readonly<Counts> {
 
 /** A GLB in memory. */
 export interface Glb extends GlbResult {
+  /** The file's bytes. */
   readonly data: Uint8Array<ArrayBuffer>;
 }
 

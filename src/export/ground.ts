@@ -9,11 +9,12 @@ import type { ChunkMesh } from '../world/chunks/chunks.ts';
 import { MATERIALS } from '../world/materials.ts';
 import type { World } from '../world/world.ts';
 import type { Block, Meshed } from './blocks.ts';
+import { cached } from './cached.ts';
 import { type Clip, Clipped } from './clip.ts';
 import { colorGround, GROUND_LAYERS } from './ground-colors.ts';
 import { groundPicture } from './pictures.ts';
 import type { Scene } from './scene.ts';
-import { cached, Triangles } from './triangles.ts';
+import { Triangles } from './triangles.ts';
 
 export type GroundMesh = Surface & Pick<ChunkMesh, 'materials' | 'daylight'>;
 

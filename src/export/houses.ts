@@ -9,9 +9,10 @@ import { FINISHES, type Finish, type HouseMesh } from '../world/houses/craft/mas
 import type { House } from '../world/houses/house.ts';
 import { closedShell, housePlan, planOfHouse } from '../world/houses/plan.ts';
 import type { World } from '../world/world.ts';
+import { cached } from './cached.ts';
 import { finishPicture } from './pictures.ts';
 import type { Scene } from './scene.ts';
-import { cached, splitByKind, type Triangles } from './triangles.ts';
+import { splitByKind, type Triangles } from './triangles.ts';
 
 type LitMesh = readonly [HouseMesh, Lighting];
 

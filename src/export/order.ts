@@ -4,15 +4,15 @@ import { checkBox, checkPoint } from '../math/check.ts';
 import { KarstError, show } from '../math/error.ts';
 import { checkKeys, checkRange, checkSwitch, checkWorld } from '../math/options.ts';
 import { list, oneOf, parse } from '../math/schema.ts';
-import { AXES, type Box, boxAround, perAxis, type Vec3 } from '../math/space.ts';
+import { AXES, type Box, boxAround, perAxis, sizeOf, type Vec3 } from '../math/space.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
 import type { ChunkContents } from '../world/chunks/chunks.ts';
 import { PLANT_LAYERS, type PlantLayer } from '../world/plants/layers.ts';
-import { SEARCH } from '../world/plants/real-ground.ts';
 import type { World } from '../world/world.ts';
 import type { Focus } from './focus-cut.ts';
 import type { Host } from './host.ts';
 import { EXPORT_PARTS, type ExportPart } from './parts.ts';
+import { mayBePlanted } from './standing.ts';
 
 /** What every format takes. */
 export interface ExportOptions {
@@ -127,7 +127,7 @@ function focusOf(options: GlbOptions): Focus | undefined {
   });
   if (point === undefined) return undefined;
   checkPoint(point, 'focus');
-  const widest = Math.max(...AXES.map((axis) => box.max[axis] - box.min[axis]));
+  const widest = Math.max(...sizeOf(box));
   checkRange("with a focus, the box's longest side", widest, 0, WIDEST_FOCUSED);
   return { point, detail, caveDistance };
 }
@@ -147,13 +147,6 @@ export function wantedOf(
 }
 
 export const wantsChunks = ({ parts }: Order): boolean => parts.includes('ground') || parts.includes('water');
-
-/** False is a proof that no plant has its foot in a box. */
-export function mayBePlanted({ ground }: World, { min, max }: Box): boolean {
-  if (!ground) return false;
-  const [low, high] = ground.bounds(min[0], min[2], max[0], max[2]);
-  return max[1] >= low - SEARCH.down && min[1] <= high + SEARCH.up;
-}
 
 export function overlapOf(a: Box, b: Box): Box | undefined {
   const min = perAxis((axis) => Math.max(a.min[axis], b.min[axis]));

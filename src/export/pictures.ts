@@ -8,8 +8,8 @@ import { type BuiltInName, builtInSet } from '../three/materials/built-in-sets.t
 import { SPAN } from '../three/materials/sheet.ts';
 import { decodeSrgb, encodeSrgb, meansOf } from '../three/materials/texture-set.ts';
 import { paintSheets, SHEETS, type Sheet } from '../three/plants/models/sheets.ts';
+import { cached } from './cached.ts';
 import type { Host, Texels } from './host.ts';
-import { cached } from './triangles.ts';
 
 export interface Picture {
   readonly name: string;

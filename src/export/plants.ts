@@ -12,9 +12,10 @@ import { layerOf, type PlantLayer } from '../world/plants/layers.ts';
 import type { Plant } from '../world/plants/plants.ts';
 import type { Species } from '../world/plants/recipe.ts';
 import type { World } from '../world/world.ts';
+import { cached } from './cached.ts';
 import { barkPicture, leafPicture, meansOfSheet } from './pictures.ts';
 import type { Scene } from './scene.ts';
-import { cached, splitByKind, type Triangles } from './triangles.ts';
+import { splitByKind, type Triangles } from './triangles.ts';
 
 export interface PlantOptions {
   /** Whether to leave out small sprays and twigs, as a view does from afar. */

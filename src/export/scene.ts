@@ -11,10 +11,11 @@ import {
   type TypedArray,
 } from '@gltf-transform/core';
 import { type Box, perAxis, type Vec3 } from '../math/space.ts';
+import { cached } from './cached.ts';
 import type { Host } from './host.ts';
 import type { ExportPart } from './parts.ts';
 import type { Picture } from './pictures.ts';
-import { cached, type Triangles } from './triangles.ts';
+import type { Triangles } from './triangles.ts';
 
 export interface SceneOptions {
   /** The place in the world that becomes the file's origin. By default the two are the same. */
@@ -26,7 +27,9 @@ export interface SceneOptions {
 export interface Counts {
   /** Of ground and water. */
   triangles: number;
+  /** How many were written. */
   houses: number;
+  /** How many were written. */
   plants: number;
 }
 

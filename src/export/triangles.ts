@@ -1,4 +1,5 @@
 import { clamp } from '../math/space.ts';
+import { cached } from './cached.ts';
 
 /** The vertices and triangles of one primitive, while they are gathered. It has UVs if its vertices are given some. */
 export class Triangles {
@@ -50,14 +51,4 @@ export function splitByKind<Kind>(
     }
   }
   return new Map([...kinds].map(([kind, { triangles }]) => [kind, triangles]));
-}
-
-/** The value of a key, which is made the first time that it is asked for. */
-export function cached<Key, Value>(
-  map: Pick<Map<Key, Value>, 'has' | 'get'> & { set(key: Key, value: Value): unknown },
-  key: NoInfer<Key>,
-  make: () => NoInfer<Value>,
-): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as Value;
 }

@@ -18,6 +18,7 @@ import { type Relief, reliefOf } from './relief.ts';
 
 /** A recipe, and what was found in making it. Lengths are metres. */
 export interface ImportedMap {
+  /** It holds the map. */
   readonly recipe: Recipe;
   /** Columns and rows. */
   readonly size: GridSize;

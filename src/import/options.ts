@@ -49,6 +49,7 @@ export class HeightmapError extends KarstError {
   /** The options that would settle it, if any would. */
   readonly wanted: readonly (keyof ScaleOptions)[];
 
+  /** @internal */
   constructor(message: string, wanted: HeightmapError['wanted'], options?: ErrorOptions) {
     super(message, options);
     this.wanted = wanted;

@@ -1,5 +1,5 @@
 import type { GeoTIFFImage } from 'geotiff';
-import { KarstError } from '../math/error.ts';
+import { KarstError, messageOf } from '../math/error.ts';
 import type { Range } from '../math/schema.ts';
 import { fromWebMercator, metresOfDegrees } from './earth.ts';
 import { checkSize, type Elevations, greysOf } from './elevations.ts';
@@ -69,8 +69,8 @@ async function firstImageOf(file: MapFile): Promise<GeoTIFFImage> {
   return (await GeoTIFF.fromSource({ fetch } as Source)).getImage();
 }
 
-function refuse(cause: Error): never {
-  throw new KarstError(`it is damaged, or is no TIFF that can be read: ${cause.message ?? cause}`, { cause });
+function refuse(cause: unknown): never {
+  throw new KarstError(`it is damaged, or is no TIFF that can be read: ${messageOf(cause)}`, { cause });
 }
 
 /**

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { messageOf } from '../math/error.ts';
 import { callback, object, parse } from '../math/schema.ts';
 import { fitWorld, type ImportedMap } from './fit-world.ts';
 import type { MapFile } from './map-file.ts';
@@ -42,7 +43,7 @@ export async function readHeightmap(file: File, given: ReadHeightmapOptions = {}
     return fitWorld(await readMapFile(mapFileOf(file, scaleFile), { ...options, nameOption }), options);
   } catch (cause) {
     const wanted = cause instanceof HeightmapError ? cause.wanted : [];
-    throw new HeightmapError(`cannot import ${file.name}: ${(cause as Error).message}`, wanted, { cause });
+    throw new HeightmapError(`cannot import ${file.name}: ${messageOf(cause)}`, wanted, { cause });
   }
 }
 

@@ -1,4 +1,4 @@
-import { KarstError, show } from '../math/error.ts';
+import { KarstError, messageOf, show } from '../math/error.ts';
 import type { Recipe } from '../world/recipes/recipe.ts';
 import { defineWorld } from '../world/world.ts';
 import { decodeText, parseJson } from './text.ts';
@@ -12,7 +12,7 @@ export async function readRecipe(file: File): Promise<Recipe> {
     const text = decodeText(await file.arrayBuffer());
     return recipeFrom(await parseJson(text), text);
   } catch (cause) {
-    throw new KarstError(`cannot load ${file.name}: ${(cause as Error).message}`, { cause });
+    throw new KarstError(`cannot load ${file.name}: ${messageOf(cause)}`, { cause });
   }
 }
 

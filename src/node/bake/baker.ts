@@ -1,14 +1,14 @@
 // One job: a tile's file, and how far it strays from its children. It is a pure function of the order and the tile.
 
 import { type Contents, documentOf, glbOf } from '../../export/document.ts';
-import { mayBePlanted } from '../../export/order.ts';
-import { housesIn, plantsIn } from '../../export/standing.ts';
+import { housesIn, mayBePlanted, plantsIn } from '../../export/standing.ts';
 import { grown } from '../../math/space.ts';
 import { openWorld, type World } from '../../world/world.ts';
 import { NODE } from '../export/host.ts';
 import { type Column, meshColumn } from './column.ts';
 import { gapBetween } from './gap.ts';
-import { digestOf, type Order, type Parcel, type Report } from './order.ts';
+import { digestOf, type Order } from './order.ts';
+import type { Parcel, Report } from './parcel.ts';
 import { Plan, type Tile } from './plan.ts';
 import { plugsOf } from './plugs.ts';
 import { skirtsOf } from './skirts.ts';

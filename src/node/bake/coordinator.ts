@@ -1,6 +1,7 @@
 // Walks the tree of tiles: it hands out jobs on the way down, and adds up bounds and errors on the way back.
 // Jobs go in the order of a Z curve, so only the tiles along one path, and their siblings, are ever in memory.
-import { type Report, type Runner, unpack } from './order.ts';
+import type { Runner } from './order.ts';
+import { type Report, unpack } from './parcel.ts';
 import type { Plan, Tile } from './plan.ts';
 import type { Staging } from './staging.ts';
 import { boxAroundAll, type TileNode, tilesetJson } from './tileset.ts';
@@ -9,9 +10,11 @@ type BakeProgress = (share: number, secondsLeft?: number) => void;
 
 /** Of the tiles that have a GLB file. */
 export interface BakeTotals {
+  /** How many there are. */
   tiles: number;
   /** Of ground and water, at all levels. */
   triangles: number;
+  /** The sum of their files' lengths. */
   bytes: number;
   /** How many of the tiles an earlier run had made. */
   resumed: number;

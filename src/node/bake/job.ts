@@ -1,6 +1,7 @@
 import { keep } from '../../math/keep.ts';
 import { Baker } from './baker.ts';
-import { pack, packFailure, type SealedOrder } from './order.ts';
+import type { SealedOrder } from './order.ts';
+import { pack, packFailure } from './parcel.ts';
 import type { Tile } from './plan.ts';
 
 /** Worlds kept open, for bakes that share a queue. */

@@ -4,7 +4,7 @@
 import { describeBytes } from '../../export/describe-bytes.ts';
 import type { ExportPart } from '../../export/parts.ts';
 import { KarstError } from '../../math/error.ts';
-import { AXES, type Box, clamp, distanceBetween, perAxis, type Vec3 } from '../../math/space.ts';
+import { AXES, type Box, clamp, distanceBetween, perAxis, sizeOf, type Vec3 } from '../../math/space.ts';
 import { CHUNK_CELLS, chunkSize } from '../../mesh/chunk.ts';
 import { coarsestLevelWith } from '../../world/chunks/resolution.ts';
 import type { World } from '../../world/world.ts';
@@ -51,7 +51,7 @@ export class Plan {
     while (this.#widthOf(level + 1) <= PLANT_LEAF) level++;
     this.plantLevel = level;
 
-    const [width, height, depth] = AXES.map((axis) => box.max[axis] - box.min[axis]);
+    const [width, height, depth] = sizeOf(box);
     const widest = Math.max(width, depth, (2 * height) / MOST_TOP_LAYERS);
     this.#topLevel = 1;
     while (this.#topLevel < 19 && this.#widthOf(this.#topLevel) < widest) this.#topLevel++;
@@ -152,16 +152,16 @@ export class Plan {
 
   #checkSize(tops: readonly Tile[]): void {
     const count = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: 2 });
-    const { min, max } = this.box;
+    const [width, height, depth] = sizeOf(this.box);
     const leafArea = this.#widthOf(0) * this.#widthOf(0);
     const trees = new Set(tops.map(({ tree }) => tree).filter((tree) => tree !== 'plants')).size || 1;
-    const leaves = trees * Math.ceil(((max[0] - min[0]) * (max[2] - min[2])) / leafArea);
+    const leaves = trees * Math.ceil((width * depth) / leafArea);
     if (leaves > MOST_LEAVES && !this.#focus) {
       throw new KarstError(
         `the box needs about ${count(leaves)} tiles and ${describeBytes(leaves * BYTES_PER_LEAF)}, and the limit is ${MOST_LEAVES.toLocaleString('en')} tiles; give a smaller box, or a focus`,
       );
     }
-    const longestSide = Math.max(...AXES.map((axis) => max[axis] - min[axis]));
+    const longestSide = Math.max(width, height, depth);
     if (longestSide > LONGEST_SIDE) {
       throw new KarstError(
         `the box has a side of ${longestSide / 1000} km, and the limit is ${LONGEST_SIDE / 1000} km; give a smaller box`,

@@ -4,10 +4,12 @@ import {
   AXES,
   type Box,
   boxesTouch,
-  boxOfPoints,
+  boxOver,
   clamp,
   grown,
+  middleOf,
   perAxis,
+  sizeOf,
   type Vec3,
 } from '../../math/space.ts';
 import type { Surface } from '../../mesh/chunk.ts';
@@ -32,11 +34,11 @@ export function plugsOf<M extends Surface>(
 ): M[] {
   const [box, cell] = [plan.boxOf(tile), plan.cellOf(tile.level)];
   return facesOf(plan, tile).flatMap((face) => {
-    const ownRim = own.flatMap((mesh) => edgesIn(mesh, face, cell)).map((edge) => extentOf([edge]));
+    const ownRim = own.flatMap((mesh) => edgesIn(mesh, face, cell)).map(({ ends }) => boxOver(ends));
     const strokes = finer.flatMap((mesh) => edgesIn(mesh, face, cell / 2).map((edge) => ({ ...edge, mesh })));
     return outlinesOf(strokes).flatMap((outline) => {
-      const extent = extentOf(outline);
-      const isNarrow = AXES.every((axis) => extent.max[axis] - extent.min[axis] <= WIDEST * cell);
+      const extent = boxOver(outline.flatMap(({ ends }) => ends));
+      const isNarrow = Math.max(...sizeOf(extent)) <= WIDEST * cell;
       const wall = grown(extent, OVERLAP * cell);
       // Where the tile has some of the passage, its skirt covers the rest.
       const isMissed =
@@ -44,14 +46,6 @@ export function plugsOf<M extends Surface>(
       return isMissed ? [wallOf(outline[0], wall, face, box)] : [];
     });
   });
-}
-
-function extentOf(edges: readonly Edge[]): Box {
-  return boxOfPoints(
-    edges.flatMap(({ ends }) => ends.flat()),
-    0,
-    2 * edges.length,
-  );
 }
 
 /** Sorts edges into those that join end to end. */
@@ -72,10 +66,11 @@ function outlinesOf<M>(strokes: readonly Stroke<M>[]): Stroke<M>[][] {
 }
 
 /** Normals point into the air, so those of a passage point to its middle, and those of a pillar away. */
-function holdsAir(outline: readonly Edge[], { min, max }: Box): boolean {
+function holdsAir(outline: readonly Edge[], extent: Box): boolean {
+  const middle = middleOf(extent);
   let inwards = 0;
   for (const { ends, normals } of outline)
-    for (const axis of AXES) inwards += normals[0][axis] * ((min[axis] + max[axis]) / 2 - ends[0][axis]);
+    for (const axis of AXES) inwards += normals[0][axis] * (middle[axis] - ends[0][axis]);
   return inwards > 0;
 }
 

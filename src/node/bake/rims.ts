@@ -1,10 +1,7 @@
 // Where the ground of a tile meets the faces that it shares with other tiles.
 import { AXES, type Axis, perAxis, type Vec3 } from '../../math/space.ts';
-import type { Surface } from '../../mesh/chunk.ts';
+import { ON_FACE, type Surface } from '../../mesh/chunk.ts';
 import type { Plan, Tile } from './plan.ts';
-
-/** The mesher keeps a vertex 1/1024 of a cell from any face that it does not lie on. */
-export const ON_FACE = 1 / 4096;
 
 export interface Face {
   readonly axis: Axis;

@@ -1,10 +1,10 @@
 // A viewer may draw any level beside any other, so a tile cannot be stitched to its neighbours. Instead its ground
 // turns into the rock at each border, in the border's plane, and that strip fills the gap between two levels.
 import { AXES, type Box, clamp, perAxis, type Vec3 } from '../../math/space.ts';
-import type { Surface } from '../../mesh/chunk.ts';
+import { ON_FACE, type Surface } from '../../mesh/chunk.ts';
 import { copyOf } from './meshes.ts';
 import type { Plan, Tile } from './plan.ts';
-import { type Edge, edgesIn, type Face, facesOf, ON_FACE } from './rims.ts';
+import { type Edge, edgesIn, type Face, facesOf } from './rims.ts';
 
 /** A skirt is this many of its own cells deep, or this many of its coarsest neighbour's. */
 const SKIRT_CELLS = { own: 4, neighbour: 2 };

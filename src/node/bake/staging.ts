@@ -11,7 +11,8 @@ import { KarstError } from '../../math/error.ts';
 import { readJson } from '../files/read-json.ts';
 import { reasonFor } from '../files/reason.ts';
 import { lockSave } from '../save/lock.ts';
-import { digestOf, type Parcel, type Report, withContent } from './order.ts';
+import { digestOf } from './order.ts';
+import { type Parcel, type Report, withContent } from './parcel.ts';
 import type { Plan, Tile } from './plan.ts';
 import { isOurTileset, ROOT_FILE } from './tileset.ts';
 

@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
-import { packFailure, type SealedOrder } from './order.ts';
+import type { SealedOrder } from './order.ts';
+import { packFailure } from './parcel.ts';
 import type { Tile } from './plan.ts';
 
 export const MOST_THREADS = 256;

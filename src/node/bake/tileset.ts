@@ -1,7 +1,7 @@
 // The JSON of 3D Tiles 1.1. Its axes have Z up: a world's (x, y, z) is (x, -z, y), as viewers turn each glTF file.
 import path from 'node:path';
 import { ECCENTRICITY_SQUARED, EQUATOR_RADIUS } from '../../import/earth.ts';
-import { type Box, distanceBetween, perAxis, type Vec3 } from '../../math/space.ts';
+import { type Box, distanceBetween, middleOf, perAxis, sizeOf, type Vec3 } from '../../math/space.ts';
 
 /** Where on Earth the middle of the box lies. X points east, and Z south. */
 export interface Location {
@@ -56,14 +56,14 @@ export function isOurTileset(json: unknown): boolean {
   return (json as { asset?: { extras?: { generator?: unknown } } })?.asset?.extras?.generator === GENERATOR;
 }
 
-function volumeOf({ min, max }: Box): number[] {
-  const [x, y, z] = perAxis((axis) => (min[axis] + max[axis]) / 2);
-  const [halfX, halfY, halfZ] = perAxis((axis) => (max[axis] - min[axis]) / 2);
+function volumeOf(box: Box): number[] {
+  const [x, y, z] = middleOf(box);
+  const [halfX, halfY, halfZ] = sizeOf(box).map((metres) => metres / 2);
   return [x, -z, y, halfX, 0, 0, 0, halfZ, 0, 0, 0, halfY];
 }
 
 /** The matrix, by columns, from the tileset's axes to the Earth's, which puts the middle of `box` at a location. */
-export function placeOnEarth({ min, max }: Box, { longitude, latitude, height = 0 }: Location): number[] {
+export function placeOnEarth(box: Box, { longitude, latitude, height = 0 }: Location): number[] {
   const [[cosLongitude, sinLongitude], [cosLatitude, sinLatitude]] = [longitude, latitude]
     .map((degrees) => (degrees * Math.PI) / 180)
     .map((radians) => [Math.cos(radians), Math.sin(radians)]);
@@ -71,7 +71,7 @@ export function placeOnEarth({ min, max }: Box, { longitude, latitude, height = 
   const north: Vec3 = [-sinLatitude * cosLongitude, -sinLatitude * sinLongitude, cosLatitude];
   const up: Vec3 = [cosLatitude * cosLongitude, cosLatitude * sinLongitude, sinLatitude];
   const toAxis = EQUATOR_RADIUS / Math.sqrt(1 - ECCENTRICITY_SQUARED * sinLatitude * sinLatitude);
-  const [x, z] = [(min[0] + max[0]) / 2, (min[2] + max[2]) / 2];
+  const [x, , z] = middleOf(box);
   const origin = perAxis((axis) => {
     const reach = (axis === 2 ? toAxis * (1 - ECCENTRICITY_SQUARED) : toAxis) + height;
     return reach * up[axis] - x * east[axis] + z * north[axis];

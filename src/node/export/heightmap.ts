@@ -26,10 +26,15 @@ export interface HeightmapOptions extends ExportOptions {
 
 /** The sample in column `i` and row `j` lies at `origin + [i, j] * spacing`. */
 export interface HeightmapScale {
+  /** Columns, which run along X. */
   readonly width: number;
+  /** Rows, which run along Z. */
   readonly height: number;
+  /** Where the first sample lies, in world metres. */
   readonly origin: readonly [x: number, z: number];
+  /** Metres between columns, and between rows. */
   readonly spacing: Spacing;
+  /** The heights that 0 and 65535 stand for, in metres. */
   readonly range: Range;
 }
 
