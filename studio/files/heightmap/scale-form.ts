@@ -20,8 +20,8 @@ export class ScaleForm {
   readonly #dialog = create('dialog', { id: 'scale', className: 'panel' });
   readonly #words = create('p', { className: 'hint' });
   readonly #controls: Record<Field, Control[]> = {
-    spacing: pairOf(['X, in metres', 'Z, if it differs'], { min: 0.001, max: 100_000 }),
-    range: pairOf(['low, in metres', 'high, in metres'], { min: -1e6, max: 1e6 }),
+    spacing: pairOf(['X', 'Z, if other'], { min: 0.001, max: 100_000 }),
+    range: pairOf(['low', 'high'], { min: -1e6, max: 1e6 }),
     size: pairOf(['columns', 'rows'], { min: 2, max: 1e8, isWhole: true }),
     byteOrder: [choiceOf('little', 'big')],
     heightUnit: [choiceOf('metres', 'feet')],

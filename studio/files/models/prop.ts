@@ -18,6 +18,8 @@ import {
 const BELIEVABLE = { least: 0.2, most: 50 };
 /** Such a model is scaled by a power of ten, until that side is this many metres at most, and over a tenth of it. */
 const RESCALED = 5;
+/** A model with less than this share of its height under its origin, such as roots or a sword, stands on that origin. */
+const BURIED_SHARE = 0.25;
 /** The names of clips that suit a figure that stays where it is, best first. */
 const AT_EASE = [/^idle$/i, /idle/i, /stand|survey/i];
 
@@ -57,7 +59,8 @@ export class Prop {
     this.#ownRadius = Math.hypot(x, z) / 2;
     if (!(this.ownSize > 0 && this.ownSize < Infinity)) throw new Error('it holds nothing to draw');
     // What lies under a building's origin is its cellar.
-    const foot = this.isBuilding && bounds.min.y < 0 && bounds.max.y > 0 ? 0 : bounds.min.y;
+    const mostBuried = this.isBuilding ? y : BURIED_SHARE * y;
+    const foot = bounds.min.y < 0 && -bounds.min.y < mostBuried ? 0 : bounds.min.y;
     scene.position.sub(bounds.getCenter(new Vector3()).setY(foot));
     const isBelieved =
       this.isBuilding || (this.ownSize >= BELIEVABLE.least && this.ownSize <= BELIEVABLE.most);
