@@ -1,4 +1,7 @@
 import { defineConfig } from 'vite';
+import { workerLicenses } from './worker-licenses.ts';
+
+const licenses = workerLicenses('licenses.md');
 
 export default defineConfig({
   // Relative URLs let the built studio be hosted under any path.
@@ -9,7 +12,12 @@ export default defineConfig({
     chunkSizeWarningLimit: 2000,
     license: { fileName: 'licenses.md' },
   },
-  // glTF-Transform names these in a class that the studio leaves out.
-  worker: { format: 'es', rolldownOptions: { external: ['node:fs', 'node:path'] } },
+  plugins: [licenses.append],
+  worker: {
+    format: 'es',
+    plugins: () => [licenses.gather],
+    // glTF-Transform names these in a class that the studio leaves out.
+    rolldownOptions: { external: ['node:fs', 'node:path'] },
+  },
   logLevel: 'warn',
 });
