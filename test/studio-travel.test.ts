@@ -176,10 +176,23 @@ test.skipIf(lacksChromium)(
     await studio.until(() => levelDistance(studio.eye, shore) > 1);
     expect(levelDistance(studio.eye, [shore[0] + (100 * 2400) / width, 0, shore[2]])).toBeLessThan(100);
 
+    await tap(await fingerOn('#toolbar [title=Map]'));
+    await studio.shows('ruler', '500 m');
+    const pinch = (pixels) =>
+      [-1, 1].map((side, id) => ({ id, x: middle.x + side * pixels, y: middle.y - 60 }));
+    await touch('touchStart', ...pinch(25));
+    await touch('touchMove', ...pinch(100));
+    await touch('touchEnd');
+    await studio.shows('ruler', '100 m');
+    await tap(await fingerOn('#toolbar [title=Map]'));
+
+    await screen.send('Emulation.setSafeAreaInsetsOverride', { insets: { left: 47 } });
     await page.setViewportSize({ width: 844, height: 390 });
     await studio.until(() =>
       page.locator('#view').evaluate(({ width, height }) => width === 844 && height === 390),
     );
+    for (const part of ['#toolbar', '#stick'])
+      expect((await page.locator(part).boundingBox()).x).toBeGreaterThanOrEqual(47);
     expect(studio.errors).toEqual([]);
   },
 );

@@ -121,6 +121,7 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () =>
     await studio.walkTo(at(-1.3, 0, 0));
     expect(eye()[2]).toBeGreaterThan(3);
     expect(await studio.text('prompt')).toBe('E to open the door');
+    expect(await studio.page.locator('#door').getAttribute('hidden')).toBeNull();
     await keyboard.press('e');
     const way = [
       [-1.3, 0],

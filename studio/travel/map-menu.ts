@@ -10,6 +10,7 @@ export function bindMapMenu(): (game: Game) => void {
   const drawer = new Drawer({ label: 'Map', icon: MapIcon }, byId('map-menu'), () => atlas?.reveal());
   // On a phone it hides the place that has been reached.
   const onArrival = (): unknown => matchMedia('(pointer: coarse)').matches && drawer.close();
+  byId('map-menu').querySelector('[data-action=spawn]')?.addEventListener('click', onArrival);
   return (game) => {
     if (!drawer.isOpen) return;
     atlas ??= new Atlas(game, onArrival);
