@@ -7,9 +7,9 @@ export type Verdict = 'solid' | 'air' | 'mixed';
 
 /**
  * How many times a box may be halved. Bounds tighten as boxes shrink, but each costs as much as the first, so
- * a verdict gets fewer the less work it can spare: a whole branch of a stream's octree, or one chunk's samples.
+ * a verdict gets fewer the less work it can spare: a region, a branch of a stream's octree, or one chunk's samples.
  */
-export const HALVINGS = { query: 6, survey: 4, mesh: 1 };
+export const HALVINGS = { region: 6, survey: 4, mesh: 1 };
 /** Halving is tried only if zero lies within this share of one end of the bounds. */
 const NEAR_MISS = 0.33;
 
