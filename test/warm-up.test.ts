@@ -1,4 +1,5 @@
 // Dawn's null driver draws nothing and compiles no machine code, so a whole valley can be toured.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { openWorld, presets } from 'karst';
 import { createHeadlessRenderer } from 'karst/node';
 import { WorldView } from 'karst/three';
@@ -34,7 +35,7 @@ test('a loop that starts in a cave at night draws at once, and then compiles not
   const { view, builds, draw } = rig;
   await draw();
   expect(naming(builds, /plant|grass|house|water|weather|props/)).toEqual([]);
-  while (view.progress < 1) await draw();
+  while (view.progress < 1) await Promise.all([draw(), sleep(100)]);
   expect(naming(builds, /Async.*(ground|water|plants|houses|weather)/).length).toBeGreaterThanOrEqual(5);
 
   builds.length = 0;

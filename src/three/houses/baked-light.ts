@@ -65,7 +65,7 @@ export function indoors(plan: HousePlan, room: Pick<HouseRoom, 'id' | 'box'>): L
   };
 
   return (out, position, normal) => {
-    out.copy(bounced).setX(skyOn(position.toArray(), normal.toArray()));
+    out.copy(bounced).setX(skyOn([position.x, position.y, position.z], [normal.x, normal.y, normal.z]));
     for (const { at, channel, strength } of lamps) {
       const squared = towards.subVectors(at, position).lengthSq();
       const faced = Math.max(towards.normalize().dot(normal), 0);
@@ -97,10 +97,15 @@ export function onLeaf(plan: HousePlan, { cells, hinge }: DoorLeaf): Lighting {
 export function bake({ positions, normals, finishes }: HouseMesh, lighting: Lighting): Float32Array {
   const baked = new Float32Array(4 * finishes.length);
   const [light, position, normal] = [new Vector3(), new Vector3(), new Vector3()];
-  finishes.forEach((finish, vertex) => {
-    lighting(light, position.fromArray(positions, 3 * vertex), normal.fromArray(normals, 3 * vertex), finish);
-    light.toArray(baked, 4 * vertex);
-    baked[4 * vertex + 3] = finish;
-  });
+  // three.js's `fromArray` and `toArray` meet every kind of array, and are slow for it.
+  for (let vertex = 0, at = 0; vertex < finishes.length; vertex++, at += 3) {
+    position.set(positions[at], positions[at + 1], positions[at + 2]);
+    normal.set(normals[at], normals[at + 1], normals[at + 2]);
+    lighting(light, position, normal, finishes[vertex]);
+    baked[4 * vertex] = light.x;
+    baked[4 * vertex + 1] = light.y;
+    baked[4 * vertex + 2] = light.z;
+    baked[4 * vertex + 3] = finishes[vertex];
+  }
   return baked;
 }

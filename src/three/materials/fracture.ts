@@ -53,10 +53,14 @@ function addBlocks({ heights, tones }: Fractured, joints: Joints, noise: Sheet, 
       // Sites stay near their lattice points, so the four corners of this cell are enough.
       for (let corner = 0; corner < 4; corner++) {
         const block = PER_BLOCK * (first + (corner & 1) + (across + 1) * (corner >> 1));
-        const squared = (u - blocks[block + X]) ** 2 + (v - blocks[block + Y]) ** 2;
-        second = Math.min(second, Math.max(nearest, squared));
-        if (squared < nearest) owner = block;
-        nearest = Math.min(nearest, squared);
+        const du = u - blocks[block + X];
+        const dv = v - blocks[block + Y];
+        const squared = du * du + dv * dv;
+        if (squared < nearest) {
+          second = nearest;
+          nearest = squared;
+          owner = block;
+        } else if (squared < second) second = squared;
       }
       const face =
         (u - blocks[owner + X]) * width * blocks[owner + TILT_X] +

@@ -39,6 +39,7 @@ const SIDE = CHUNK_CELLS + 1;
 const [densities, waterLevels] = [0, 1].map(() => new Float32Array(SIDE * SIDE));
 const daylights = new Uint8Array(SIDE * SIDE);
 const points = new Float64Array(3 * SIDE * SIDE);
+const offsets = new Float32Array(points.length);
 
 /** The levels at which a box may hold the water's surface. A level on a face belongs to the box below. */
 export function levelsIn({ field, levels }: Waters, { min, max }: Box): number[] {
@@ -69,7 +70,8 @@ export function meshWater(
     field.samplePoints(points, { [output]: densities, water: waterLevels });
     const wet = findWetCells(level, step);
     if (!wet.includes(1)) continue;
-    const lit = light(Float32Array.from(points, (at, i) => at - box.min[i % 3]));
+    for (let at = 0; at < points.length; at++) offsets[at] = points[at] - box.min[at % 3];
+    const lit = light(offsets);
     daylights.set(lit.daylight);
     daylightReach = Math.max(daylightReach, lit.daylightReach);
     sheet.addLevel(level - box.min[1], wet);
@@ -99,21 +101,22 @@ function findWetCells(level: number, step: number): Uint8Array {
 }
 
 const depthAt = (at: number): number => Math.min(densities[at], MAX_WATER_DEPTH);
-const daylightAt = (at: number): number => daylights[at];
 
 /** Whether one quad can stand for the square of `size` cells whose lowest corner is the sample `first`. */
 function isPlain(wet: Uint8Array, first: number, size: number): boolean {
-  const blend = (valueAt: (at: number) => number, x: number, z: number): number => {
-    const along = (row: number): number => lerp(valueAt(row), valueAt(row + size), x / size);
-    return lerp(along(first), along(first + SIDE * size), z / size);
-  };
+  const last = first + SIDE * size;
   for (let z = 0; z <= size; z++) {
+    const leftDepth = lerp(depthAt(first), depthAt(last), z / size);
+    const rightDepth = lerp(depthAt(first + size), depthAt(last + size), z / size);
+    const leftLight = lerp(daylights[first], daylights[last], z / size);
+    const rightLight = lerp(daylights[first + size], daylights[last + size], z / size);
     for (let x = 0; x <= size; x++) {
       const at = first + x + SIDE * z;
       if (x < size && z < size && !wet[at]) return false;
-      const allowed = DEPTH_TOLERANCE.metres + DEPTH_TOLERANCE.share * Math.abs(depthAt(at));
-      if (Math.abs(blend(depthAt, x, z) - depthAt(at)) > allowed) return false;
-      if (Math.abs(blend(daylightAt, x, z) - daylightAt(at)) > DAYLIGHT_TOLERANCE) return false;
+      const depth = depthAt(at);
+      const allowed = DEPTH_TOLERANCE.metres + DEPTH_TOLERANCE.share * Math.abs(depth);
+      if (Math.abs(lerp(leftDepth, rightDepth, x / size) - depth) > allowed) return false;
+      if (Math.abs(lerp(leftLight, rightLight, x / size) - daylights[at]) > DAYLIGHT_TOLERANCE) return false;
     }
   }
   return true;
@@ -137,17 +140,21 @@ class SheetBuilder {
       if (vertices[at] < 0) {
         vertices[at] = this.#depths.push(depthAt(at)) - 1;
         this.#positions.push((at % SIDE) * this.#step, height, Math.floor(at / SIDE) * this.#step);
-        this.#daylight.push(daylightAt(at));
+        this.#daylight.push(daylights[at]);
       }
       return vertices[at];
     };
     const cover = (first: number, size: number): void => {
       if (size === 1 ? wet[first] : isPlain(wet, first, size)) {
-        const [a, b, c, d] = [0, size, SIDE * size, SIDE * size + size].map((by) => vertexAt(first + by));
+        const a = vertexAt(first);
+        const b = vertexAt(first + size);
+        const c = vertexAt(first + SIDE * size);
+        const d = vertexAt(first + SIDE * size + size);
         this.#indices.push(a, c, b, b, c, d);
       } else if (size > 1) {
         const half = size / 2;
-        for (const by of [0, half, SIDE * half, SIDE * half + half]) cover(first + by, half);
+        for (let quarter = 0; quarter < 4; quarter++)
+          cover(first + half * ((quarter & 1) + SIDE * (quarter >> 1)), half);
       }
     };
     cover(0, CHUNK_CELLS);

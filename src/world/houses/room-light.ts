@@ -1,6 +1,5 @@
 // The share of the sky's light in a room: straight from its windows and doorways, and off its walls.
 import { boxContains, boxOver, middleOf, sizeOf, type Vec3 } from '../../math/space.ts';
-import { dot, minus } from '../../math/vectors.ts';
 import type { Level } from '../../visibility/portals/cell-graph.ts';
 import type { PlanName } from './blueprints.ts';
 import { SIDES } from './frame.ts';
@@ -67,11 +66,14 @@ export function skyIn(level: Level, room: Air): (position: Vec3, normal: Vec3) =
   return (position, normal) => {
     let light = bounced;
     for (const { middle, axis, area, power } of openings) {
-      const towards = minus(middle, position);
-      const squared = dot(towards, towards);
+      // This runs for each vertex of a plan, so it makes no vectors.
+      const x = middle[0] - position[0];
+      const y = middle[1] - position[1];
+      const z = middle[2] - position[2];
+      const squared = x * x + y * y + z * z;
       const metres = Math.sqrt(squared) || 1;
-      const seen = Math.abs(towards[axis]) / metres;
-      const faced = Math.max(dot(towards, normal) / metres, 0);
+      const seen = Math.abs(middle[axis] - position[axis]) / metres;
+      const faced = Math.max((x * normal[0] + y * normal[1] + z * normal[2]) / metres, 0);
       light += (power * (0.15 + 0.85 * seen) * (0.1 + 0.9 * faced)) / (Math.PI * squared + area);
     }
     return light;
