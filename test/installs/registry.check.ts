@@ -124,6 +124,8 @@ describe('Next.js, under a base path', () => {
   let project: string;
   beforeAll(async () => {
     project = await projectWith('next', tarball.file, 'three', 'next', 'react', 'react-dom');
+    // npm marks a new project as CommonJS, which Next.js's own starter does not.
+    await run(project, 'npm', 'pkg', 'delete', 'type');
     await addPage(project, 'next');
   });
 
