@@ -51,12 +51,7 @@ const METHODS = [
 ];
 
 /** A place to look at: the origin, or as far from it as players go. */
-export const places = fc.constantFrom(
-  [0, 0, 0],
-  [0, 0, 0],
-  [1e7, 300, -1e7],
-  [-999_000_000, -5e6, 123_456.7],
-);
+const places = fc.constantFrom([0, 0, 0], [0, 0, 0], [1e7, 300, -1e7], [-999_000_000, -5e6, 123_456.7]);
 
 const near = (place, reach) =>
   triple(real(-reach, reach)).map((by) => by.map((each, axis) => each + place[axis]));

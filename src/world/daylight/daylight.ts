@@ -1,11 +1,20 @@
 // How much of the sky's light reaches a point. Open land and untouched strata are proved so, and sample nothing.
 import { type Box, clamp, perAxis, type Vec3 } from '../../math/space.ts';
-import { type ChunkKey, type ChunkRequest, chunkSize, NEIGHBOURS, OCTANTS } from '../../mesh/chunk.ts';
+import {
+  CHUNK_CELLS,
+  type ChunkKey,
+  type ChunkRequest,
+  chunkSize,
+  NEIGHBOURS,
+  OCTANTS,
+  ON_FACE,
+} from '../../mesh/chunk.ts';
 import { type Derived, EditCache } from '../edits/edit-cache.ts';
 import { LAST, type ProbedWorld, Probes, STEPS } from './probes.ts';
 import { darkShade, isDark, rangeAt, type Shade, shadeOf } from './shade.ts';
 import { Surroundings } from './surroundings.ts';
 
+/** The sky's light on a mesh. */
 export interface Daylit {
   /** For each vertex: 255 under the open sky, 0 deep in a cave. */
   daylight: Uint8Array;
@@ -32,8 +41,7 @@ const OPEN: Shade = { lightAt: () => 1, reach: 0 };
 /** For chunks too coarse to have any shade of their own. Their seams may still take some. */
 const DISTANT: Shade = { ...OPEN };
 const NO_SKY = darkShade(0);
-/** The mesher keeps a vertex 1/1024 of a cell from any face that it does not lie on. This is half that, in steps. */
-const ON_FACE = 2 ** -12;
+const ON_FACE_IN_STEPS = (ON_FACE * STEPS) / CHUNK_CELLS;
 
 export class Daylight {
   readonly #world: SkyWorld;
@@ -144,7 +152,9 @@ function seamsOf({ finer = 0 }: ChunkRequest): Vec3[] {
 }
 
 function isOnBorder(at: Vec3, offset: Vec3): boolean {
-  return offset.every((side, axis) => side === 0 || Math.abs(at[axis] - (side < 0 ? 0 : STEPS)) < ON_FACE);
+  return offset.every(
+    (side, axis) => side === 0 || Math.abs(at[axis] - (side < 0 ? 0 : STEPS)) < ON_FACE_IN_STEPS,
+  );
 }
 
 function childOf({ x, y, z, level }: ChunkKey, half: Vec3): ChunkKey {
