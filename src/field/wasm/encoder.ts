@@ -1,7 +1,13 @@
 // Just enough of the WebAssembly binary format for functions over one memory.
 
-/** Bytes, nested as the expressions that they encode. Pooled bytes go into memory, and leave their address. */
-export type Code = number | { readonly pooled: Uint8Array } | readonly Code[];
+/** A vector whose two halves each hold these two 32-bit words. It goes into memory, and leaves its address. */
+export interface Pooled {
+  readonly low: number;
+  readonly high: number;
+}
+
+/** Bytes, nested as the expressions that they encode. */
+export type Code = number | Pooled | readonly Code[];
 
 export function unsigned(value: number): Code {
   return value < 0x80 ? value : [(value & 0x7f) | 0x80, unsigned(value >>> 7)];
@@ -105,22 +111,14 @@ export class ModuleWriter {
 
   /** The module's constants go in memory from `poolStart` to the `poolEnd` that this returns. */
   encode(poolStart: number): { bytes: Uint8Array<ArrayBuffer>; poolEnd: number } {
-    const pool: number[] = [];
-    const addresses = new Map<string, number>();
-    const flatten = (code: Code, bytes: number[] = []): number[] => {
-      if (typeof code === 'number') bytes.push(code);
-      else if ('pooled' in code) {
-        const key = String(code.pooled);
-        if (!addresses.has(key))
-          addresses.set(key, poolStart + pool.push(...code.pooled) - code.pooled.length);
-        flatten(unsigned(addresses.get(key) as number), bytes);
-      } else for (const part of code) flatten(part, bytes);
-      return bytes;
-    };
+    const pool = new Pool(poolStart);
+    const flatten = (code: Code): number[] => append([], code, pool);
     const section = (id: number, entries: readonly Code[]): Code => [id, counted(flatten(counted(entries)))];
 
-    const bodies = this.#functions.map((fn) => counted(flatten(fn.code())));
-    const poolEnd = poolStart + pool.length;
+    // The functions are nearly all of a module, so they are put together apart from the rest, in fewer passes.
+    const code = flatten(unsigned(this.#functions.length));
+    for (const fn of this.#functions) append(code, counted(flatten(fn.code())), pool);
+    const poolEnd = poolStart + pool.bytes.length;
     // Type n is that of a function with n parameters.
     const arities = this.#functions.map((fn) => fn.params.length);
     const types = Array.from({ length: Math.max(...new Set(arities)) + 1 }, (_, count) => [
@@ -128,17 +126,50 @@ export class ModuleWriter {
       counted(Array(count).fill(I32)),
       0,
     ]);
-    const bytes = flatten([
+    const head = flatten([
       [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
       section(1, types),
       section(3, arities),
       section(5, [[0x00, unsigned(Math.ceil(poolEnd / PAGE_BYTES))]]),
       section(7, this.#exports),
-      section(10, bodies),
-      section(11, [[0x00, I32_CONST, signed(poolStart), END, counted(pool)]]),
+      [10, unsigned(code.length)],
     ]);
-    return { bytes: new Uint8Array(bytes), poolEnd };
+    const data = flatten(section(11, [[0x00, I32_CONST, signed(poolStart), END, counted(pool.bytes)]]));
+    return { bytes: new Uint8Array(head.concat(code, data)), poolEnd };
   }
+}
+
+/** A module's constants, each once. */
+class Pool {
+  readonly bytes: number[] = [];
+  readonly #start: number;
+  readonly #addresses = new Map<string, number>();
+
+  constructor(start: number) {
+    this.#start = start;
+  }
+
+  addressOf({ low, high }: Pooled): number {
+    const key = `${low} ${high}`;
+    if (!this.#addresses.has(key)) {
+      this.#addresses.set(key, this.#start + this.bytes.length);
+      for (const word of [low, high, low, high])
+        for (let shift = 0; shift < 32; shift += 8) this.bytes.push((word >>> shift) & 0xff);
+    }
+    return this.#addresses.get(key) as number;
+  }
+}
+
+function append(bytes: number[], code: Code, pool: Pool): number[] {
+  if (typeof code === 'number') bytes.push(code);
+  else if (!Array.isArray(code)) append(bytes, unsigned(pool.addressOf(code as Pooled)), pool);
+  else {
+    for (let i = 0; i < code.length; i++) {
+      if (typeof code[i] === 'number') bytes.push(code[i]);
+      else append(bytes, code[i], pool);
+    }
+  }
+  return bytes;
 }
 
 function counted(entries: readonly Code[]): Code {

@@ -17,14 +17,15 @@ const load =
   (opcode: Code): Load =>
   (address, offset = 0) => [address, opcode, 0, unsigned(offset)];
 
+const view = new DataView(new ArrayBuffer(8));
+
 /**
  * A vector whose lanes, each `bytes` wide, are all written by `write`. It is loaded from memory, because V8
  * rebuilds a `v128.const` with three instructions wherever it is used, even in a loop.
  */
-function filled(bytes: number, write: (view: DataView, at: number) => void): Code {
-  const view = new DataView(new ArrayBuffer(16));
-  for (let at = 0; at < 16; at += bytes) write(view, at);
-  return [0x41, 0, simd(0x00), 0, { pooled: new Uint8Array(view.buffer) }];
+function filled(bytes: number, write: (at: number) => void): Code {
+  for (let at = 0; at < view.byteLength; at += bytes) write(at);
+  return [0x41, 0, simd(0x00), 0, { low: view.getInt32(0, true), high: view.getInt32(4, true) }];
 }
 
 export const i32 = {
@@ -65,7 +66,7 @@ export const v128 = {
 };
 
 export const i32x4 = {
-  const: (value: number): Code => filled(4, (view, at) => view.setInt32(at, value, true)),
+  const: (value: number): Code => filled(4, (at) => view.setInt32(at, value, true)),
   lane: (vector: Code, lane: number): Code => [vector, simd(0x1b), lane],
   /** An i32 with a bit for each lane that is negative. */
   signs: unary(simd(0xa4)),
@@ -80,7 +81,7 @@ export const i32x4 = {
 
 /** `min` and `max` are the pseudo-minimum and -maximum: one instruction each, and exact where there is no NaN. */
 export const f32x4 = {
-  const: (value: number): Code => filled(4, (view, at) => view.setFloat32(at, value, true)),
+  const: (value: number): Code => filled(4, (at) => view.setFloat32(at, value, true)),
   fromInt: unary(simd(0xfa)),
   /** Narrows two pairs of doubles. */
   fromDoubles: (low: Code, high: Code): Code =>
@@ -99,7 +100,7 @@ export const f32x4 = {
 };
 
 export const f64x2 = {
-  const: (value: number): Code => filled(8, (view, at) => view.setFloat64(at, value, true)),
+  const: (value: number): Code => filled(8, (at) => view.setFloat64(at, value, true)),
   floor: unary(simd(0x75)),
   add: binary(simd(0xf0)),
   sub: binary(simd(0xf1)),
