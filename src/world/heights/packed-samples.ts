@@ -5,6 +5,7 @@
 // Digits are base 64's.
 import { KarstError } from '../../math/error.ts';
 
+/** The samples of a map along X, and along Z. */
 export type GridSize = readonly [columns: number, rows: number];
 
 /** Float32 holds every whole number up to this, and a difference then fits in 25 bits. */
