@@ -1,7 +1,7 @@
 // Just enough of the WebAssembly binary format for functions over one memory.
 
 /** A vector whose two halves each hold these two 32-bit words. It goes into memory, and leaves its address. */
-export interface Pooled {
+interface Pooled {
   readonly low: number;
   readonly high: number;
 }
