@@ -28,6 +28,7 @@ const LIST = { radius: 5000, slack: 10 };
 const MOST_LISTED = 3;
 
 const levelPicker = byId<HTMLSelectElement>('level');
+const hint = (textContent: string): HTMLElement => create('p', { className: 'hint', textContent });
 
 /** The map and the list of landmarks, and the journeys that a click on either starts. */
 export class Atlas {
@@ -50,7 +51,7 @@ export class Atlas {
   constructor(game: Game, onArrival: () => void) {
     this.#game = game;
     this.#onArrival = onArrival;
-    this.#listLevels();
+    this.#meetWorld();
     this.reveal();
   }
 
@@ -68,11 +69,7 @@ export class Atlas {
   update(game: Game): void {
     const last = this.#world;
     this.#game = game;
-    if (this.#world !== last) {
-      this.#drawn = this.#listed = undefined;
-      this.#hasFailed = false;
-      this.#listLevels();
-    }
+    if (this.#world !== last) this.#meetWorld();
     this.#chooseLevel();
     this.#map.update(game.player.eye, this.#angle);
     if (!this.#isBusy && !this.#hasFailed) void this.#work();
@@ -94,12 +91,16 @@ export class Atlas {
     return Math.atan2(z, x);
   }
 
-  #listLevels(): void {
+  /** Forgets the last world, and lists the levels of this one. */
+  #meetWorld(): void {
+    this.#drawn = this.#listed = undefined;
+    this.#hasFailed = false;
     const world = this.#world;
     const sky = hasSky(world) ? [new Option('Surface', 'sky')] : [];
     const strata = world.strata.map((stratum) => new Option(stratum.name, String(cutThrough(stratum))));
     levelPicker.replaceChildren(new Option('Where you are', ''), ...sky, ...strata);
     byId('levels').hidden = sky.length + strata.length < 2;
+    byId('sights').replaceChildren(hint('Looking…'));
   }
 
   #chooseLevel(): void {
@@ -154,8 +155,7 @@ export class Atlas {
       .then((sights) => {
         if (world !== this.#world) return;
         const rows = sights.map((sight) => rowFor(sight, eye, () => this.#visit(sight)));
-        const none = create('p', { className: 'hint', textContent: 'There are none near here.' });
-        byId('sights').replaceChildren(...(rows.length > 0 ? rows : [none]));
+        byId('sights').replaceChildren(...(rows.length > 0 ? rows : [hint('There are none near here.')]));
       });
   }
 

@@ -18,7 +18,7 @@ export interface Sheet extends Frame, Pick<WorldMap, 'data' | 'width'> {
 }
 
 /** Metres along the widest sheets that have pins and roofs. On a wider one they would be a crowd, or specks. */
-const WIDEST = { pins: 9000, roofs: 2500 };
+const WIDEST = { pins: 9000, roofs: 4000 };
 
 /** `width` is in pixels. A draft has no marks, since finding them is most of its cost. */
 export function drawSheet(world: World, frame: Frame, width: number, isDraft: boolean): Sheet {
