@@ -6,14 +6,14 @@ import { MAP_SPACINGS } from '../world/heights/heightmap.ts';
 import type { GridSize } from '../world/heights/packed-samples.ts';
 import type { Spacing } from './elevations.ts';
 
-export const BYTE_ORDERS = ['little', 'big'] as const;
+export const BYTE_ORDERS: readonly ByteOrder[] = ['little', 'big'];
 /** Which byte of a 16-bit sample comes first: the low one, or the high one. */
-export type ByteOrder = (typeof BYTE_ORDERS)[number];
+export type ByteOrder = 'little' | 'big';
 
 /** Metres in each. */
-export const HEIGHT_UNITS = { metres: 1, feet: 0.3048 } as const;
+export const HEIGHT_UNITS: Readonly<Record<HeightUnit, number>> = { metres: 1, feet: 0.3048 };
 /** What a survey's heights are in. */
-export type HeightUnit = keyof typeof HEIGHT_UNITS;
+export type HeightUnit = 'metres' | 'feet';
 
 /** How to read a heightmap's samples. Each overrules what the file states for itself. */
 export interface ScaleOptions {
