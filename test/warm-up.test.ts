@@ -43,8 +43,13 @@ test('a loop that starts in a cave at night draws at once, and then compiles not
   expect(builds).toEqual([]);
 });
 
-test('`ready` builds the shaders, and builds them again for a new light', async () => {
+test('`ready` builds the shaders, after a failure too, and again for a new light', async () => {
   const { view, scene, builds, draw } = await open('room', { viewDistance: 30 });
+  scene.onAfterRender = () => {
+    scene.onAfterRender = () => {};
+    throw new Error('from a callback');
+  };
+  await expect(view.ready()).rejects.toThrow('from a callback');
   await view.ready();
   builds.length = 0;
   await draw();

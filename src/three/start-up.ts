@@ -49,7 +49,7 @@ export class StartUp {
   #warmUp: WarmUp | undefined;
   #isPainted = false;
   #hasDrawn = false;
-  /** The frame's count of those when the warm-up began. */
+  /** The frame's count of changes to the lights when the warm-up began. */
   #relightings = 0;
   /** Whether any warm-up has ended. */
   #isWarm = false;
@@ -62,7 +62,7 @@ export class StartUp {
   /** It is below 1 for as long as more frames have something to add. */
   get progress(): number {
     const isDone = this.#warmUp ? this.#isWarm || this.#warmUp.isDone : this.#options.clock.isHeld;
-    return isDone && !this.holdsChunks ? 1 : 0.99;
+    return isDone ? 1 : 0.99;
   }
 
   beforeFrame(): void {
@@ -97,7 +97,7 @@ export class StartUp {
   }
 
   #joinAll(): void {
-    if (!this.#isPainted) for (const latecomer of this.#options.latecomers) latecomer.join();
+    for (const latecomer of this.#options.latecomers) latecomer.join();
     this.#isPainted = true;
   }
 
@@ -107,15 +107,26 @@ export class StartUp {
     this.#isWarm ||= this.#warmUp?.isDone ?? false;
     if (!this.#warmUp || (this.#warmUp.isDone && relightings !== this.#relightings)) {
       this.#relightings = relightings;
-      this.#warmUp = new WarmUp(this.#steps());
+      this.#warmUp = new WarmUp(this.#retriedSteps());
     }
     return this.#warmUp;
+  }
+
+  /** A rehearsal runs the scene's own callbacks. If one throws, the next frame begins again. */
+  *#retriedSteps(): Steps {
+    try {
+      yield* this.#steps();
+    } catch (error) {
+      this.#warmUp = undefined;
+      this.holdsChunks = false;
+      throw error;
+    }
   }
 
   /** In the order in which the workers' results come to need them. */
   *#steps(): Steps {
     const { renderer, look, land, latecomers, others } = this.#options;
-    this.holdsChunks = true;
+    this.holdsChunks = !this.#isWarm;
     const compiling: unknown[] = [];
     for (const compiled of this.#rehearse(land)) {
       compiling.push(compiled);
