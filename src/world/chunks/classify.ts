@@ -12,21 +12,30 @@ export type Verdict = 'solid' | 'air' | 'mixed';
 export const HALVINGS = { region: 6, survey: 4, mesh: 1 };
 /** Halving is tried only if zero lies within this share of one end of the bounds. */
 const NEAR_MISS = 0.33;
+/** A half that misses by over this share of what its whole did most likely holds a surface. */
+const STUCK = 0.99;
 
-export function classify(field: FieldReader, box: Box, output?: string, halvings = HALVINGS.survey): Verdict {
+export function classify(
+  field: FieldReader,
+  box: Box,
+  output?: string,
+  halvings = HALVINGS.survey,
+  missOfWhole = Infinity,
+): Verdict {
   const [low, high] = field.bounds(box, output);
   if (high < 0) return 'solid';
   if (low >= 0) return 'air';
-  if (halvings === 0 || Math.min(-low, high) > NEAR_MISS * (high - low)) return 'mixed';
+  const miss = Math.min(-low, high);
+  if (halvings === 0 || miss > NEAR_MISS * (high - low) || miss > STUCK * missOfWhole) return 'mixed';
 
   // Bounds are loosest across the ground, where most of the noise is, so height counts for less.
   const widths = AXES.map((axis) => (box.max[axis] - box.min[axis]) / (axis === 1 ? 8 : 1));
   const widest = widths.indexOf(Math.max(...widths));
   const cut = (corner: Box['min']) =>
     perAxis((axis) => (axis === widest ? (box.min[axis] + box.max[axis]) / 2 : corner[axis]));
-  const first = classify(field, { min: box.min, max: cut(box.max) }, output, halvings - 1);
+  const first = classify(field, { min: box.min, max: cut(box.max) }, output, halvings - 1, miss);
   if (first === 'mixed') return first;
-  return classify(field, { min: cut(box.min), max: box.max }, output, halvings - 1) === first
+  return classify(field, { min: cut(box.min), max: box.max }, output, halvings - 1, miss) === first
     ? first
     : 'mixed';
 }
