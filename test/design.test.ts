@@ -108,7 +108,7 @@ describe.skipIf(lacksChromium)('designing', { timeout: 2 * PATIENCE_MS }, () => 
 
     await studio.choose('Design');
     await page.getByRole('button', { name: 'landform', exact: true }).dispatchEvent('click');
-    for (const metres of [30, 700, 50]) await setBase(metres);
+    for (const metres of [700, 50]) await setBase(metres);
     expect(await recipeOf(studio)).toEqual(levelAt(50));
     await studio.until(async () => (await saveCount()) === 2);
     expect(

@@ -145,13 +145,13 @@ export class Controls {
     const options = [{ text: 'Add an op…', value: -1 }, ...ops];
     const picker = folder.addBlade({ view: 'list', options, value: -1 }) as ListBladeApi<number>;
     picker.on('change', ({ value }) => add(value));
-    nameControlsIn(picker.element, `Add to ${key}`);
+    nameControlIn(picker.element, `Add to ${key}`);
   }
 
   /** Gives a row its hint, its name for assistive tools, and its buttons. */
   #dress({ element }: BladeApi, { schema, label, path }: Slot, actions: readonly Action[]): void {
     Object.assign(element.dataset, { path, hint: hintOf(label, schema) });
-    if (isLeaf(schema)) nameControlsIn(element, label);
+    if (isLeaf(schema)) nameControlIn(element, label);
     if (this.#options.isReadOnly || actions.length === 0) return;
     const row = element.appendChild(create('div', { className: 'actions' }));
     for (const [name, icon, act] of actions) {
@@ -175,8 +175,8 @@ function addRemark(folder: FolderApi, label: string, text: string): BladeApi {
   return folder.addBinding({ text }, 'text', { label, readonly: true, interval: 0 });
 }
 
-function nameControlsIn(element: HTMLElement, name: string): void {
-  for (const control of element.querySelectorAll('input, select')) control.ariaLabel = name;
+function nameControlIn(element: HTMLElement, name: string): void {
+  element.querySelector('input, select')?.setAttribute('aria-label', name);
 }
 
 /** An item goes by its op or its name, and one with neither by its number. */
