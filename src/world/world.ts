@@ -4,8 +4,8 @@ import { checkBox, checkPoint } from '../math/check.ts';
 import { KarstError } from '../math/error.ts';
 import { normalizeSeed, type Seed } from '../math/hash.ts';
 import { flag, object, parse } from '../math/schema.ts';
-import { type Box, type Grid, sizeOf, type Vec3 } from '../math/space.ts';
-import { type ChunkRequest, chunkSize } from '../mesh/chunk.ts';
+import type { Box, Grid, Vec3 } from '../math/space.ts';
+import type { ChunkRequest } from '../mesh/chunk.ts';
 import { type Assembly, assemble, type Landscape } from './assembly/assemble.ts';
 import type { Ground } from './assembly/ground.ts';
 import { type ChunkContents, type ChunkMesh, Chunks } from './chunks/chunks.ts';
@@ -156,8 +156,7 @@ export class World {
   /** `'solid'` and `'air'` are proofs about every point of the box. `'mixed'` only means that neither was proved. */
   classify(box: Box): Verdict {
     checkBox(box, 'box');
-    const isRegion = Math.max(...sizeOf(box)) >= chunkSize(1, this.voxelSize);
-    return classify(this.#field, box, 'density', isRegion ? HALVINGS.region : HALVINGS.survey);
+    return classify(this.#field, box, 'density', HALVINGS.query);
   }
 
   /**
