@@ -1,6 +1,6 @@
-// Runs the examples in the guides, as a reader would.
+// Compiles every example in the manual, and runs those that need no browser, as a reader would.
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { mkdir, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import { createJiti } from 'jiti';
@@ -8,14 +8,24 @@ import * as library from 'karst';
 import { describe, expect, test } from 'vitest';
 import { folderWith, karst } from './support/command.ts';
 
+const PAGES = ['.', 'docs', 'docs/api'].flatMap((folder) =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => path.join(folder, name)),
+);
+
 function snippetsOf(page) {
-  const text = readFileSync(`docs/${page}`, 'utf8');
+  const text = readFileSync(page, 'utf8');
   return [...text.matchAll(/^```(\w*)\n(.*?)^```$/gms)].map(({ 1: language, 2: source, index }) => ({
+    page,
     language,
     source,
     line: text.slice(0, index).split('\n').length,
   }));
 }
+
+const SNIPPETS = PAGES.flatMap(snippetsOf);
+const snippetsIn = (...languages) => SNIPPETS.filter(({ language }) => languages.includes(language));
 
 /** Runs a module, with each line of the form `expression; // → value` turned into an assertion. */
 function evaluate(source) {
@@ -67,34 +77,85 @@ describe.each([
   'houses.md',
   'walking.md',
 ])('%s', (page) => {
-  // Examples in plain JavaScript are for a browser.
-  const snippets = snippetsOf(page).filter(({ language }) => language !== 'js');
+  // One that needs files or ports, or declares what the reader has already, is only compiled.
+  const needsMore = /^declare |from 'karst\/node'/m;
+  const snippets = snippetsOf(`docs/${page}`).filter(({ source }) => !needsMore.test(source));
 
   for (const [index, { language, source, line }] of snippets.entries()) {
     test(`the example at line ${line} runs`, () => RUNNERS[language](source, snippets[index - 1]));
   }
+});
 
-  test('its examples type-check against the built package', async () => {
-    const modules = snippets.filter(({ language }) => language === 'ts');
-    expect(modules.length).toBeGreaterThan(0);
-    const compilerOptions = {
-      strict: true,
-      noEmit: true,
-      skipLibCheck: true,
-      module: 'nodenext',
-      types: [],
-    };
-    const cwd = await folderWith({
-      'tsconfig.json': { compilerOptions },
-      ...Object.fromEntries(modules.map(({ line, source }) => [`line-${line}.mts`, source])),
-    });
-    await mkdir(path.join(cwd, 'node_modules'));
-    await symlink(process.cwd(), path.join(cwd, 'node_modules/karst'), 'junction');
-    await symlink(path.resolve('node_modules/@types'), path.join(cwd, 'node_modules/@types'), 'junction');
-    const tsc = path.resolve('node_modules/typescript/bin/tsc');
-    const { status, stdout } = spawnSync(process.execPath, [tsc], { cwd, encoding: 'utf8' });
-    expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
+test('no snippet is in a language that goes unchecked', () => {
+  const languages = ['ts', 'tsx', 'sh', 'json', 'sql', 'text'];
+  expect(SNIPPETS.filter(({ language }) => !languages.includes(language))).toEqual([]);
+});
+
+test('every module type-checks against the built package', async () => {
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    module: 'preserve',
+    moduleDetection: 'force',
+    jsx: 'react-jsx',
+    types: ['node'],
+  };
+  const files = snippetsIn('ts', 'tsx').map(({ page, line, language, source }) => [
+    `${path.basename(page)}-line-${line}.${language}`,
+    source,
+  ]);
+  const cwd = await folderWith({
+    'tsconfig.json': { compilerOptions },
+    'world.json': library.presets.surface,
+    ...Object.fromEntries(files),
   });
+  await mkdir(path.join(cwd, 'node_modules'));
+  const link = (target, name) => symlink(target, path.join(cwd, 'node_modules', name), 'junction');
+  await link(process.cwd(), 'karst');
+  for (const name of readdirSync('node_modules')) await link(path.resolve('node_modules', name), name);
+
+  const tsc = path.resolve('node_modules/typescript/bin/tsc');
+  const { status, stdout } = spawnSync(process.execPath, [tsc], { cwd, encoding: 'utf8' });
+  expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
+});
+
+test('every command line uses options that its command has, and scripts that exist', async () => {
+  const lines = snippetsIn('sh').flatMap(({ source }) => source.replaceAll('\\\n', '').split('\n'));
+  const { scripts } = JSON.parse(readFileSync('package.json', 'utf8'));
+  for (const [, name] of lines.join('\n').matchAll(/npm run ([\w:]+)/g))
+    expect(scripts).toHaveProperty([name]);
+
+  const helps = {};
+  for (const line of lines) {
+    const [, command, rest] = line.match(/^(?:npx )?karst ([\w-]+)([^#]*)/) ?? [];
+    if (!command) continue;
+    helps[command] ??= (await karst(`${command} --help`)).stdout;
+    expect(helps[command], line).toMatch(/^Usage/);
+    for (const [flag] of rest.matchAll(/(?<= )--?[a-z][\w-]*/g)) {
+      expect(helps[command], line).toMatch(new RegExp(` ${flag}[ ,]`));
+    }
+  }
+  expect(Object.keys(helps)).toContain('render');
+});
+
+test('every link leads to a file, and to a heading in it', () => {
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  const anchorsIn = (file) =>
+    [...readFileSync(file, 'utf8').matchAll(/^#+ (.+)$/gm)].map(([, heading]) => anchorOf(heading));
+  const broken = PAGES.flatMap((page) =>
+    [...readFileSync(page, 'utf8').matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)]
+      .filter(([, file, anchor]) => {
+        const target = file ? path.join(path.dirname(page), file) : page;
+        return !existsSync(target) || (anchor && !anchorsIn(target).includes(anchor));
+      })
+      .map(([link]) => `${page}: ${link}`),
+  );
+  expect(broken).toEqual([]);
 });
 
 test('fields.md names every builder and method', () => {
