@@ -116,9 +116,14 @@ async function drawBalls({ recipe, parameters, poses }) {
     });
   const picture = await draw();
 
+  // Three frames apart, so in one of them the far shadow map is kept while the near one is wiped.
+  balls.visible = false;
+  const without = [await draw()];
+  balls.visible = true;
+  await draw();
+  await draw();
   balls.clear();
-  // In one of these, the far shadow map is kept while the near one is wiped.
-  const without = [await draw(), await draw()];
+  without.push(await draw());
   const linkProgram = WebGL2RenderingContext.prototype.linkProgram;
   let links = 0;
   WebGL2RenderingContext.prototype.linkProgram = function (program) {
