@@ -21,10 +21,14 @@ function createQuarry() {
   return world;
 }
 
-/** The rules of docs/dark-places.md, on one dense grid around the origin, with no chunks, proofs or early exits. */
-function bruteForce(world) {
+/**
+ * The rules of docs/dark-places.md, on one dense grid, with no chunks, proofs or early exits. It takes points, and
+ * `lowestRay`, in metres from `center`.
+ */
+function bruteForce(world, center = [0, 0, 0], lowestRay = -Infinity) {
   const [side, half] = [100, 50];
-  const samples = world.sampleGrid({ origin: [-half, -half, -half], step: 1, size: [side, side, side] });
+  const origin = center.map((at) => at - half);
+  const samples = world.sampleGrid({ origin, step: 1, size: [side, side, side] });
   const indexOf = (x, y, z) => x + half + side * (y + half + side * (z + half));
   const isAir = (x, y, z) =>
     Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < half && samples[indexOf(x, y, z)] >= 0;
@@ -74,7 +78,8 @@ function bruteForce(world) {
   return (...at) => {
     if (!isAir(...at)) return undefined;
     if (!isRoofed(...at)) return faded(underSky(...at));
-    const rays = compass.flatMap((way) => [-1, 0, 1].filter((dy) => escapes(at, way, dy))).length;
+    const ways = at[1] >= lowestRay ? compass : [];
+    const rays = ways.flatMap((way) => [-1, 0, 1].filter((dy) => escapes(at, way, dy))).length;
     return Math.max(faded(gloom.get(indexOf(...at)) ?? 120), Math.min((rays - 3) / 5, 1));
   };
 }
@@ -143,6 +148,43 @@ describe('in a quarry', () => {
     const dim = shared.filter(({ light }) => light > 0 && light < 255);
     expect(new Set(dim.map(({ isSeam }) => isSeam)).size).toBe(2);
   });
+});
+
+test('strata are proved dark only where brute force finds no light: at a mouth, and beside a shaft', () => {
+  const layers = [{ ...presets.plain.strata.layers[0], height: 40 }];
+  const world = openWorld({ ops: [ops.terrain({ height: [] })], strata: { layers } });
+  const [mouth] = world.landmarks({ kind: 'mouth' });
+  // A corner of four columns of chunks, so that light must cross their borders.
+  const center = mouth.position.map((at) => 16 * Math.round(at / 16));
+  const placed = (offset) => offset.map((along, axis) => center[axis] + along);
+
+  /** Compares every probe up to the mouth's roof, and gives the heights of those in half-light. */
+  function dimHeights() {
+    const expectedAt = bruteForce(world, center, world.strata[0].top + 3);
+    const [wrong, heights] = [[], []];
+    for (let z = -24; z <= 24; z++) {
+      for (let x = -24; x <= 24; x++) {
+        for (let y = -48; y < 3; y++) {
+          const expected = expectedAt(x, y, z);
+          if (expected === undefined) continue;
+          if (expected > 0.01 && expected < 0.9) heights.push(y);
+          if (Math.abs(world.daylight(...placed([x, y, z])) - expected) > 0.003)
+            wrong.push([x, y, z, expected]);
+        }
+      }
+    }
+    expect(wrong.slice(0, 5)).toEqual([]);
+    return heights;
+  }
+
+  const underMouth = dimHeights();
+  expect(underMouth.length).toBeGreaterThan(50);
+  world.edit(bore(placed([-8, -42, 8]), placed([-8, 12, 8]), 3));
+  world.edit(bore(placed([-8, -42, 8]), placed([12, -42, 8]), 3));
+  expect(dimHeights()).toContain(-42);
+  world.undo();
+  world.undo();
+  expect(dimHeights()).toEqual(underMouth);
 });
 
 test('a shaft lights a stratum, less the deeper it is, until it is capped or undone', () => {
