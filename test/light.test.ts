@@ -18,7 +18,7 @@ import {
   SphereGeometry,
   Vector3,
 } from 'three/webgpu';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
 import { paintPanorama, toHdr } from './support/panoramas.ts';
 import { colorCount, meanColor, pixelAt, psnr } from './support/pictures.ts';
@@ -109,12 +109,16 @@ describe.skipIf(lacksChromium)('light', () => {
     },
   );
 
-  test('far cascades take turns while time runs, and their shadows stay put as the eye moves', async () => {
+  test('far cascades take turns while frames follow closely, and their shadows stay put as the eye moves', async () => {
     const { scene, view, aim, draw, shoot } = await rigOf(floatingRocks, { ground: false, time: undefined });
     const floor = new Mesh(new PlaneGeometry(200, 200).rotateX(-Math.PI / 2), new MeshLambertMaterial());
     const crate = casting(new BoxGeometry(10, 1, 10).translate(0, 3, 0));
     scene.add(floor, crate);
     await shoot([0, 35, 0], [0, -1, 0.01]);
+    let now = performance.now();
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 0.01));
+    onTestFinished(() => clock.mockRestore());
+    await draw();
     let casts = 0;
     crate.onBeforeRender = (_renderer, _scene, camera) => {
       casts += Number(camera.isOrthographicCamera === true);
@@ -123,6 +127,9 @@ describe.skipIf(lacksChromium)('light', () => {
     const running = [await draw(), await draw()];
     // The crate lies beyond the nearest cascade.
     expect(casts).toBe(2);
+    now += 1000;
+    await draw();
+    expect(casts).toBe(4);
     view.holdTime(0);
     const still = await draw();
     for (const picture of running) expect(psnr(picture, still)).toBeGreaterThan(50);

@@ -114,6 +114,9 @@ async function drawBalls({ recipe, parameters, poses }) {
         resolve(capture(renderer));
       });
     });
+  // However slow the driver is, these frames follow one another closely.
+  let now = performance.now();
+  performance.now = () => (now += 0.01);
   const picture = await draw();
 
   // Three frames apart, so in one of them the far shadow map is kept while the near one is wiped.
@@ -124,6 +127,7 @@ async function drawBalls({ recipe, parameters, poses }) {
   await draw();
   balls.clear();
   without.push(await draw());
+  delete performance.now;
   const linkProgram = WebGL2RenderingContext.prototype.linkProgram;
   let links = 0;
   WebGL2RenderingContext.prototype.linkProgram = function (program) {

@@ -16,6 +16,11 @@ export class Clock {
 
   #lastTickMs: number | undefined;
 
+  /** Whether this frame stands alone, as when time is held or a program draws only after a change. */
+  get isLoneFrame(): boolean {
+    return this.step === 0 || this.step === LONGEST_STEP;
+  }
+
   /** Stops the clock at a time or, given none, lets it run on. */
   hold(seconds: number | undefined): void {
     this.isHeld = seconds !== undefined;

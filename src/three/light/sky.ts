@@ -173,7 +173,7 @@ export class Sky implements Daylight {
     this.fit();
     this.#heavens.update(renderer, pictureHeightOf(renderer));
     const isSunOut = this.#sun.color.r > FAINTEST_SUN && caves.sightFrom(eye.y).top >= caves.ceiling;
-    if (clock.step === 0) this.catchUp();
+    if (clock.isLoneFrame) this.catchUp();
     this.#shadows?.update(isSunOut ? this.toSun.value : undefined, this.casters, camera.layers.mask);
 
     this.#haze.follow(eye.y, reach);
