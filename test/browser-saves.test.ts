@@ -63,6 +63,16 @@ describe.skipIf(lacksChromium)('in IndexedDB', () => {
     expect(readSave(await exported('full')).edits).toEqual(digs(6000));
   });
 
+  test('a page with no Web Locks, as one from plain HTTP is, is told so', async () => {
+    const tab = await openTab();
+    const outcome = await tab.evaluate((recipe) => {
+      delete Navigator.prototype.locks;
+      return openBrowserSave('plain', { recipe }).catch(({ code, message }) => `${code}: ${message}`);
+    }, plain);
+    await tab.close();
+    expect(outcome).toMatch(/^SAVE_IO: .*Web Locks.*https or localhost/);
+  });
+
   test('one tab writes, by itself, and the next takes over when it has gone', async () => {
     const first = await openTab();
     await first.evaluate(

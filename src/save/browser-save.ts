@@ -170,12 +170,13 @@ class BrowserStore implements Store {
 }
 
 async function connect(label: string): Promise<IDBPDatabase<Schema>> {
-  if (!globalThis.indexedDB || !globalThis.navigator?.locks) {
+  if (!globalThis.indexedDB)
+    throw new SaveError('SAVE_IO', 'browser saves need IndexedDB; in Node, use openSave');
+  if (!navigator.locks)
     throw new SaveError(
       'SAVE_IO',
-      'browser saves need a page from https or localhost; in Node, use openSave',
+      'browser saves need Web Locks, which only a page from https or localhost has',
     );
-  }
   const upgrade = (database: IDBPDatabase<Schema>): void => {
     for (const store of STORES) database.createObjectStore(store);
   };
