@@ -10,7 +10,8 @@ export const namesARecipe = (file: string): boolean => /\.(m?[jt]s|json)$/i.test
 
 /**
  * Reads and validates a recipe from a `.json` file, or from the default export of a `.ts` or `.js` module.
- * A module is run as code, afresh each time, and may import `karst` wherever it lies.
+ * A module is run as code, and may import `karst` wherever it lies. Each call reads the file anew, but Node keeps
+ * the JSON and `.mjs` files that it imports until the process ends: to follow changes, use `watchRecipe`.
  */
 export async function loadRecipe(file: string): Promise<Recipe> {
   try {
