@@ -186,6 +186,26 @@ test.skipIf(lacksChromium)(
     await studio.shows('ruler', '100 m');
     await tap(await fingerOn('#toolbar [title=Map]'));
 
+    // The picture rises over a sheet. A swipe up a slider is meant to scroll, and one along it to tune.
+    await tap(await fingerOn('#toolbar [title=Design]'));
+    const water = page.getByLabel('water', { exact: true });
+    await studio.until(() => water.isVisible());
+    await page.evaluate(() => nextPaint());
+    const [view, sheet] = await Promise.all(
+      ['#view', '.drawer:not([hidden])'].map((part) => page.locator(part).boundingBox()),
+    );
+    expect(view.y + view.height / 2).toBeCloseTo(sheet.y / 2, -0.5);
+    const swipe = async (right, down) => {
+      const finger = await fingerOn('[data-path="/water"] .tp-sldv_t');
+      await touch('touchStart', finger);
+      await touch('touchMove', { ...finger, x: finger.x + right, y: finger.y + down });
+      await touch('touchEnd');
+      return Number(await water.inputValue());
+    };
+    expect(await swipe(2, 40)).toBe(10);
+    expect(await swipe(-40, 2)).toBeLessThan(0);
+    await tap(await fingerOn('#toolbar [title=Design]'));
+
     await screen.send('Emulation.setSafeAreaInsetsOverride', { insets: { left: 47 } });
     await page.setViewportSize({ width: 844, height: 390 });
     await studio.until(() =>

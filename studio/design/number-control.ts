@@ -1,6 +1,7 @@
 // Most settings allow far more than is ever wanted, so a slider covers only the part that is near its value.
 import type { FolderApi, SliderInputBindingApi } from 'tweakpane';
 import type { Data, Schema } from './schema.ts';
+import { ignoreScrolling } from './swipes.ts';
 
 /** A slider reaches this many times its value, or its default. */
 const REACH = 2.5;
@@ -30,6 +31,7 @@ export function addNumber(
   const settings = { label, ...limits, step, format, keyScale: grain, pointerScale: grain };
   const slider = folder.addBinding(holder, key, settings) as SliderInputBindingApi;
   Object.assign(slider, endsNow());
+  ignoreScrolling(slider.element.querySelector('.tp-sldv_t') as HTMLElement);
 
   // Tweakpane would hold what is typed to the slider's ends.
   slider.element.addEventListener('change', () => Object.assign(slider, limits), { capture: true });

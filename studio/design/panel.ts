@@ -14,7 +14,7 @@ import './panel.css';
 const REST_MS = 250;
 const MOST_UNDOS = 100;
 const HINTS = {
-  tunable: 'Point at a setting to see what it does.',
+  tunable: 'Point at a setting, or touch it, to see what it does.',
   readOnly: 'A save or a shared world keeps its recipe. Copy it out to make another world from it.',
 };
 

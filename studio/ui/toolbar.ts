@@ -33,6 +33,10 @@ export class Drawer {
     this.#panel = create('section', { className: 'drawer panel', hidden: true });
     this.#panel.append(header, body);
     toolbar.after(this.#panel);
+    new ResizeObserver(() => {
+      // The style sheet lifts the world over a phone's sheet by this.
+      document.body.style.setProperty('--drawer-height', `${opened ? opened.#panel.offsetHeight : 0}px`);
+    }).observe(this.#panel);
     for (const part of [this.#button, this.#panel])
       part.addEventListener('keydown', ({ key }) => key === 'Escape' && this.#dismiss());
   }
