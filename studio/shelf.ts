@@ -40,6 +40,11 @@ export class Shelf {
     return label;
   }
 
+  /** A label for a dropped file, which does not hide the served recipe of the same name. */
+  labelFor({ name }: File): string {
+    return this.isLasting(name) ? `${name} (opened)` : name;
+  }
+
   /** Whether the label alone finds the recipe after a reload. */
   isLasting(label: string): boolean {
     return label === this.#served || Object.hasOwn(presets, label);

@@ -36,6 +36,7 @@ export class Studio {
   readonly #stage: Stage;
   readonly #input: Input;
   readonly #listeners: ((cause: unknown) => void)[] = [];
+  readonly #saveListeners: (() => unknown)[] = [];
   #game: Game | undefined;
   #choice: Choice = {};
   /** What was last asked for. A first world that comes late still starts there. */
@@ -68,6 +69,11 @@ export class Studio {
   /** Calls `listener` each time that another world is on show. */
   onWorld(listener: (cause: unknown) => void): void {
     this.#listeners.push(listener);
+  }
+
+  /** Calls `listener` once the world that was left has had its save kept or dropped. */
+  onSaves(listener: () => unknown): void {
+    this.#saveListeners.push(listener);
   }
 
   /** Shows another world. If it cannot be opened, the player is told, and the last one stays. */
@@ -146,7 +152,7 @@ export class Studio {
     if (isAfresh && last?.name && last.world.editCount > 0)
       showNotice('The world that you left is kept under Files.');
     await last?.close?.();
-    void deleteUneditedSaves(session.name);
+    void deleteUneditedSaves(session.name).then(() => this.#announceSaves());
     return true;
   }
 
@@ -184,6 +190,7 @@ export class Studio {
     if (last.name && last.world.editCount > 0)
       showNotice('What you dug stays with the last recipe, under Files.');
     await closeVersion(last);
+    this.#announceSaves();
     return true;
   }
 
@@ -220,8 +227,10 @@ export class Studio {
     const visit = name === undefined ? undefined : recall(`visit ${name}`);
     const place = address.place ?? visit?.place ?? spawnOf(world);
     this.#stage.show(world, { hour, weather, quality });
-    this.#game = new Game(session, place, this.#stage, this.#input);
-    this.#input.listener = this.#game;
+    const game = new Game(session, place, this.#stage, this.#input);
+    if (this.#game) game.inherit(this.#game);
+    this.#game = game;
+    this.#input.listener = game;
   }
 
   /** A recipe that only this page has must outlive a reload: in the address if it fits, and else in its save. */
@@ -232,6 +241,10 @@ export class Studio {
     this.record(fragment ?? '');
     showChoice(choice.world, world.seed);
     for (const listener of this.#listeners) listener(cause);
+  }
+
+  #announceSaves(): void {
+    for (const listener of this.#saveListeners) listener();
   }
 }
 

@@ -56,7 +56,8 @@ export class Opener {
     try {
       if (kind === 'save')
         await studio.open({ save: await upload(file).catch((error) => refuse(error.message)) });
-      else if (kind === 'recipe') await studio.showRecipe(await readRecipe(file), { label: file.name });
+      else if (kind === 'recipe')
+        await studio.showRecipe(await readRecipe(file), { label: studio.shelf.labelFor(file) });
       else if (kind === 'light') await this.#lightBy(file);
       else await this.#place(path, batch).catch((error) => refuse(error.message));
     } finally {

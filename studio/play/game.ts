@@ -33,6 +33,12 @@ export class Game implements InputListener {
     });
   }
 
+  /** Keeps the tool's size and the speed of flight that the player had set in another world. */
+  inherit({ player, tools }: Game): void {
+    this.player.flight.speed = player.flight.speed;
+    this.tools.size = tools.size;
+  }
+
   catchUp(): void {
     const nowMs = performance.now();
     const seconds = Math.min((nowMs - this.#playedToMs) / 1000, MAX_STEP_SECONDS);

@@ -17,10 +17,11 @@ const STROKE_SECONDS = 0.25;
 
 /** Digs, fills and fells at the crosshair, and works doors. */
 export class Tools {
+  /** A place in `RADII`. A trackpad moves it by fractions. */
+  size = 1;
+
   readonly #session: Session;
   readonly #player: Player;
-  /** A place in `RADII`. A trackpad moves it by fractions. */
-  #size = 1;
   #held: { tool: Tool; seconds: number } | undefined;
   #known: { key: string; aim: Aim } | undefined;
 
@@ -30,7 +31,7 @@ export class Tools {
   }
 
   get radius(): number {
-    return RADII[Math.round(this.#size)] * this.#session.world.voxelSize;
+    return RADII[Math.round(this.size)] * this.#session.world.voxelSize;
   }
 
   get aim(): Aim {
@@ -48,11 +49,11 @@ export class Tools {
   }
 
   resize(notches: number): void {
-    this.#size = MathUtils.clamp(this.#size + MathUtils.clamp(notches, -1, 1), 0, RADII.length - 1);
+    this.size = MathUtils.clamp(this.size + MathUtils.clamp(notches, -1, 1), 0, RADII.length - 1);
   }
 
   nextSize(): void {
-    this.#size = (Math.round(this.#size) + 1) % RADII.length;
+    this.size = (Math.round(this.size) + 1) % RADII.length;
   }
 
   workDoor(): void {

@@ -13,7 +13,7 @@ const REFRESH_MS = 1000;
 const THIS_MACHINE = ['127.0.0.1', 'localhost', '[::1]'];
 
 const NOTES = {
-  world: 'It opens this world at this place, hour and weather. It carries no edits.',
+  world: 'It opens this world at this place, hour and weather. It carries no edits, models or HDRI.',
   local: 'It works only where Karst is running on this port. For anyone else, give the site of a studio.',
   invitation: 'It joins this shared world, at this place.',
   withToken: 'Anyone who has this link can join and dig.',

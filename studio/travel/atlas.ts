@@ -91,14 +91,17 @@ export class Atlas {
     return Math.atan2(z, x);
   }
 
-  /** Forgets the last world, and lists the levels of this one. */
+  /** Forgets the last world, and lists the levels of this one. The chosen level stays if this one has it too. */
   #meetWorld(): void {
     this.#drawn = this.#listed = undefined;
     this.#hasFailed = false;
+    this.#map.clear();
     const world = this.#world;
     const sky = hasSky(world) ? [new Option('Surface', 'sky')] : [];
     const strata = world.strata.map((stratum) => new Option(stratum.name, String(cutThrough(stratum))));
+    const chosen = levelPicker.selectedOptions[0]?.text;
     levelPicker.replaceChildren(new Option('Where you are', ''), ...sky, ...strata);
+    for (const option of [...sky, ...strata]) if (option.text === chosen) option.selected = true;
     byId('levels').hidden = sky.length + strata.length < 2;
     byId('sights').replaceChildren(hint('Looking…'));
   }

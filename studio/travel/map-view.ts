@@ -84,10 +84,14 @@ export class MapView {
     this.#setFollows(true);
   }
 
-  /** Empties it, for another kind of map. */
-  reset({ usual, most }: Spans): void {
+  clear(): void {
     this.#chart.clear();
     this.#showPins([]);
+  }
+
+  /** Empties it, for another kind of map. */
+  reset({ usual, most }: Spans): void {
+    this.clear();
     this.#zoom.scaleExtent([this.pixels / most, this.pixels / LEAST_SPAN]);
     this.#zoom.scaleTo(this.#selection, this.pixels / usual);
     this.follow();

@@ -8,8 +8,9 @@ import { Drawer } from './toolbar.ts';
 
 export function bindSaveMenu(studio: Studio): void {
   byId('download').addEventListener('click', () => studio.session && download(studio.session.world));
-  byId('afresh').addEventListener('click', () => studio.startAfresh().then(() => listSaves(studio)));
-  new Drawer({ label: 'Files', icon: FolderOpen }, byId('save-menu'), () => listSaves(studio));
+  byId('afresh').addEventListener('click', () => studio.startAfresh());
+  const drawer = new Drawer({ label: 'Files', icon: FolderOpen }, byId('save-menu'), () => listSaves(studio));
+  studio.onSaves(() => drawer.isOpen && listSaves(studio));
 }
 
 async function listSaves(studio: Studio): Promise<void> {
@@ -30,7 +31,7 @@ function rowFor(name: string, studio: Studio): HTMLElement {
   row.append(
     create('button', {
       textContent: name,
-      onclick: () => studio.open({ save: name }).then(() => listSaves(studio)),
+      onclick: () => studio.open({ save: name }),
     }),
     create('button', { textContent: '×', ariaLabel: 'Delete', title: 'Delete', onclick: remove }),
   );
