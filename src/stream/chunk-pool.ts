@@ -24,13 +24,8 @@ import {
 /** For a `ChunkPool`, and for the pool of a `ChunkStream`. */
 export interface ChunkPoolOptions {
   /**
-<<<<<<< Updated upstream
-   * Threads that mesh chunks, up to 64; 0 meshes on this one. By default, one fewer than the cores, from 2 to
-   * 8.
-=======
-   * Threads that mesh chunks; 0 meshes on this one. Defaults to one fewer than the cores, from 2 to 8, and to 0 in a
-   * sandboxed frame that may start none.
->>>>>>> Stashed changes
+   * Threads that mesh chunks, up to 64; 0 meshes on this one. Defaults to one fewer than the cores, from 2 to 8, and
+   * to 0 in a sandboxed frame that may start none.
    */
   readonly workers?: number;
   /** Replaces the platform's own way to start a worker. */

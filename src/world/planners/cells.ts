@@ -1,5 +1,6 @@
 // Planners divide the ground into square cells, and decide what each holds from its two numbers alone.
 import { type ListItem, type ListSource, touches } from '../../field/list.ts';
+import { keep } from '../../math/keep.ts';
 import { type Box, boxesTouch, perAxis, type Vec3 } from '../../math/space.ts';
 import type { Dice } from './dice.ts';
 
@@ -69,10 +70,15 @@ interface Run {
 }
 
 const RUN_LENGTH = 16;
+/** Enough for the places that one thread is meshing, which are seldom more than a few runs each. */
+const CROWDED_RUNS_KEPT = 256;
+
+const runAt = (planned: readonly ListItem[], index: number): ListItem[] =>
+  planned.slice(index * RUN_LENGTH, (index + 1) * RUN_LENGTH);
 
 function runsOf(planned: readonly ListItem[]): Run[] {
   return Array.from({ length: Math.ceil(planned.length / RUN_LENGTH) }, (_, index) => {
-    const items = planned.slice(index * RUN_LENGTH, (index + 1) * RUN_LENGTH);
+    const items = runAt(planned, index);
     const min = perAxis((axis) =>
       Math.min(...items.map(({ center, extent }) => center[axis] - extent[axis])),
     );
@@ -90,20 +96,49 @@ export function cellSource(
   cacheSide?: number,
 ): ListSource {
   const runsAt = cached((x, z) => runsOf(plan(x, z)), cacheSide);
+  return sourceOfRuns(grid, runsAt, (run) => run.items);
+}
+
+/**
+ * The same list, for cells that hold hundreds of items, of which few are ever asked for. It remembers only where
+ * they lie, and plans them again when a box reaches them, so `plan` should be cheap.
+ */
+export function crowdedCellSource(
+  grid: CellGrid,
+  plan: PerCell<readonly ListItem[]>,
+  cacheSide?: number,
+): ListSource {
+  const plannedAt = cached(plan, 2);
+  const runsAt = cached(
+    (x, z) => runsOf(plannedAt(x, z)).map(({ box }, index) => ({ box, x, z, index })),
+    cacheSide,
+  );
+  const reached = new Map<object, readonly ListItem[]>();
+  return sourceOfRuns(grid, runsAt, (run) =>
+    keep(reached, run, reached.get(run) ?? runAt(plannedAt(run.x, run.z), run.index), CROWDED_RUNS_KEPT),
+  );
+}
+
+function sourceOfRuns<Boxed extends Pick<Run, 'box'>>(
+  grid: CellGrid,
+  runsAt: PerCell<readonly Boxed[]>,
+  itemsOf: (run: Boxed) => readonly ListItem[],
+): ListSource {
   // One box after another is near the same cells.
-  let last: { cells: readonly number[]; runs: readonly Run[] } | undefined;
+  let last: { cells: readonly number[]; runs: readonly Boxed[] } | undefined;
   return {
     maxSpan: Math.max(32 * grid.spacing, 256),
     near(box) {
       const cells = cellsNear(grid, box);
       if (!last?.cells.every((cell, index) => cell === cells[index])) {
-        const runs: Run[] = [];
+        const runs: Boxed[] = [];
         visitCells(grid, box, (x, z) => runs.push(...runsAt(x, z)));
         last = { cells, runs };
       }
       const found: ListItem[] = [];
       for (const run of last.runs) {
-        if (boxesTouch(run.box, box)) for (const item of run.items) if (touches(item, box)) found.push(item);
+        if (!boxesTouch(run.box, box)) continue;
+        for (const item of itemsOf(run)) if (touches(item, box)) found.push(item);
       }
       return found;
     },

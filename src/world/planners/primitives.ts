@@ -1,4 +1,5 @@
 // The shapes that planners list. Each pairs the maker of an item with the distance that reads its values.
+// Values are written out one by one: V8 gives an array that was spread into four times the memory.
 
 import type { ItemFields } from '../../field/builders.ts';
 import type { Field, Operand } from '../../field/field.ts';
@@ -28,12 +29,13 @@ export const gallery = {
     const run = levelDistance(from, to);
     const slope = run > 0 ? (to[1] - from[1]) / run : 0;
     const width = radius + slack;
+    const heading = headingBetween(from, to);
     const spread = (axis: number): number => Math.abs(to[axis] - from[axis]) / 2;
     return {
       id,
       center: pointBetween(from, to, 0.5),
       extent: [spread(0) + width, spread(1) + width * (1 + AXIS_HEIGHT + Math.abs(slope)), spread(2) + width],
-      values: [...headingBetween(from, to), run / 2, slope, radius, lip],
+      values: [heading[0], heading[1], run / 2, slope, radius, lip],
     };
   },
 
@@ -120,7 +122,7 @@ export const blob = {
       id,
       center,
       extent: [width, up, width],
-      values: [...heading, ...scales, ...core, least, floorDepth],
+      values: [heading[0], heading[1], scales[0], scales[1], scales[2], core[0], core[1], least, floorDepth],
     };
   },
 

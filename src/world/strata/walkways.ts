@@ -7,7 +7,7 @@ import { clamp, lerp, levelDistance, type Vec3 } from '../../math/space.ts';
 import type { Workshop } from '../assembly/workshop.ts';
 import type { Channels, Shape } from '../ops/op.ts';
 import { carved, filled, LUMPS, planned, REACH } from '../ops/shape.ts';
-import { cached, cellSource } from '../planners/cells.ts';
+import { cached, crowdedCellSource } from '../planners/cells.ts';
 import { LANDING } from '../planners/passages.ts';
 import { gallery, galleryHeight } from '../planners/primitives.ts';
 import { ROUTES_CACHED_A_SIDE, type Route, type Routes } from '../planners/routes.ts';
@@ -80,7 +80,7 @@ export function walkwaysOf(routes: Routes, strata: readonly PlacedStratum[], wor
     distance: ListOptions['distance'],
   ): Shape => {
     // Neither list blends, so the order of its items does not matter, and ids need not differ between cells.
-    const source = cellSource(
+    const source = crowdedCellSource(
       { spacing: routes.spacing, overhang: 0 },
       (x, z) => stretchesAt(x, z).flatMap(itemOf),
       ROUTES_CACHED_A_SIDE,
