@@ -3,8 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { openWorld, presets } from 'karst';
 import { createHeadlessRenderer } from 'karst/node';
 import { WorldView } from 'karst/three';
-import { PerspectiveCamera, PointLight, Scene } from 'three/webgpu';
+import { BoxGeometry, Mesh, MeshBasicMaterial, PerspectiveCamera, PointLight, Scene } from 'three/webgpu';
 import { expect, onTestFinished, test } from 'vitest';
+import { countSurvivors } from './support/collect.ts';
 import { tour, watchBuilds } from './support/tour.js';
 
 process.env.KARST_DAWN = 'backend=null';
@@ -25,7 +26,7 @@ async function open(shot, settings) {
     view.dispose();
     return headless.dispose();
   });
-  return { view, scene, camera, builds, draw: () => headless.frame(() => view.render()) };
+  return { renderer, view, scene, camera, builds, draw: () => headless.frame(() => view.render()) };
 }
 
 const naming = (builds, pattern) => builds.filter((line) => pattern.test(line));
@@ -61,10 +62,31 @@ test('`ready` builds the shaders, after a failure too, and again for a new light
   expect(naming(builds, /nodes karst props/)).toHaveLength(1);
 });
 
-test('a still builds only what it draws', async () => {
-  const { view, builds, draw } = await open('forest', { viewDistance: 30, time: 0 });
+test('a still builds only what it draws, and holds no shader module until a pipeline needs it again', async () => {
+  const { renderer, view, scene, builds, draw } = await open('forest', { viewDistance: 30, time: 0 });
+  const { device } = renderer.backend;
+  const [modules, create] = [[], device.createShaderModule];
+  device.createShaderModule = (descriptor) => {
+    const module = create(descriptor);
+    if (/karst|box/.test(descriptor.label)) modules.push(new WeakRef(module));
+    return module;
+  };
+  const box = new Mesh(new BoxGeometry(), new MeshBasicMaterial({ name: 'box' }));
+  box.frustumCulled = false;
+  scene.add(box);
   await view.ready();
   for (let frame = 0; frame < 3; frame++) await draw();
   expect(naming(builds, /karst plants/)).not.toEqual([]);
   expect(naming(builds, /Async|water|weather|props|emitter|aperture/)).toEqual([]);
+
+  expect(modules.length).toBeGreaterThan(10);
+  // three.js's descriptors hold those of the last pipeline.
+  expect(await countSurvivors(modules)).toBeLessThanOrEqual(2);
+  const twin = box.clone();
+  twin.material = new MeshBasicMaterial({ name: 'box', depthWrite: false });
+  scene.add(twin);
+  builds.length = 0;
+  await draw();
+  expect(naming(builds, /createShaderModule.*box/)).not.toEqual([]);
+  expect(naming(builds, /createRenderPipeline.*box/)).not.toEqual([]);
 });

@@ -6,6 +6,7 @@ import type { Sky } from './light/sky.ts';
 import type { GroundLook } from './materials/ground-look.ts';
 import { skipEmptyRoom } from './renderer/empty-room.ts';
 import { pictureHeightOf } from './renderer/picture-height.ts';
+import { holdShaderModulesWeakly } from './renderer/shader-modules.ts';
 
 /** Something with shaders to build. */
 export interface Player {
@@ -158,6 +159,7 @@ export class StartUp {
   #fit(): void {
     const { renderer, look } = this.#options;
     skipEmptyRoom(renderer);
+    holdShaderModulesWeakly(renderer);
     look.fitTo(pictureHeightOf(renderer), renderer, !this.#isPainted);
   }
 }

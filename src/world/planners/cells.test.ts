@@ -1,6 +1,5 @@
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
+import { countSurvivors } from '../../../test/support/collect.ts';
 import { type ListItem, touches } from '../../field/list.ts';
 import { boxAround } from '../../math/space.ts';
 import { crowdedCellSource } from './cells.ts';
@@ -27,8 +26,6 @@ test('crowded cells give the items that touch a box, also after they have forgot
 });
 
 test('crowded cells let go of the items that a long way through them has left behind', async () => {
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc');
   const made: WeakRef<ListItem>[] = [];
   const source = crowdedCellSource(GRID, (x, z) => {
     const items = stairIn(x, z);
@@ -36,9 +33,6 @@ test('crowded cells let go of the items that a long way through them has left be
     return items;
   });
   for (let x = 0; x < 32; x++) source.near(boxAround([1000 * x, -400, 0], [5, 500, 5]));
-  // A weak reference holds on until the task that made it ends.
-  await new Promise(setImmediate);
-  collect();
-  expect(made.filter((item) => item.deref()).length).toBeLessThan(5000);
+  expect(await countSurvivors(made)).toBeLessThan(5000);
   expect(source.near(boxAround([0, -400, 0], [5, 500, 5]))).toHaveLength(400);
 });
