@@ -345,12 +345,15 @@ describe.skipIf(lacksChromium)('the studio', { timeout: 2 * PATIENCE_MS }, () =>
     await studio.until(async () => !(await seeds()).includes('seen'));
     expect(await seeds()).toEqual(['dug', 'last']);
 
-    await studio.inDrawer('Files');
-    await studio.shows('saves', 'seed dug');
-    page.once('dialog', (dialog) => dialog.dismiss());
-    await studio.choose('Delete');
-    await studio.choose(/seed dug/);
-    await page.waitForURL(() => studio.parameter('save') !== null);
+    await studio.inDrawer('Files', async () => {
+      await studio.shows('saves', 'seed dug');
+      page.once('dialog', (dialog) => dialog.dismiss());
+      await studio.choose('Delete');
+      await studio.choose(/seed dug/);
+      await page.waitForURL(() => studio.parameter('save') !== null);
+      // The list has neither the save on show nor the one that was dropped for it.
+      await studio.until(async () => (await studio.text('saves')) === '');
+    });
     expect(await studio.edits()).toHaveLength(1);
 
     await visit('last');
