@@ -2,7 +2,7 @@ import { type Box, boxesTouch } from '../../math/space.ts';
 import type { Felling } from './edit.ts';
 import { type Entry, entriesBetween } from './entry.ts';
 import { isStroke, type Stroke } from './stroke.ts';
-import { StrokeTree } from './stroke-tree.ts';
+import { type ShapeTest, StrokeTree } from './stroke-tree.ts';
 
 const idOf = ({ edit }: Entry): string => (edit as Felling).id;
 
@@ -76,10 +76,20 @@ export class EditLog {
   near(box: Box, after?: Stroke, most = Infinity): Stroke[] {
     const orders: number[] = [];
     this.#strokes.collect(box, after?.order ?? -1, most, orders);
+    return this.#strokesOf(orders);
+  }
+
+  /** Those near a box whose shapes' boxes, grown by a margin, pass a test; oldest first. */
+  whoseShapes(box: Box, margin: number, passes: ShapeTest): Stroke[] {
+    const orders: number[] = [];
+    this.#strokes.sift(box, margin, passes, orders);
+    return this.#strokesOf(orders);
+  }
+
+  #strokesOf(orders: readonly number[]): Stroke[] {
     if (orders.length === 0) return [];
-    new Int32Array(orders).sort().forEach((order, i) => {
-      orders[i] = order;
-    });
-    return orders.map((order) => this.#entries[order] as Stroke);
+    const strokes: Stroke[] = [];
+    for (const order of new Int32Array(orders).sort()) strokes.push(this.#entries[order] as Stroke);
+    return strokes;
   }
 }

@@ -6,6 +6,7 @@ import type { Entry } from './entry.ts';
 import { GridPress } from './grid-press.ts';
 import { recoat } from './recoat.ts';
 import type { Stroke } from './stroke.ts';
+import type { ShapeTest } from './stroke-tree.ts';
 
 /** The outputs that digs and fills act on. */
 const DENSITIES = ['density', 'aboveStrata'];
@@ -56,7 +57,9 @@ export class EditedField implements FieldReader {
       const own = DENSITIES.find((name) => out[name]) ?? 'density';
       const unedited = out[own] ?? new Float32Array(count);
       this.#field.samplePoints(points, { ...out, [own]: unedited });
-      recoat({ points, box, unedited, weights }, this.#log.near(box), this.#voxelSize);
+      // Where strokes are thousands, most lie in air that others have dug, and reach no point.
+      const find = (reaches: ShapeTest): Stroke[] => this.#log.whoseShapes(box, this.#voxelSize, reaches);
+      recoat({ points, box, unedited, weights }, find, this.#voxelSize);
     } else this.#field.samplePoints(points, out);
 
     for (const values of DENSITIES.flatMap((name) => out[name] ?? [])) {

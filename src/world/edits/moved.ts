@@ -35,7 +35,7 @@ export function measureMoved(
   } else {
     const outputs = Object.fromEntries(MATERIALS.map((name, index) => [name, weights[index]]));
     unedited.samplePoints(points, { ...outputs, density });
-    recoat({ points, box, unedited: density, weights }, [...earlier, stroke], voxelSize);
+    recoat({ points, box, unedited: density, weights }, () => [...earlier, stroke], voxelSize);
   }
 
   const sums = MATERIALS.map(() => 0);

@@ -6,15 +6,31 @@ const BUCKET = 32;
 /** Metres from the middle of the smallest node to its faces. */
 const LEAST_HALF = 1;
 /** A leaf keeps these numbers of each entry side by side, so that a search need not visit the entry itself. */
-const [ORDER, MIN, MAX, CENTER, STRIDE] = [0, 1, 4, 7, 10];
+const [ORDER, MIN, MAX, CENTER, REACH, STRIDE] = [0, 1, 4, 7, 10, 11];
+
+/** Is given a box as its least corner and then its greatest, in an array that it must not keep. */
+export type ShapeTest = (box: Float64Array) => boolean;
+const shape = new Float64Array(6);
 
 export class StrokeTree {
   /** It doubles until it holds every centre, so the tree is only as deep as its edits are spread. */
   #root: TreeNode | undefined;
 
   /** Adds an entry that is no older than any of the rest. */
-  push({ order, center, influence: { min, max } }: Entry): void {
-    const record = [order, min[0], min[1], min[2], max[0], max[1], max[2], center[0], center[1], center[2]];
+  push({ order, center, influence: { min, max }, reach = 0 }: Entry & { readonly reach?: number }): void {
+    const record = [
+      order,
+      min[0],
+      min[1],
+      min[2],
+      max[0],
+      max[1],
+      max[2],
+      center[0],
+      center[1],
+      center[2],
+      reach,
+    ];
     this.#root ??= new TreeNode(center.map(Math.round), LEAST_HALF);
     while (!this.#root.holds(center)) this.#root = this.#root.doubledTowards(center);
     this.#root.push(record, 0);
@@ -33,6 +49,11 @@ export class StrokeTree {
   /** Adds to `orders` those above `after` whose entries touch the box. It stops once there are more than `most`. */
   collect(box: Box, after: number, most: number, orders: number[]): void {
     this.#root?.collect(box, after, most, orders);
+  }
+
+  /** Adds to `orders` those whose entries touch the box, and whose shapes' boxes, grown by a margin, pass. */
+  sift(box: Box, margin: number, passes: ShapeTest, orders: number[]): void {
+    this.#root?.sift(box, margin, passes, orders);
   }
 }
 
@@ -115,6 +136,21 @@ class TreeNode {
       at -= STRIDE
     ) {
       if (touches(records, at, box)) orders.push(records[at + ORDER] | 0);
+    }
+  }
+
+  sift(box: Box, margin: number, passes: ShapeTest, orders: number[]): void {
+    if (!touches(this.#summary, 0, box)) return;
+    if (this.#children) for (const child of this.#children) child?.sift(box, margin, passes, orders);
+    const records = this.#records;
+    for (let at = 0; at < records.length; at += STRIDE) {
+      if (!touches(records, at, box)) continue;
+      const inset = records[at + REACH] - margin;
+      for (let axis = 0; axis < 3; axis++) {
+        shape[axis] = records[at + MIN + axis] + inset;
+        shape[3 + axis] = records[at + MAX + axis] - inset;
+      }
+      if (passes(shape)) orders.push(records[at + ORDER] | 0);
     }
   }
 

@@ -122,10 +122,15 @@ function staysOffPlane(
   move: Vec3,
   by: number,
 ): boolean {
-  const normal = vectorAt(data, at + PIECE.normal);
-  const over = dot(normal, minus(from, vectorAt(data, at + PIECE.corners)));
-  const byArm = dot(normal, arm);
-  const byMove = dot(normal, move);
+  // Written out, because V8 would allocate a vector for each triangle.
+  const x = data[at + PIECE.normal];
+  const y = data[at + PIECE.normal + 1];
+  const z = data[at + PIECE.normal + 2];
+  const corner = at + PIECE.corners;
+  const over =
+    x * (from[0] - data[corner]) + y * (from[1] - data[corner + 1]) + z * (from[2] - data[corner + 2]);
+  const byArm = x * arm[0] + y * arm[1] + z * arm[2];
+  const byMove = x * move[0] + y * move[1] + z * move[2];
   return (
     over + Math.min(byArm, 0) + Math.min(byMove, 0) > by ||
     over + Math.max(byArm, 0) + Math.max(byMove, 0) < -by
