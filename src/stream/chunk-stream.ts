@@ -16,7 +16,7 @@ import { Octree } from './detail/octree.ts';
 import { nextTask, pause } from './next-task.ts';
 import type { PlantWorkers } from './plant-stream.ts';
 import type { DrawnChunks } from './residency/drawn.ts';
-import { Residents } from './residency/residents.ts';
+import { type Resident, Residents } from './residency/residents.ts';
 import { Step } from './residency/step.ts';
 import { StreamEdits } from './residency/stream-edits.ts';
 
@@ -345,11 +345,12 @@ export class ChunkStream {
   }
 
   async #plan(): Promise<void> {
+    let remade: readonly Resident[] = [];
     if (this.#edits.isBehind && this.#steps.length === 0) {
       const batch = this.#edits.catchUp();
       this.#octree.forget(batch);
       this.#columns?.forget(batch.strokes);
-      await this.#residents.outdate(batch, this.#edits.taken);
+      remade = await this.#residents.outdate(batch, this.#edits.taken);
     }
     const foci = [...this.#foci.values()];
     const columns = this.#columns ? await this.#columns.plan(foci) : ALL_VOXELS;
@@ -357,6 +358,7 @@ export class ChunkStream {
     await pause();
     if (this.#failure) return;
     this.#steps.push(new Step(cut, this.#residents, this.#edits.taken));
+    this.#residents.release(remade);
     this.#isPlanning = false;
     this.#advance();
   }

@@ -94,8 +94,11 @@ export class Residents {
     this.#evict();
   }
 
-  /** Sees that what a batch of edits has changed is made again when it is next held. No job may be under way. */
-  async outdate(batch: EditBatch, revision: number): Promise<void> {
+  /**
+   * Sees that what a batch of edits has changed is made again. No job may be under way. What was in use is requested
+   * at once, and comes back held, so that workers mesh it while the next step is planned.
+   */
+  async outdate(batch: EditBatch, revision: number): Promise<Resident[]> {
     this.#suffix = `@${revision}`;
     const outdated = await batch.findOutdated(this.#byId.values(), (requests) =>
       this.#pool.surveyDarkness(requests),
@@ -104,6 +107,9 @@ export class Residents {
       if (this.#spares.delete(resident)) this.#forget(resident);
       else this.#byId.delete(resident.orderId);
     }
+    return outdated
+      .filter(({ holders }) => holders > 0)
+      .map(({ orderId, kind, request }) => this.#request({ id: orderId, kind, request }));
   }
 
   clear(): void {
