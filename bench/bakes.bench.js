@@ -33,10 +33,13 @@ async function bake(scratch, [width, depth], options) {
 }
 
 /** The same bake on two workers, each of one thread, and then on one of them. Another box warms them up. */
-async function bakeOnQueue(scratch) {
+async function bakeOnQueue(scratch, launcherOf = () => []) {
   const redis = await startRedis();
   const args = ['dist/cli/main.js', 'bake-worker', '--queue', redis.url, '--workers', '1'];
-  const workers = [0, 1].map(() => spawn(process.execPath, args, { cwd: ROOT }));
+  const workers = [0, 1].map((core) => {
+    const [program, ...rest] = [...launcherOf(core), process.execPath, ...args];
+    return spawn(program, rest, { cwd: ROOT });
+  });
   const bakeSquare = (side) => bake(scratch, [side, side], { queue: redis.url });
   try {
     // The compiler is busy for a worker's first ten seconds, and only a lone worker has a core to spare for it.
@@ -74,12 +77,15 @@ export default async function bench() {
       row('10× the area', large, `${growth('seconds')}, ${growth('memory')}`, 'at most 11×, 1.3×'),
     ];
     if (lacksRedis) return [...rows, { work: 'a queue: skipped, for want of redis-server' }];
-    const [one, two] = await bakeOnQueue(scratch);
-    return [
-      ...rows,
-      row(`${QUEUE_SIDE} m square, on one worker`, one),
-      row('on two workers', two, `${(one.seconds / two.seconds).toFixed(2)}× as fast`, 'at least 1.7×'),
+    const compare = (workers, [one, two]) => [
+      row(`${QUEUE_SIDE} m square, on one ${workers}`, one),
+      row('on two', two, `${(one.seconds / two.seconds).toFixed(2)}× as fast`, 'at least 1.7×'),
     ];
+    rows.push(...compare('worker', await bakeOnQueue(scratch)));
+    if (process.platform !== 'linux') return rows;
+    // A lone worker also collects garbage on the other core, which a machine of its own would not give it.
+    const pinned = await bakeOnQueue(scratch, (core) => ['taskset', '--cpu-list', String(core)]);
+    return [...rows, ...compare('worker held to a core', pinned)];
   } finally {
     await rm(scratch, { recursive: true });
   }
