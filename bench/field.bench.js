@@ -25,8 +25,8 @@ export default function bench() {
     return { work, 'karst ms': +ms.karst.toFixed(3), 'simplex-noise ms': +ms.peer.toFixed(2), ratio, target };
   };
   return [
-    row('3D fBm, 4 octaves, 32³ at 0.5 m', noise, simplexFbm, 0.5, '50×'),
-    row('3D fBm, 4 octaves, 32³ at 1 m', noise, simplexFbm, 1, '50×'),
+    row('3D fBm, 4 octaves, 32³ at 0.5 m', noise, simplexFbm, 0.5, '70×'),
+    row('3D fBm, 4 octaves, 32³ at 1 m', noise, simplexFbm, 1, '70×'),
     row('the same, warped in 3D (7 noise calls)', warped, simplexWarpedFbm, 1, '2.5×'),
   ];
 }

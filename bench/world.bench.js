@@ -76,7 +76,7 @@ function measure(preset, placeIn) {
 
 const spawn = (world) => world.spawn();
 
-/** A whole chunk with a surface, in units. The targets are a median of 0.5, a p95 of 1.5, and 80% proved. */
+/** A whole chunk with a surface, in units. The targets are a median of 0.25, a p95 of 1.5, and 80% proved. */
 export default function bench() {
   const rows = Object.keys(presets).map((preset) => ({ preset, ...measure(preset, spawn) }));
   const strata = (world) => world.landmarks({ kind: 'landing', near: world.spawn() })[1].position;
