@@ -94,7 +94,7 @@ export class StudioPage {
     const { width, height } = this.page.viewportSize();
     this.#mouse = { x: width / 2, y: height - 5 };
     await this.page.mouse.click(this.#mouse.x, this.#mouse.y);
-    await this.until(() => this.page.evaluate(() => document.body.dataset.mouse !== 'free'));
+    await this.until(() => this.page.evaluate(() => (document.body.dataset.mouse ?? 'free') !== 'free'));
   }
 
   async click(button = 'left') {
