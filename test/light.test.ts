@@ -21,7 +21,7 @@ import {
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { lacksChromium } from './support/browser.ts';
 import { paintPanorama, toHdr } from './support/panoramas.ts';
-import { colorCount, meanColor, pixelAt, psnr } from './support/pictures.ts';
+import { changesBetween, colorCount, meanColor, pixelAt, psnr } from './support/pictures.ts';
 import { addSunSheet, agreement, sunOf } from './support/sunlight.ts';
 import { createView, openView } from './support/views.ts';
 
@@ -236,7 +236,7 @@ describe.skipIf(lacksChromium)('light', () => {
       const { scene, camera, view, shoot, draw } = createView(headless, knolls, settings);
       headless.resize(30, 20);
       await shoot([0, 9, 0], [0, -0.6, -1]);
-      headless.resize(48, 32);
+      headless.resize(300, 200);
       const calls = renderer.info.calls;
       const picture = await draw();
       const renders = renderer.info.calls - calls;
@@ -249,7 +249,7 @@ describe.skipIf(lacksChromium)('light', () => {
     const [on, off] = [await drawWith(true), await drawWith(false)];
     expect(on.renders).toBe(off.renders + 1);
     expect(colorCount(on.picture)).toBeGreaterThan(200);
-    expect(psnr(on.picture, off.picture)).toBeGreaterThan(60);
+    expect(changesBetween(on.picture, off.picture, 0)).toBe(0);
     expect(psnr(on.mirrored, off.mirrored)).toBeGreaterThan(60);
   });
 

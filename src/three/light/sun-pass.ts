@@ -33,6 +33,20 @@ import { ExactMaterial } from '../renderer/exact-position.ts';
 /** Neither sun nor shade. It marks the pixels that the pass has no answer for. */
 const UNSURE = new Color(0.5, 0.5, 0.5);
 
+/** How far a filter's sum may be from 0 or 1 by rounding alone. */
+const ROUNDING = 1e-6;
+
+/** Full shade, full sun, or unsure. A byte would round a faint penumbra to either, and antialiasing magnify that. */
+function verdictOn(share: Node<'float'>): Node<'float'> {
+  return Fn(() => {
+    const lit = share.toVar();
+    return lit
+      .step(ROUNDING)
+      .add(lit.step(1 - ROUNDING))
+      .mul(UNSURE.r);
+  })();
+}
+
 export interface SunPassOptions {
   readonly renderer: WebGPURenderer;
   readonly scene: Scene;
@@ -76,10 +90,11 @@ export class SunPass {
     const { positionNode, maskNode } = mesh.material as NodeMaterial;
     const standIn = Object.assign(new ExactMaterial(), { positionNode, maskNode });
     // With all their nodes in common, the tiers' stand-ins are built once.
-    this.#color ??= vec4(vec3(this.#options.visibility(normalWorldGeometry)), 1);
+    this.#color ??= vec4(vec3(verdictOn(this.#options.visibility(normalWorldGeometry))), 1);
     standIn.colorNode = this.#color;
     // Two shaders may round one position differently. Set back a little, this depth never hides its own ground.
-    standIn.setValues({ polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 16 });
+    // GPUs snap vertices to 1/256 of a pixel. Much more would put a grazing ridge behind the land beyond it.
+    standIn.setValues({ polygonOffset: true, polygonOffsetFactor: 1 / 32, polygonOffsetUnits: 16 });
     standIn.setValues({ name: 'karst sun pass', blending: NoBlending, fog: false });
     this.#standIns.set(mesh.material as Material, standIn);
     this.#stage.children.push(mesh);
