@@ -20,7 +20,7 @@ export class EditLog {
 
   /** The newest entry, which stands for all of them. */
   get head(): Entry | undefined {
-    return this.#entries[this.#entries.length - 1];
+    return this.#entries.at(-1);
   }
 
   /** By a plant's id, the first entry that felled it. */

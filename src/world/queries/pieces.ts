@@ -34,7 +34,7 @@ interface Branch {
   readonly halves: readonly Branch[];
 }
 
-const MOST_IN_LEAF = 24;
+const MOST_IN_LEAF = 12;
 
 /** A fixed set of pieces, in a tree of boxes. */
 export class Pieces implements PieceSource {

@@ -50,6 +50,7 @@ export function sweep(source: PieceSource, capsule: Capsule, move: Vec3, skin = 
   source.visit(reachOf(capsule, move, skin), (data, at, owner) => {
     const radii = capsule.radius + data[at + PIECE.radius];
     if (staysOffPlane(data, at, from, arm, move, radii + skin / 2)) return;
+    if (staysOffBox(data, at, from, arm, move, end, capsule.radius + skin)) return;
     let [share, least] = [0, radii + skin / 2];
     for (let iteration = 0; ; iteration++) {
       gap.measure(data, at, from, arm, move, share);
@@ -82,6 +83,7 @@ export function overlap(source: PieceSource, capsule: Capsule): Contact | undefi
   source.visit(reachOf(capsule, STILL, 0), (data, at, owner) => {
     const radii = radius + data[at + PIECE.radius];
     if (staysOffPlane(data, at, from, arm, STILL, radii)) return;
+    if (staysOffBox(data, at, from, arm, STILL, 0, radius)) return;
     gap.measure(data, at, from, arm, STILL, 0);
     if (gap.distance - radii >= least) return;
     least = gap.distance - radii;
@@ -135,4 +137,25 @@ function staysOffPlane(
     over + Math.min(byArm, 0) + Math.min(byMove, 0) > by ||
     over + Math.max(byArm, 0) + Math.max(byMove, 0) < -by
   );
+}
+
+/** Spares what lies in the corners of a reach, which a capsule rounds off, or beyond `share` of its move. */
+function staysOffBox(
+  data: Float64Array,
+  at: number,
+  from: Vec3,
+  arm: Vec3,
+  move: Vec3,
+  share: number,
+  by: number,
+): boolean {
+  let squared = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const along = share * move[axis];
+    const ahead = data[at + PIECE.min + axis] - from[axis] - Math.max(arm[axis], 0) - Math.max(along, 0);
+    const behind = from[axis] + Math.min(arm[axis], 0) + Math.min(along, 0) - data[at + PIECE.max + axis];
+    const apart = Math.max(ahead, behind, 0);
+    squared += apart * apart;
+  }
+  return squared > by * by;
 }
