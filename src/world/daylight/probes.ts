@@ -1,13 +1,13 @@
 // Daylight is worked out at probes, which stand at every second corner of a level's cells. This finds which of
 // them are in air, and which have the sky straight above.
 import type { FieldReader } from '../../field/compile.ts';
-import { type Box, clamp, type Vec3 } from '../../math/space.ts';
+import { type Box, clamp, perAxis, type Vec3 } from '../../math/space.ts';
 import { lowestBit } from '../../mesh/cell.ts';
 import { CHUNK_CELLS, type ChunkKey, chunkSize } from '../../mesh/chunk.ts';
 import { packRock, rockFrom } from '../../mesh/rock-bits.ts';
 import { type Derived, EditCache } from '../edits/edit-cache.ts';
 import type { EditLog } from '../edits/edit-log.ts';
-import { footingsIn } from '../houses/footings.ts';
+import { type Footing, footingsIn } from '../houses/footings.ts';
 import type { Hamlets } from '../houses/hamlets.ts';
 
 /** Steps between probes along a chunk's side. */
@@ -95,6 +95,23 @@ function airInSamples(): Int32Array {
   return columns;
 }
 
+/** Makes rock of the probes in a footing. `origin` is the first probe, and `step` the metres to the next. */
+function closeFooting(columns: Int32Array, origin: Vec3, step: number, footing: Footing): void {
+  const { min, max } = footing.bounds;
+  const first = perAxis((axis) => Math.max(Math.floor((min[axis] - origin[axis]) / step), 0));
+  const last = perAxis((axis) => Math.min(Math.ceil((max[axis] - origin[axis]) / step), SIDE - 1));
+  const rows = bitsFrom(first[1], 0) & ~bitsFrom(last[1] + 1, 0);
+  for (let z = first[2]; z <= last[2]; z++) {
+    for (let x = first[0]; x <= last[0]; x++) {
+      for (let air = columns[x + SIDE * z] & rows; air !== 0; air &= air - 1) {
+        const y = lowestBit(air);
+        if (footing.contains([origin[0] + step * x, origin[1] + step * y, origin[2] + step * z]))
+          columns[x + SIDE * z] &= ~(1 << y);
+      }
+    }
+  }
+}
+
 export class Probes {
   readonly #densityAbove: DensityAbove;
   readonly #voxelSize: number;
@@ -140,24 +157,13 @@ export class Probes {
     const [low, high] = field.bounds(source, output);
     if (high < 0) return { source, columns: ALL_ROCK };
     const step = size / STEPS;
-    const isInFooting = step <= WIDEST_STEP_IN_FOOTINGS && footingsIn(this.#hamlets, source);
-    if (low >= 0 && !isInFooting) return { source, columns: ALL_AIR };
+    const footings = step <= WIDEST_STEP_IN_FOOTINGS ? footingsIn(this.#hamlets, source) : [];
+    if (low >= 0 && footings.length === 0) return { source, columns: ALL_AIR };
 
     field.sampleGrid({ origin: source.min, step, size: [SIDE, SIDE, SIDE] }, samples, output);
     const columns = airInSamples();
-    if (isInFooting) this.#closeFootings(columns, source, step, isInFooting);
+    for (const footing of footings) closeFooting(columns, source.min, step, footing);
     return { source, columns };
-  }
-
-  #closeFootings(columns: Int32Array, box: Box, step: number, isInFooting: (point: Vec3) => boolean): void {
-    const [left, bottom, near] = box.min;
-    columns.forEach((air, column) => {
-      const [x, z] = [left + step * (column % SIDE), near + step * Math.floor(column / SIDE)];
-      for (let rest = air; rest !== 0; rest &= rest - 1) {
-        const y = lowestBit(rest);
-        if (isInFooting([x, bottom + step * y, z])) columns[column] &= ~(1 << y);
-      }
-    });
   }
 
   /**

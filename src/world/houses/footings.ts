@@ -1,19 +1,28 @@
-import { type Box, boxContains, type Vec3 } from '../../math/space.ts';
+import { type Box, boxContains, boxesTouch, type Vec3 } from '../../math/space.ts';
 import type { Hamlets } from './hamlets.ts';
-import { pointInPlan } from './house.ts';
+import { type House, pointInPlan } from './house.ts';
 import { LAYOUTS } from './layout.ts';
 
-/**
- * Tells whether a point of a box is in the part of a house that lies under its plot, which keeps daylight from the
- * ground beneath. It is undefined where no house touches the box.
- */
-export function footingsIn(hamlets: Hamlets | undefined, box: Box): ((point: Vec3) => boolean) | undefined {
-  const houses = hamlets?.reaching(box) ?? [];
-  if (houses.length === 0) return undefined;
-  return (point) =>
-    houses.some((house) => {
-      if (point[1] > house.position[1] || !boxContains(house.bounds, ...point)) return false;
+/** The part of a house that lies under its plot, which keeps daylight from the ground beneath. */
+export interface Footing {
+  readonly bounds: Box;
+  contains(point: Vec3): boolean;
+}
+
+/** Those whose bounds touch a box. */
+export function footingsIn(hamlets: Hamlets | undefined, box: Box): Footing[] {
+  return (hamlets?.reaching(box) ?? []).map(footingOf).filter(({ bounds }) => boxesTouch(bounds, box));
+}
+
+function footingOf(house: House): Footing {
+  const { min, max } = house.bounds;
+  const bounds: Box = { min, max: [max[0], house.position[1], max[2]] };
+  return {
+    bounds,
+    contains(point) {
+      if (!boxContains(bounds, ...point)) return false;
       const inPlan = pointInPlan(house, point);
       return LAYOUTS[house.plan].wings.some((wing) => boxContains(wing.box, ...inPlan));
-    });
+    },
+  };
 }
