@@ -1,14 +1,14 @@
 // Goes from a cold process to play, and prints the stages as JSON. Its argument is `loop` or `ready`.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { cpuMs } from './measure.js';
 
 const FRAME_MS = 1000 / 60;
 const stages = [];
 
 async function stage(name, job) {
-  const [start, cpu] = [performance.now(), process.cpuUsage()];
+  const [start, cpu] = [performance.now(), cpuMs()];
   const result = await job();
-  const { user, system } = process.cpuUsage(cpu);
-  stages.push({ name, ms: performance.now() - start, cpuMs: (user + system) / 1000 });
+  stages.push({ name, ms: performance.now() - start, cpuMs: cpuMs() - cpu });
   return result;
 }
 

@@ -1,5 +1,5 @@
 import * as host from '#worker-host';
-import { KarstError } from '../math/error.ts';
+import { KarstError, messageOf } from '../math/error.ts';
 import { checkRange, checkWorld } from '../math/options.ts';
 import type { ChunkRequest } from '../mesh/chunk.ts';
 import type { ChunkContents, ChunkMesh } from '../world/chunks/chunks.ts';
@@ -219,7 +219,7 @@ export class ChunkPool {
   }
 
   #crash(cause: unknown): void {
-    const message = `A chunk worker failed: ${cause instanceof Error ? cause.message : String(cause)}`;
+    const message = `A chunk worker failed: ${messageOf(cause)}`;
     this.#close(new (cause instanceof KarstError ? KarstError : Error)(message, { cause }));
   }
 

@@ -113,7 +113,6 @@ export class Sequencer<Identity> {
       return true;
     } catch (cause) {
       const isNews = !this.#failure && !this.#isStopped;
-
       this.#failure = new KarstError(`the host confirms no edits while it cannot save: ${messageOf(cause)}`, {
         cause,
       });

@@ -1,6 +1,6 @@
 import type { GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { LoaderUtils } from 'three/webgpu';
-import { KarstError } from '../../math/error.ts';
+import { KarstError, messageOf } from '../../math/error.ts';
 
 /**
  * Loads a `.glb` or `.gltf`, for a model, a plant or a building. `GLTFLoader` alone names no file when one is broken,
@@ -22,7 +22,7 @@ export async function loadGltf(url: string | URL, loader?: GLTFLoader): Promise<
   } catch (cause) {
     // The parser reads whatever lacks a GLB's signature as JSON, and trusts a GLB's lengths.
     const isMalformed = cause instanceof SyntaxError || cause instanceof RangeError;
-    const reason = isMalformed ? 'it is not a whole glTF file' : (cause as Error).message;
+    const reason = isMalformed ? 'it is not a whole glTF file' : messageOf(cause);
     throw new KarstError(`cannot load ${url}: ${reason}`, { cause });
   }
 }

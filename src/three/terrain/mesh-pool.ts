@@ -11,7 +11,6 @@ export interface PooledChunk {
   /** The world position that its vertices are measured from. */
   readonly origin: Vec3;
   /** Tight bounds, in world metres. */
-
   readonly box: Box;
   /** A small whole number that no other chunk in the pool has. */
   readonly slot: number;
